@@ -1,0 +1,118 @@
+#include "base/arena.h"
+
+#include <stdalign.h>
+#include <stdio.h>
+#include <stdlib.h>
+#include <string.h>
+
+/* Chunks grow with the arena, so a small function's scratch stays small. */
+enum { SMALLEST_CHUNK_BYTES = 8 << 10, LARGEST_CHUNK_BYTES = 1 << 20 };
+
+struct ew_arena_chunk {
+    struct ew_arena_chunk *next;
+    alignas(max_align_t) char data[];
+};
+
+static _Noreturn void out_of_memory(void)
+{
+    fputs("edgewise: error: out of memory\n", stderr);
+    _Exit(EXIT_FAILURE);
+}
+
+static char *add_chunk(struct ew_arena *arena, size_t size_bytes)
+{
+    struct ew_arena_chunk *chunk = calloc(1, sizeof *chunk + size_bytes);
+    if (!chunk)
+        out_of_memory();
+    chunk->next = arena->chunks;
+    arena->chunks = chunk;
+    arena->total_bytes += size_bytes;
+    return chunk->data;
+}
+
+void *ew_arena_alloc(struct ew_arena *arena, size_t count, size_t size_bytes)
+{
+    size_t bytes;
+    if (__builtin_mul_overflow(count, size_bytes, &bytes) || bytes > SIZE_MAX / 2)
+        out_of_memory();
+    bytes = (EW_MAX(bytes, 1) + alignof(max_align_t) - 1) & ~(alignof(max_align_t) - 1);
+#ifdef EW_EXACT_ALLOCATIONS /* lets a sanitizer see the end of every array */
+    return add_chunk(arena, count * size_bytes);
+#endif
+    if (bytes > arena->free_bytes) {
+        size_t chunk_bytes =
+            EW_MIN(arena->total_bytes + SMALLEST_CHUNK_BYTES, (size_t)LARGEST_CHUNK_BYTES);
+        if (bytes > chunk_bytes / 4)
+            return add_chunk(arena, bytes);
+        arena->next = add_chunk(arena, chunk_bytes);
+        arena->free_bytes = chunk_bytes;
+    }
+    char *block = arena->next;
+    arena->next += bytes;
+    arena->free_bytes -= bytes;
+    return block;
+}
+
+void ew_arena_free(struct ew_arena *arena)
+{
+    while (arena->chunks) {
+        struct ew_arena_chunk *chunk = arena->chunks;
+        arena->chunks = chunk->next;
+        free(chunk);
+    }
+    *arena = (struct ew_arena){0};
+}
+
+uint32_t *ew_new_ids(struct ew_arena *arena, size_t count)
+{
+    return memset(EW_NEW(arena, uint32_t, count), 0xff, count * sizeof(uint32_t));
+}
+
+char *ew_copy(struct ew_arena *arena, const void *data, size_t size_bytes)
+{
+    char *copy = EW_NEW(arena, char, size_bytes + 1);
+    return size_bytes ? memcpy(copy, data, size_bytes) : copy;
+}
+
+char *ew_vformat(struct ew_arena *arena, const char *format, va_list arguments)
+{
+    char *text;
+    int length = vasprintf(&text, format, arguments);
+    if (length < 0)
+        out_of_memory();
+    char *copy = ew_copy(arena, text, (size_t)length);
+    free(text);
+    return copy;
+}
+
+char *ew_format(struct ew_arena *arena, const char *format, ...)
+{
+    va_list arguments;
+    va_start(arguments, format);
+    char *text = ew_vformat(arena, format, arguments);
+    va_end(arguments);
+    return text;
+}
+
+void *ew_vector_grow(struct ew_arena *arena, void *elements, size_t *capacity, size_t needed,
+                     size_t size_bytes)
+{
+    size_t grown = EW_MAX(needed, 2 * *capacity + 4);
+    void *moved = ew_arena_alloc(arena, grown, size_bytes);
+    if (elements)
+        memcpy(moved, elements, *capacity * size_bytes);
+    *capacity = grown;
+    return moved;
+}
+
+void ew_sort(void *elements, size_t count, size_t size_bytes,
+             int (*compare)(const void *, const void *))
+{
+    if (count > 1)
+        qsort(elements, count, size_bytes, compare);
+}
+
+int ew_compare_strings(const void *a, const void *b)
+{
+    return strcmp(*(const char *const *)a, *(const char *const *)b);
+}

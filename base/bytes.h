@@ -1,0 +1,162 @@
+/* Building and taking apart byte strings of numbers (unsigned LEB128) and text.
+ *
+ * A reader never goes past its end: it sets `failed` and yields zeros, so a
+ * parser checks once, after a whole record. */
+#ifndef EW_BASE_BYTES_H
+#define EW_BASE_BYTES_H
+
+#include "base/arena.h"
+#include "base/varint.h"
+
+#include <string.h>
+
+struct ew_bytes {
+    const uint8_t *data;
+    size_t size;
+};
+
+struct ew_writer {
+    struct ew_arena *arena;
+    uint8_t *at;
+    size_t count, capacity;
+};
+
+static inline struct ew_bytes ew_written(const struct ew_writer *writer)
+{
+    return (struct ew_bytes){writer->at, writer->count};
+}
+
+static inline void ew_put_raw(struct ew_writer *writer, const void *data, size_t size_bytes)
+{
+    EW_RESERVE(writer->arena, *writer, size_bytes);
+    if (size_bytes)
+        memcpy(writer->at + writer->count, data, size_bytes);
+    writer->count += size_bytes;
+}
+
+static inline void ew_put_number(struct ew_writer *writer, uint64_t value)
+{
+    EW_RESERVE(writer->arena, *writer, EW_VARINT_MAX_BYTES);
+    writer->count += ew_varint_encode(writer->at + writer->count, value);
+}
+
+static inline void ew_put_u64(struct ew_writer *writer, uint64_t value)
+{
+    ew_put_raw(writer, &value, sizeof value);
+}
+
+/* A length, then the bytes. */
+static inline void ew_put_bytes(struct ew_writer *writer, struct ew_bytes bytes)
+{
+    ew_put_number(writer, bytes.size);
+    ew_put_raw(writer, bytes.data, bytes.size);
+}
+
+/* The text and its NUL. */
+static inline void ew_put_string(struct ew_writer *writer, const char *text)
+{
+    ew_put_raw(writer, text, strlen(text) + 1);
+}
+
+struct ew_reader {
+    const uint8_t *at, *end;
+    bool failed;
+};
+
+static inline struct ew_reader ew_read(struct ew_bytes bytes)
+{
+    return (struct ew_reader){bytes.data, bytes.size ? bytes.data + bytes.size : bytes.data, false};
+}
+
+static inline size_t ew_left(const struct ew_reader *reader)
+{
+    return (size_t)(reader->end - reader->at);
+}
+
+static inline void ew_reject(struct ew_reader *reader)
+{
+    reader->failed = true;
+    reader->at = reader->end;
+}
+
+/* Whether everything was read, and nothing more. */
+static inline bool ew_read_whole(const struct ew_reader *reader)
+{
+    return !reader->failed && reader->at == reader->end;
+}
+
+static inline struct ew_bytes ew_get_raw(struct ew_reader *reader, uint64_t size_bytes)
+{
+    if (size_bytes > ew_left(reader)) {
+        ew_reject(reader);
+        size_bytes = 0;
+    }
+    struct ew_bytes bytes = {reader->at, size_bytes};
+    if (size_bytes)
+        reader->at += size_bytes;
+    return bytes;
+}
+
+static inline uint64_t ew_get_number(struct ew_reader *reader)
+{
+    uint64_t value = 0;
+    if (!ew_varint_decode(&reader->at, reader->end, &value))
+        ew_reject(reader);
+    return value;
+}
+
+/* A number below `limit`, such as an index. */
+static inline uint32_t ew_get_below(struct ew_reader *reader, uint64_t limit)
+{
+    uint64_t value = ew_get_number(reader);
+    if (value < limit && value < EW_NONE)
+        return (uint32_t)value;
+    ew_reject(reader);
+    return 0;
+}
+
+/* How many items follow. Each takes at least a byte, which bounds what a caller allocates. */
+static inline uint32_t ew_get_count(struct ew_reader *reader)
+{
+    return ew_get_below(reader, ew_left(reader));
+}
+
+/* Fills `out` with the next bytes, or leaves it alone if there are too few. */
+static inline void ew_get_into(struct ew_reader *reader, void *out, size_t size_bytes)
+{
+    struct ew_bytes bytes = ew_get_raw(reader, size_bytes);
+    if (bytes.size)
+        memcpy(out, bytes.data, size_bytes);
+}
+
+static inline uint64_t ew_get_u64(struct ew_reader *reader)
+{
+    uint64_t value = 0;
+    ew_get_into(reader, &value, sizeof value);
+    return value;
+}
+
+static inline struct ew_bytes ew_get_bytes(struct ew_reader *reader)
+{
+    return ew_get_raw(reader, ew_get_number(reader));
+}
+
+/* Points into the bytes being read. */
+static inline const char *ew_get_string(struct ew_reader *reader)
+{
+    const uint8_t *text = reader->at;
+    const uint8_t *nul = ew_left(reader) ? memchr(text, 0, ew_left(reader)) : NULL;
+    if (!nul) {
+        ew_reject(reader);
+        return "";
+    }
+    reader->at = nul + 1;
+    return (const char *)text;
+}
+
+static inline uint64_t ew_add_saturating(uint64_t a, uint64_t b)
+{
+    return a + b < a ? UINT64_MAX : a + b;
+}
+
+#endif

@@ -1,0 +1,9 @@
+#ifndef EW_BASE_DEMANGLE_H
+#define EW_BASE_DEMANGLE_H
+
+#include "base/arena.h"
+
+/* A C++ name as its source spells it; any other name unchanged. */
+const char *ew_demangle(struct ew_arena *arena, const char *name);
+
+#endif

@@ -1,0 +1,20 @@
+/* Errors in users' input. A function that can fail returns 0 or -1 and fills
+ * `struct ew_error` with the file, the fault and, if known, the cure. Only a
+ * command's `main` prints it. */
+#ifndef EW_BASE_ERROR_H
+#define EW_BASE_ERROR_H
+
+struct ew_error {
+    char message[4608]; /* a longest path and a sentence or two */
+};
+
+void ew_error_set(struct ew_error *error, const char *format, ...)
+    __attribute__((format(printf, 2, 3)));
+
+/* Sets the message and yields -1. */
+#define ew_fail(error, ...) (ew_error_set((error), __VA_ARGS__), -1)
+
+/* Prints one line to standard error, for something that does not stop the work. */
+void ew_warn(const char *format, ...) __attribute__((format(printf, 1, 2)));
+
+#endif

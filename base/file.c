@@ -1,0 +1,137 @@
+#include "base/file.h"
+
+#include <errno.h>
+#include <fcntl.h>
+#include <stdlib.h>
+#include <sys/mman.h>
+#include <sys/stat.h>
+#include <unistd.h>
+
+/* Fails with errno's text, closing `fd` and keeping errno. */
+static int fail_reading(int fd, const char *path, struct ew_error *error)
+{
+    int cause = errno;
+    if (fd >= 0)
+        close(fd);
+    ew_error_set(error, "%s: cannot read: %s", path, strerror(cause));
+    errno = cause;
+    return -1;
+}
+
+int ew_file_read(struct ew_arena *arena, const char *path, struct ew_bytes *out,
+                 struct ew_error *error)
+{
+    struct stat status;
+    int fd = strcmp(path, "-") == 0 ? dup(STDIN_FILENO) : open(path, O_RDONLY | O_CLOEXEC);
+    if (fd < 0 || fstat(fd, &status) != 0)
+        return fail_reading(fd, path, error);
+    struct ew_writer data = {.arena = arena};
+    EW_RESERVE(arena, data, (size_t)status.st_size + 2);
+    for (;;) {
+        EW_RESERVE(arena, data, 2);
+        ssize_t got = read(fd, data.at + data.count, data.capacity - data.count - 1);
+        if (got == 0)
+            break;
+        if (got < 0 && errno != EINTR)
+            return fail_reading(fd, path, error);
+        data.count += got < 0 ? 0 : (size_t)got;
+    }
+    close(fd);
+    *out = ew_written(&data);
+    return 0;
+}
+
+int ew_file_map(const char *path, struct ew_bytes *out, struct ew_error *error)
+{
+    struct stat status;
+    int fd = open(path, O_RDONLY | O_CLOEXEC | O_NONBLOCK);
+    if (fd < 0 || fstat(fd, &status) != 0)
+        return fail_reading(fd, path, error);
+    if (!S_ISREG(status.st_mode)) {
+        close(fd);
+        errno = EINVAL;
+        return ew_fail(error, "%s: cannot read: not a regular file", path);
+    }
+    *out = (struct ew_bytes){NULL, (size_t)status.st_size};
+    if (out->size)
+        out->data = mmap(NULL, out->size, PROT_READ, MAP_SHARED, fd, 0);
+    if (out->data == MAP_FAILED)
+        return fail_reading(fd, path, error);
+    close(fd);
+    return 0;
+}
+
+void ew_file_unmap(struct ew_bytes bytes)
+{
+    if (bytes.size)
+        munmap((void *)bytes.data, bytes.size);
+}
+
+static int fail_writing(struct ew_output *output, struct ew_error *error)
+{
+    ew_error_set(error, "%s: cannot write: %s", output->path, strerror(errno));
+    ew_output_discard(output);
+    return -1;
+}
+
+int ew_output_open(struct ew_output *output, const char *path, struct ew_error *error)
+{
+    *output = (struct ew_output){.stream = stdout, .path = "standard output"};
+    if (!path || strcmp(path, "-") == 0)
+        return 0;
+    *output = (struct ew_output){.path = path};
+    struct stat status;
+    bool exists = stat(path, &status) == 0;
+    if (exists && !S_ISREG(status.st_mode)) {
+        output->stream = fopen(path, "we");
+        return output->stream ? 0 : fail_writing(output, error);
+    }
+    /* A symbolic link stays one: the file that it names is replaced. */
+    output->destination = exists ? realpath(path, NULL) : strdup(path);
+    char *temporary;
+    if (!output->destination ||
+        asprintf(&temporary, "%s.%d.tmp", output->destination, gettid()) < 0)
+        return fail_writing(output, error);
+    output->temporary = temporary;
+    output->stream = fopen(temporary, "wxe");
+    if (!output->stream && errno == EEXIST && unlink(temporary) == 0)
+        output->stream = fopen(temporary, "wxe");
+    if (!output->stream || (exists && fchmod(fileno(output->stream), status.st_mode & 0777) != 0))
+        return fail_writing(output, error);
+    return 0;
+}
+
+int ew_output_commit(struct ew_output *output, struct ew_error *error)
+{
+    if (fflush(output->stream) != 0 || ferror(output->stream))
+        return fail_writing(output, error);
+    FILE *stream = output->stream;
+    output->stream = NULL;
+    if (stream != stdout && fclose(stream) != 0)
+        return fail_writing(output, error);
+    if (output->temporary && rename(output->temporary, output->destination) != 0)
+        return fail_writing(output, error);
+    free(output->temporary);
+    free(output->destination);
+    return 0;
+}
+
+void ew_output_discard(struct ew_output *output)
+{
+    if (output->stream && output->stream != stdout)
+        fclose(output->stream);
+    if (output->temporary)
+        unlink(output->temporary);
+    free(output->temporary);
+    free(output->destination);
+}
+
+int ew_file_write(const char *path, struct ew_bytes bytes, struct ew_error *error)
+{
+    struct ew_output output;
+    if (ew_output_open(&output, path, error) != 0)
+        return -1;
+    if (bytes.size)
+        fwrite(bytes.data, 1, bytes.size, output.stream);
+    return ew_output_commit(&output, error);
+}

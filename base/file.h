@@ -1,0 +1,33 @@
+/* Reading whole files, and writing them so that a failure loses nothing. */
+#ifndef EW_BASE_FILE_H
+#define EW_BASE_FILE_H
+
+#include "base/bytes.h"
+#include "base/error.h"
+
+#include <stdio.h>
+
+/* Reads a file or a pipe into `arena`; a NUL follows the data. On failure `errno` says why. */
+int ew_file_read(struct ew_arena *arena, const char *path, struct ew_bytes *out,
+                 struct ew_error *error);
+
+/* Maps a regular file, shared and read-only, so that it shows what others write. */
+int ew_file_map(const char *path, struct ew_bytes *out, struct ew_error *error);
+void ew_file_unmap(struct ew_bytes bytes);
+
+/* Output is written beside its destination and renamed when complete. A NULL
+ * path or "-" is standard output; devices and pipes are written in place. */
+struct ew_output {
+    FILE *stream;
+    const char *path;
+    char *destination, *temporary;
+};
+
+int ew_output_open(struct ew_output *output, const char *path, struct ew_error *error);
+/* Both close the output. */
+int ew_output_commit(struct ew_output *output, struct ew_error *error);
+void ew_output_discard(struct ew_output *output);
+
+int ew_file_write(const char *path, struct ew_bytes bytes, struct ew_error *error);
+
+#endif

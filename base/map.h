@@ -1,0 +1,27 @@
+/* A hash map from 64-bit keys (addresses, content hashes, id pairs) to dense ids.
+ * A zeroed map is empty. It cannot be iterated, so results never depend on addresses. */
+#ifndef EW_BASE_MAP_H
+#define EW_BASE_MAP_H
+
+#include "base/arena.h"
+
+struct ew_map {
+    struct ew_map_entry *entries;
+    size_t count, capacity;
+};
+
+/* The id stored for `key`, or EW_NONE. */
+uint32_t ew_map_get(const struct ew_map *map, uint64_t key);
+
+/* The place of `key`'s id, holding EW_NONE if the key is new. Valid until the next call. */
+uint32_t *ew_map_slot(struct ew_arena *arena, struct ew_map *map, uint64_t key);
+
+static inline uint64_t ew_pair_key(uint32_t high, uint32_t low)
+{
+    return (uint64_t)high << 32 | low;
+}
+
+/* Stands for the text: 64 bits make a collision among a million strings a one in 10^7 event. */
+uint64_t ew_string_key(const char *text);
+
+#endif

@@ -1,0 +1,27 @@
+/* File names as text, and finding files below a directory. */
+#ifndef EW_BASE_PATH_H
+#define EW_BASE_PATH_H
+
+#include "base/arena.h"
+#include "base/error.h"
+
+bool ew_starts_with(const char *text, const char *prefix);
+bool ew_ends_with(const char *text, const char *suffix);
+
+/* The part after the last slash. */
+const char *ew_path_base(const char *path);
+/* The part before the last slash; "." if there is none. */
+char *ew_path_directory(struct ew_arena *arena, const char *path);
+
+/* `name` as seen from `directory`, without "." and with ".." resolved as text. */
+char *ew_path_join(struct ew_arena *arena, const char *directory, const char *name);
+
+/* How many trailing components two paths share. */
+unsigned ew_path_shared_tail(const char *a, const char *b);
+
+/* Appends, in sorted order, the files below `root` whose names `wanted` accepts.
+ * Links to directories and version-control directories are not entered. */
+int ew_path_walk(struct ew_arena *arena, const char *root, bool (*wanted)(const char *name),
+                 ew_strings *found, struct ew_error *error);
+
+#endif

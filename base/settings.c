@@ -1,0 +1,72 @@
+#include "base/settings.h"
+
+#include "base/path.h"
+
+#include <string.h>
+
+static const char *const MODES[EW_MODE_COUNT] = {"none", "train", "cover", "use"};
+static const char *const STEPS[EW_STEP_COUNT] = {"annotation", "placement", "loop-bottoms",
+                                                 "splitting"};
+
+static int find_name(const char *const *names, int count, const char *what, const char *name,
+                     struct ew_error *error)
+{
+    for (int i = 0; i < count; i++)
+        if (strcmp(names[i], name) == 0)
+            return i;
+    struct ew_arena arena = {0};
+    const char *known = names[0];
+    for (int i = 1; i < count; i++)
+        known = ew_format(&arena, "%s, %s", known, names[i]);
+    ew_error_set(error, "unknown %s '%s'; choose from %s", what, name, known);
+    ew_arena_free(&arena);
+    return -1;
+}
+
+int ew_step_find(const char *name, enum ew_step *step, struct ew_error *error)
+{
+    int found = find_name(STEPS, EW_STEP_COUNT, "optimizer step", name, error);
+    if (found < 0)
+        return -1;
+    *step = (enum ew_step)found;
+    return 0;
+}
+
+int ew_settings_parse(struct ew_settings *settings, const char *option, struct ew_error *error)
+{
+    const char *value = strchr(option, '=') ? strchr(option, '=') + 1 : "";
+    enum ew_step step;
+    if (ew_starts_with(option, "mode=")) {
+        int mode = find_name(MODES, EW_MODE_COUNT, "mode", value, error);
+        if (mode < 0)
+            return -1;
+        settings->mode = (enum ew_mode)mode;
+    } else if (ew_starts_with(option, "profile=")) {
+        settings->profile = value;
+    } else if (ew_starts_with(option, "directory=")) {
+        settings->directory = value;
+    } else if (ew_starts_with(option, "disable=")) {
+        if (ew_step_find(value, &step, error) != 0)
+            return -1;
+        settings->disabled[step] = true;
+    } else {
+        return ew_fail(
+            error,
+            "unknown setting '%s'; choose from mode=, profile=, directory=, disable=", option);
+    }
+    return 0;
+}
+
+ew_strings ew_settings_format(struct ew_arena *arena, const struct ew_settings *settings)
+{
+    ew_strings options = {0};
+    EW_PUSH(arena, options, ew_format(arena, "mode=%s", MODES[settings->mode]));
+    if (settings->profile)
+        EW_PUSH(arena, options, ew_format(arena, "profile=%s", settings->profile));
+    if (settings->directory)
+        EW_PUSH(arena, options, ew_format(arena, "directory=%s", settings->directory));
+    for (int step = 0; step < EW_STEP_COUNT; step++)
+        if (settings->disabled[step])
+            EW_PUSH(arena, options, ew_format(arena, "disable=%s", STEPS[step]));
+    return options;
+}
