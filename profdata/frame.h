@@ -1,0 +1,37 @@
+/* Frames: the versioned, checksummed, zlib-compressed pieces of all our files. */
+#ifndef EW_PROFDATA_FRAME_H
+#define EW_PROFDATA_FRAME_H
+
+#include "base/bytes.h"
+#include "base/error.h"
+#include "profdata/layout.h"
+
+struct ew_frame {
+    struct ew_frame_header header;
+    const uint8_t *packed;
+};
+
+/* Appends a frame holding `plain`, and returns its header. */
+struct ew_frame_header ew_frame_write(struct ew_writer *out, enum ew_frame_type type,
+                                      struct ew_bytes plain);
+
+/* Takes the next frame and verifies it, without unpacking it. `path` is for messages. */
+int ew_frame_next(struct ew_reader *in, enum ew_frame_type type, struct ew_frame *frame,
+                  const char *path, struct ew_error *error);
+
+int ew_frame_unpack(struct ew_arena *arena, const struct ew_frame *frame, struct ew_bytes *plain,
+                    const char *path, struct ew_error *error);
+
+/* Both of the above. */
+int ew_frame_read(struct ew_arena *arena, struct ew_reader *in, enum ew_frame_type type,
+                  struct ew_bytes *plain, const char *path, struct ew_error *error);
+
+/* Fails unless we can read this format version. */
+int ew_check_version(unsigned version, const char *path, struct ew_error *error);
+
+/* The error for a file of ours that cannot be trusted. */
+#define ew_fail_damaged(error, path, what)                                                         \
+    ew_fail((error), "%s: damaged profile (%s); restore it, or delete it and collect it again",    \
+            (path), (what))
+
+#endif

@@ -1,0 +1,75 @@
+/* A function as the source has it: its graph, its lines and where its probes are.
+ *
+ * Its encoding, the "description", is self-contained and is the function's identity:
+ * counts are added together only under descriptions that are the same bytes.
+ *
+ * A block is a run of stretches. Coverage builds start a new stretch where a new
+ * line follows something that may not return; in training builds a block has one. */
+#ifndef EW_PROFDATA_FUNCTION_H
+#define EW_PROFDATA_FUNCTION_H
+
+#include "base/bytes.h"
+#include "cfg/graph.h"
+
+enum ew_purpose { EW_TRAINING, EW_COVERAGE };
+
+struct ew_source_file {
+    const char *name;      /* as the compiler was given it */
+    uint64_t content_hash; /* 0 if unknown */
+};
+
+struct ew_line {
+    uint32_t file, number;
+};
+
+struct ew_stretch {
+    uint32_t first_line, line_count;
+    uint32_t probe; /* or EW_NONE */
+};
+
+struct ew_source_block {
+    uint32_t first_stretch, stretch_count;
+    bool may_stop; /* something in its last stretch may not return */
+    bool branches; /* it ends in a decision that the source spells out */
+};
+
+struct ew_source_edge {
+    uint32_t probe; /* or EW_NONE */
+    bool unwinds;
+};
+
+/* The start of a description: enough to file it and to match it. */
+struct ew_function_key {
+    const char *name;
+    const char *unit; /* the compiled file for a function with internal linkage, else "" */
+    uint64_t graph_hash;
+    enum ew_purpose purpose;
+    uint32_t probe_count;
+};
+
+struct ew_function {
+    struct ew_function_key key;
+    struct ew_line start; /* number 0 if unknown */
+    bool artificial;      /* the compiler made it up */
+    EW_VECTOR(struct ew_source_file) files;
+    EW_VECTOR(struct ew_line) lines;
+    EW_VECTOR(struct ew_stretch) stretches;
+    struct ew_cfg cfg; /* no parallel edges; ids ascend with the source block */
+    struct ew_source_block *blocks;
+    struct ew_source_edge *edges;
+};
+
+/* Gives ids to the probes, which until now are marked by any value but EW_NONE. */
+void ew_function_number_probes(struct ew_function *function);
+
+void ew_function_encode(struct ew_writer *out, const struct ew_function *function);
+
+/* Both return false for bytes that are no description. Strings point into `description`. */
+bool ew_function_decode_key(struct ew_bytes description, struct ew_function_key *key);
+bool ew_function_decode(struct ew_arena *arena, struct ew_bytes description,
+                        struct ew_function *function);
+
+/* Depends on the shape of the graph alone. */
+uint64_t ew_graph_hash(struct ew_arena *arena, const struct ew_cfg *cfg);
+
+#endif

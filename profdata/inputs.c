@@ -1,0 +1,118 @@
+#include "profdata/inputs.h"
+
+#include "base/file.h"
+#include "base/path.h"
+#include "profdata/layout.h"
+#include "profdata/raw.h"
+
+#include <errno.h>
+#include <sys/stat.h>
+
+static bool is_profile_name(const char *name)
+{
+    return ew_is_raw_name(name) || ew_ends_with(name, EW_MERGED_SUFFIX);
+}
+
+/* `files` is sorted, so one binary's files are neighbours. With `only`, takes just that stem. */
+static void add_listing(struct ew_inputs *inputs, ew_strings files, const char *only)
+{
+    for (size_t i = 0; i < files.count;) {
+        struct ew_input input = {.path = files.at[i]};
+        if (ew_is_raw_name(ew_path_base(input.path))) {
+            input.path = ew_raw_stem(inputs->arena, input.path);
+            input.raw_files = files.at + i;
+            while (i + input.raw_file_count < files.count &&
+                   ew_starts_with(files.at[i + input.raw_file_count], input.path))
+                input.raw_file_count++;
+        }
+        i += EW_MAX(input.raw_file_count, 1);
+        if (!only || strcmp(input.path, only) == 0)
+            EW_PUSH(inputs->arena, inputs->list, input);
+    }
+}
+
+int ew_inputs_add(struct ew_inputs *inputs, const char *path, struct ew_error *error)
+{
+    struct ew_arena *arena = inputs->arena;
+    struct stat status = {0};
+    if (strcmp(path, "-") != 0 && stat(path, &status) != 0)
+        return ew_fail(error,
+                       "%s: cannot read the profile: %s; "
+                       "check the path, and that the instrumented program has run",
+                       path, strerror(errno));
+    const char *stem = NULL;
+    if (!S_ISDIR(status.st_mode)) {
+        if (!ew_is_raw_name(ew_path_base(path))) {
+            EW_PUSH(arena, inputs->list, (struct ew_input){.path = path});
+            return 0;
+        }
+        const char *name = ew_path_base(path);
+        path = ew_path_directory(arena, path);
+        stem = ew_format(arena, "%s/%.*s", path, EW_ID_DIGITS, name);
+        uint32_t *seen = ew_map_slot(arena, &inputs->named_stems, ew_string_key(stem));
+        if (*seen != EW_NONE)
+            return 0;
+        *seen = 0;
+    }
+    ew_strings files = {0};
+    if (ew_path_walk(arena, path, inputs->raw_only ? ew_is_raw_name : is_profile_name, &files,
+                     error) != 0)
+        return -1;
+    if (files.count == 0 && !inputs->may_be_empty)
+        return ew_fail(error, "%s: holds no profile; run the instrumented program first", path);
+    add_listing(inputs, files, stem);
+    return 0;
+}
+
+static int add_merged(struct ew_profile *profile, const char *path,
+                      struct ew_merged_request request, struct ew_error *error)
+{
+    struct ew_arena arena = {0};
+    struct stat file_status;
+    struct ew_bytes file = {0};
+    bool mapped = stat(path, &file_status) == 0 && S_ISREG(file_status.st_mode);
+    int status =
+        mapped ? ew_file_map(path, &file, error) : ew_file_read(&arena, path, &file, error);
+    const uint32_t magic = EW_FRAME_MAGIC;
+    if (status == 0 && file.size >= sizeof magic && memcmp(file.data, &magic, sizeof magic) != 0)
+        status = ew_fail(error,
+                         "%s: not an Edgewise profile, or a damaged one; "
+                         "make one with 'edgewise merge'",
+                         path);
+    if (status == 0)
+        status = ew_merged_add(profile, file, request, path, error);
+    if (mapped)
+        ew_file_unmap(file);
+    ew_arena_free(&arena);
+    return status;
+}
+
+int ew_inputs_load(const struct ew_inputs *inputs, struct ew_profile *profile,
+                   struct ew_error *error)
+{
+    struct ew_notes_cache cache = {0};
+    EW_EACH (input, inputs->list) {
+        int status = input->raw_file_count > 0
+                         ? ew_raw_add(profile, &cache, input->path, input->raw_files,
+                                      input->raw_file_count, error)
+                         : add_merged(profile, input->path, (struct ew_merged_request){0}, error);
+        if (status != 0)
+            return -1;
+    }
+    return 0;
+}
+
+int ew_profile_load(struct ew_profile *profile, const char *path, struct ew_merged_request request,
+                    struct ew_error *error)
+{
+    struct ew_inputs inputs = {.arena = &profile->arena};
+    if (ew_inputs_add(&inputs, path, error) != 0)
+        return -1;
+    if (inputs.list.count == 1 && inputs.list.at[0].raw_file_count == 0)
+        return add_merged(profile, inputs.list.at[0].path, request, error);
+    if (ew_inputs_load(&inputs, profile, error) != 0)
+        return -1;
+    if (request.summary)
+        *request.summary = ew_summarize(profile);
+    return 0;
+}

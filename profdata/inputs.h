@@ -1,0 +1,33 @@
+/* From the files and directories that a user names to a profile. */
+#ifndef EW_PROFDATA_INPUTS_H
+#define EW_PROFDATA_INPUTS_H
+
+#include "profdata/merged.h"
+
+/* A merged profile, or all the raw files of one binary in one directory. */
+struct ew_input {
+    const char *path; /* for raw files, their common stem */
+    const char *const *raw_files;
+    size_t raw_file_count; /* 0 for a merged profile */
+};
+
+struct ew_inputs {
+    struct ew_arena *arena;
+    bool raw_only;     /* pass over merged profiles in directories */
+    bool may_be_empty; /* a directory without profiles is no error */
+    EW_VECTOR(struct ew_input) list;
+    struct ew_map named_stems;
+};
+
+/* A directory is searched at any depth. One raw file stands for
+ * all its binary's files in that directory, however many of them are named. */
+int ew_inputs_add(struct ew_inputs *inputs, const char *path, struct ew_error *error);
+
+int ew_inputs_load(const struct ew_inputs *inputs, struct ew_profile *profile,
+                   struct ew_error *error);
+
+/* Loads one file or directory; it is an error if that holds no profile. */
+int ew_profile_load(struct ew_profile *profile, const char *path, struct ew_merged_request request,
+                    struct ew_error *error);
+
+#endif

@@ -1,0 +1,139 @@
+#include "profdata/notes.h"
+
+#include "profdata/checksum.h"
+#include "profdata/frame.h"
+
+/* How often to reread a function's counters in the hope of catching them at rest. */
+enum { MOST_READINGS = 16 };
+
+struct ew_notes_draft ew_notes_begin(struct ew_arena *arena)
+{
+    return (struct ew_notes_draft){.descriptions.arena = arena, .recipes.arena = arena};
+}
+
+void ew_notes_add_function(struct ew_notes_draft *draft, struct ew_bytes description)
+{
+    ew_put_bytes(&draft->descriptions, description);
+    draft->function_count++;
+}
+
+void ew_notes_add_recipe(struct ew_notes_draft *draft, const struct ew_recipe *recipe)
+{
+    ew_recipe_encode(&draft->recipes, recipe);
+    draft->counter_count += recipe->counter_count;
+}
+
+struct ew_bytes ew_notes_finish(const struct ew_notes_draft *draft, uint64_t *checksum)
+{
+    struct ew_writer plain = {.arena = draft->recipes.arena}, frame = plain;
+    ew_put_number(&plain, draft->function_count);
+    ew_put_raw(&plain, draft->descriptions.at, draft->descriptions.count);
+    ew_put_raw(&plain, draft->recipes.at, draft->recipes.count);
+    *checksum = ew_frame_write(&frame, EW_FRAME_MODULE, ew_written(&plain)).checksum;
+    return ew_written(&frame);
+}
+
+static bool bind_module(struct ew_profile *profile, struct ew_arena *scratch, struct ew_bytes plain,
+                        struct ew_notes *notes)
+{
+    struct ew_reader in = ew_read(plain);
+    EW_VECTOR(uint64_t *) probes = {0};
+    for (uint32_t left = ew_get_count(&in); left > 0; left--) {
+        const struct ew_record *record = ew_profile_intern(profile, ew_get_bytes(&in));
+        if (!record)
+            return false;
+        for (uint32_t p = 0; p < record->key.probe_count; p++)
+            EW_PUSH(scratch, probes, &record->counts[p]);
+    }
+    struct ew_bound_recipe bound = {
+        .probes = (uint64_t **)ew_copy(&profile->arena, (const void *)probes.at,
+                                       probes.count * sizeof(uint64_t *))};
+    while (ew_left(&in) > 0) {
+        bound.recipe = ew_recipe_decode(&profile->arena, &in, (uint32_t)probes.count);
+        bound.first_counter = notes->counter_count;
+        EW_PUSH(&profile->arena, notes->recipes, bound);
+        notes->counter_count += bound.recipe.counter_count;
+        notes->most_values = EW_MAX(notes->most_values,
+                                    (size_t)bound.recipe.counter_count + bound.recipe.step_count);
+    }
+    return !in.failed;
+}
+
+int ew_notes_read_modules(struct ew_profile *profile, struct ew_reader *in, struct ew_notes *notes,
+                          const char *path, struct ew_error *error)
+{
+    *notes = (struct ew_notes){0};
+    int status = 0;
+    while (status == 0 && ew_left(in) > 0) {
+        struct ew_frame frame;
+        if (ew_frame_next(in, EW_FRAME_MODULE, &frame, path, error) != 0)
+            return -1;
+        notes->binary_id = ew_binary_id_extend(notes->binary_id, frame.header.checksum);
+        struct ew_arena scratch = {0};
+        struct ew_bytes plain;
+        status = ew_frame_unpack(&scratch, &frame, &plain, path, error);
+        if (status == 0 && !bind_module(profile, &scratch, plain, notes))
+            status = ew_fail_damaged(error, path, "its notes are malformed");
+        ew_arena_free(&scratch);
+    }
+    return status;
+}
+
+int ew_notes_read(struct ew_profile *profile, struct ew_bytes file, struct ew_notes *notes,
+                  const char *path, struct ew_error *error)
+{
+    struct ew_reader in = ew_read(file);
+    struct ew_bytes plain;
+    if (ew_frame_read(&profile->arena, &in, EW_FRAME_BINARY, &plain, path, error) != 0 ||
+        ew_notes_read_modules(profile, &in, notes, path, error) != 0)
+        return -1;
+    struct ew_reader binary = ew_read(plain);
+    if (ew_get_u64(&binary) != notes->binary_id)
+        return ew_fail_damaged(error, path, "the notes of some objects are missing");
+    EW_PUSH(&profile->arena, profile->link_directories, ew_get_string(&binary));
+    return 0;
+}
+
+/* Copies counters, in order, and returns whether any is above 0. */
+static bool take_reading(uint64_t *reading, const volatile uint64_t *counters, size_t count)
+{
+    uint64_t any = 0;
+    for (size_t i = 0; i < count; i++)
+        any |= reading[i] = counters[i];
+    __atomic_thread_fence(__ATOMIC_ACQUIRE);
+    return any != 0;
+}
+
+/* Each pair of readings gives lower bounds, so the best of several pairs is one too. */
+static bool solve(const struct ew_recipe *recipe, const volatile uint64_t *counters, uint64_t *best,
+                  uint64_t *values, uint64_t *later)
+{
+    size_t count = recipe->counter_count;
+    for (int reading = 0; reading < MOST_READINGS; reading++) {
+        if (!take_reading(values, counters, count))
+            return reading > 0;
+        take_reading(later, counters, count);
+        ew_recipe_evaluate(recipe, values, later);
+        for (size_t v = 0; v < count + recipe->step_count; v++)
+            best[v] = reading == 0 ? values[v] : EW_MAX(best[v], values[v]);
+        if (memcmp(values, later, count * sizeof *values) == 0)
+            break;
+    }
+    return true;
+}
+
+void ew_notes_apply(const struct ew_notes *notes, const volatile uint64_t *counters)
+{
+    struct ew_arena arena = {0};
+    uint64_t *best = EW_NEW(&arena, uint64_t, 3 * notes->most_values);
+    EW_EACH (bound, notes->recipes) {
+        if (!solve(&bound->recipe, counters + bound->first_counter, best, best + notes->most_values,
+                   best + 2 * notes->most_values))
+            continue;
+        EW_EACH (credit, bound->recipe.credits) {
+            uint64_t *count = bound->probes[credit->probe];
+            *count = ew_add_saturating(*count, best[credit->value]);
+        }
+    }
+    ew_arena_free(&arena);
+}

@@ -1,0 +1,23 @@
+/* Raw profiles: the notes, dump and slabs that one binary leaves in one directory.
+ * They may be read while the program runs; each count is then read exactly once. */
+#ifndef EW_PROFDATA_RAW_H
+#define EW_PROFDATA_RAW_H
+
+#include "profdata/notes.h"
+
+/* Decoded notes by binary id, so that many runs of one binary share them. */
+struct ew_notes_cache {
+    EW_VECTOR(struct ew_notes) notes;
+    struct ew_map by_id;
+};
+
+bool ew_is_raw_name(const char *name);
+
+/* The path of a raw file up to the end of the binary's id. */
+char *ew_raw_stem(struct ew_arena *arena, const char *path);
+
+/* Adds the profile whose files start with `stem`. `files` are those known to exist. */
+int ew_raw_add(struct ew_profile *profile, struct ew_notes_cache *cache, const char *stem,
+               const char *const *files, size_t file_count, struct ew_error *error);
+
+#endif

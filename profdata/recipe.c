@@ -1,0 +1,61 @@
+#include "profdata/recipe.h"
+
+/* Far above any real function; bounds what a malformed recipe can make us allocate. */
+enum { MOST_COUNTERS = 1 << 24 };
+
+void ew_recipe_encode(struct ew_writer *out, const struct ew_recipe *recipe)
+{
+    ew_put_number(out, recipe->counter_count);
+    ew_put_number(out, recipe->terms.count);
+    EW_EACH (term, recipe->terms)
+        ew_put_number(out, (uint64_t)term->value << 2 | term->subtracted << 1 | term->ends_step);
+    ew_put_number(out, recipe->credits.count);
+    uint32_t previous = 0;
+    EW_EACH (credit, recipe->credits) {
+        ew_put_number(out, credit->value);
+        ew_put_number(out, credit->probe - previous); /* small when they ascend */
+        previous = credit->probe;
+    }
+}
+
+struct ew_recipe ew_recipe_decode(struct ew_arena *arena, struct ew_reader *in,
+                                  uint32_t probe_count)
+{
+    /* Every counter is used by a term or a credit, so it too takes a byte. */
+    struct ew_recipe recipe = {.counter_count =
+                                   ew_get_below(in, EW_MIN(ew_left(in), MOST_COUNTERS))};
+    uint32_t term_count = ew_get_count(in);
+    EW_RESERVE(arena, recipe.terms, term_count);
+    for (uint32_t i = 0; i < term_count; i++) {
+        uint32_t code = ew_get_below(in, 4 * ((uint64_t)recipe.counter_count + recipe.step_count));
+        EW_PUSH(arena, recipe.terms, (struct ew_recipe_term){code >> 2, code & 2, code & 1});
+        recipe.step_count += code & 1;
+    }
+    uint32_t credit_count = ew_get_count(in), probe = 0;
+    EW_RESERVE(arena, recipe.credits, credit_count);
+    for (uint32_t i = 0; i < credit_count; i++) {
+        uint32_t value = ew_get_below(in, (uint64_t)recipe.counter_count + recipe.step_count);
+        probe += (uint32_t)ew_get_number(in);
+        if (probe >= probe_count)
+            ew_reject(in);
+        EW_PUSH(arena, recipe.credits, (struct ew_recipe_credit){value, probe});
+    }
+    return recipe;
+}
+
+void ew_recipe_evaluate(const struct ew_recipe *recipe, uint64_t *values, const uint64_t *later)
+{
+    uint64_t *result = values + recipe->counter_count;
+    uint64_t added = 0, subtracted = 0;
+    EW_EACH (term, recipe->terms) {
+        if (!term->subtracted)
+            added = ew_add_saturating(added, values[term->value]);
+        else
+            subtracted = ew_add_saturating(
+                subtracted, (term->value < recipe->counter_count ? later : values)[term->value]);
+        if (term->ends_step) {
+            *result++ = added - EW_MIN(added, subtracted);
+            added = subtracted = 0;
+        }
+    }
+}

@@ -1,0 +1,40 @@
+/* Recipes: how to get the probes' counts from the counters that the program really has.
+ *
+ * There is one recipe for each function that is left after inlining. Its values are its
+ * counters, then the results of its steps; a step adds and subtracts earlier values. A
+ * credit adds a value to a probe, once for each copy of that probe. */
+#ifndef EW_PROFDATA_RECIPE_H
+#define EW_PROFDATA_RECIPE_H
+
+#include "base/bytes.h"
+
+struct ew_recipe_term {
+    uint32_t value;
+    bool subtracted, ends_step;
+};
+
+struct ew_recipe_credit {
+    uint32_t value;
+    uint32_t probe; /* numbered through the whole module */
+};
+
+struct ew_recipe {
+    uint32_t counter_count, step_count;
+    EW_VECTOR(struct ew_recipe_term) terms;
+    EW_VECTOR(struct ew_recipe_credit) credits;
+};
+
+void ew_recipe_encode(struct ew_writer *out, const struct ew_recipe *recipe);
+
+/* Rejects `in` if the recipe is malformed or credits a probe from `probe_count` up. */
+struct ew_recipe ew_recipe_decode(struct ew_arena *arena, struct ew_reader *in,
+                                  uint32_t probe_count);
+
+/* `values` starts with the counters and has room for the steps, which it receives.
+ *
+ * Where counters may be moving, `later` is a second reading of them, taken after the
+ * first. Subtracting the later reading keeps each result a lower bound. Otherwise
+ * pass `values` twice. A result that would be negative becomes 0. */
+void ew_recipe_evaluate(const struct ew_recipe *recipe, uint64_t *values, const uint64_t *later);
+
+#endif

@@ -1,0 +1,33 @@
+/* Calls for programs built with edgewise-cc. In a build without a profile flag they do
+ * nothing. Each acts on every instrumented executable and library in the process.
+ *
+ * Counts reach the disk without either call, however the program ends. */
+#ifndef EDGEWISE_H
+#define EDGEWISE_H
+
+#ifdef __cplusplus
+extern "C" {
+#endif
+
+void __edgewise_dump(void) __attribute__((__weak__, __visibility__("hidden")));
+void __edgewise_reset(void) __attribute__((__weak__, __visibility__("hidden")));
+
+/* Moves all counts so far into the compressed dump, where a reset no longer reaches them. */
+static __inline__ __attribute__((__no_profile_instrument_function__)) void edgewise_dump(void)
+{
+    if (__edgewise_dump)
+        __edgewise_dump();
+}
+
+/* Discards this process's counts since it started or last dumped. Other runs' are kept. */
+static __inline__ __attribute__((__no_profile_instrument_function__)) void edgewise_reset(void)
+{
+    if (__edgewise_reset)
+        __edgewise_reset();
+}
+
+#ifdef __cplusplus
+}
+#endif
+
+#endif
