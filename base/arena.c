@@ -10,6 +10,7 @@ enum { SMALLEST_CHUNK_BYTES = 8 << 10, LARGEST_CHUNK_BYTES = 1 << 20 };
 
 struct ew_arena_chunk {
     struct ew_arena_chunk *next;
+    size_t size_bytes;
     alignas(max_align_t) char data[];
 };
 
@@ -25,6 +26,7 @@ static char *add_chunk(struct ew_arena *arena, size_t size_bytes)
     if (!chunk)
         out_of_memory();
     chunk->next = arena->chunks;
+    chunk->size_bytes = size_bytes;
     arena->chunks = chunk;
     arena->total_bytes += size_bytes;
     return chunk->data;
@@ -61,6 +63,23 @@ void ew_arena_free(struct ew_arena *arena)
         free(chunk);
     }
     *arena = (struct ew_arena){0};
+}
+
+void ew_arena_clear(struct ew_arena *arena)
+{
+    struct ew_arena kept = {0};
+    for (struct ew_arena_chunk **link = &arena->chunks; *link; link = &(*link)->next) {
+        struct ew_arena_chunk *chunk = *link;
+        if (arena->next && chunk->data + chunk->size_bytes == arena->next + arena->free_bytes) {
+            *link = chunk->next;
+            chunk->next = NULL;
+            memset(chunk->data, 0, chunk->size_bytes - arena->free_bytes);
+            kept = (struct ew_arena){chunk, chunk->data, chunk->size_bytes, chunk->size_bytes};
+            break;
+        }
+    }
+    ew_arena_free(arena);
+    *arena = kept;
 }
 
 uint32_t *ew_new_ids(struct ew_arena *arena, size_t count)

@@ -30,6 +30,9 @@ void *ew_arena_alloc(struct ew_arena *arena, size_t count, size_t size_bytes)
     __attribute__((returns_nonnull));
 void ew_arena_free(struct ew_arena *arena);
 
+/* Ends all allocations but keeps the newest chunk, for an arena that is filled again and again. */
+void ew_arena_clear(struct ew_arena *arena);
+
 #define EW_NEW(arena, type, count) ((type *)ew_arena_alloc((arena), (count), sizeof(type)))
 
 /* An array of `count` ids, each EW_NONE. */

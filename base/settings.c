@@ -45,14 +45,19 @@ int ew_settings_parse(struct ew_settings *settings, const char *option, struct e
         settings->profile = value;
     } else if (ew_starts_with(option, "directory=")) {
         settings->directory = value;
+    } else if (strcmp(option, "strip-lines") == 0) {
+        settings->strips_lines = true;
+    } else if (strcmp(option, "fibers") == 0) {
+        settings->fibers = true;
     } else if (ew_starts_with(option, "disable=")) {
         if (ew_step_find(value, &step, error) != 0)
             return -1;
         settings->disabled[step] = true;
     } else {
-        return ew_fail(
-            error,
-            "unknown setting '%s'; choose from mode=, profile=, directory=, disable=", option);
+        return ew_fail(error,
+                       "unknown setting '%s'; choose from mode=, profile=, directory=, disable=, "
+                       "strip-lines, fibers",
+                       option);
     }
     return 0;
 }
@@ -65,6 +70,10 @@ ew_strings ew_settings_format(struct ew_arena *arena, const struct ew_settings *
         EW_PUSH(arena, options, ew_format(arena, "profile=%s", settings->profile));
     if (settings->directory)
         EW_PUSH(arena, options, ew_format(arena, "directory=%s", settings->directory));
+    if (settings->strips_lines)
+        EW_PUSH(arena, options, "strip-lines");
+    if (settings->fibers)
+        EW_PUSH(arena, options, "fibers");
     for (int step = 0; step < EW_STEP_COUNT; step++)
         if (settings->disabled[step])
             EW_PUSH(arena, options, ew_format(arena, "disable=%s", STEPS[step]));

@@ -20,6 +20,8 @@ struct ew_settings {
     enum ew_mode mode;
     const char *profile;   /* to read; may be NULL */
     const char *directory; /* for the runtime to write in; may be NULL */
+    bool strips_lines;     /* the line tables are there only for us to read */
+    bool fibers;           /* any call may come back on another thread */
     bool disabled[EW_STEP_COUNT];
 };
 

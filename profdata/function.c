@@ -41,14 +41,16 @@ static void encode_block(struct ew_writer *out, const struct ew_function *functi
                          struct ew_line *previous)
 {
     const struct ew_source_block *block = &function->blocks[b];
-    ew_put_number(out,
-                  (uint64_t)block->stretch_count << 2 | block->branches << 1 | block->may_stop);
+    ew_put_number(out, (uint64_t)block->stretch_count << 2 | (block->decision.number != 0) << 1 |
+                           block->may_stop);
     for (uint32_t i = 0; i < block->stretch_count; i++) {
         const struct ew_stretch *stretch = &function->stretches.at[block->first_stretch + i];
         ew_put_number(out, (uint64_t)stretch->line_count << 1 | (stretch->probe != EW_NONE));
         for (uint32_t l = 0; l < stretch->line_count; l++)
             encode_line(out, function->lines.at[stretch->first_line + l], previous);
     }
+    if (block->decision.number != 0)
+        encode_line(out, block->decision, previous);
     ew_put_number(out, ew_out_degree(&function->cfg, b));
     EW_EACH_OUT (e, &function->cfg, b)
         ew_put_number(out, zigzag(function->cfg.edge[e].dst, b) << 2 |
@@ -139,12 +141,13 @@ static void decode_block(struct decoder *d, uint32_t b)
     struct ew_source_block *block = &d->function->blocks[b];
     *block = (struct ew_source_block){.first_stretch = (uint32_t)d->function->stretches.count,
                                       .stretch_count = code >> 2,
-                                      .may_stop = code & 1,
-                                      .branches = code & 2};
+                                      .may_stop = code & 1};
     if (block->stretch_count == 0)
         ew_reject(&d->in);
     for (uint32_t i = 0; i < block->stretch_count && !d->in.failed; i++)
         decode_stretch(d);
+    if (code & 2)
+        block->decision = decode_line(d);
     for (uint32_t left = ew_get_count(&d->in); left > 0; left--) {
         uint64_t edge = ew_get_number(&d->in);
         uint32_t dst = unzigzag(edge >> 2, b);

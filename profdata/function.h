@@ -30,7 +30,8 @@ struct ew_stretch {
 struct ew_source_block {
     uint32_t first_stretch, stretch_count;
     bool may_stop; /* something in its last stretch may not return */
-    bool branches; /* it ends in a decision that the source spells out */
+    struct ew_line
+        decision; /* where the source spells out its closing branch; number 0 if nowhere */
 };
 
 struct ew_source_edge {

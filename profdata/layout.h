@@ -56,7 +56,7 @@ struct ew_module {
     const uint8_t *notes; /* a frame */
     uint64_t notes_checksum;
     uint32_t notes_bytes, counter_count;
-    uintptr_t *counters;   /* the runtime stores here the address of its counters in slab 0 */
+    uint64_t *position; /* the runtime sets it to EW_BIAS + the offset of its counters in a slab */
     const char *directory; /* from -fprofile-generate=DIR, or NULL */
 };
 
@@ -69,15 +69,9 @@ struct ew_link_facts {
     char is_library;
 };
 
-/* Each thread's state, in thread-local storage. A module's counters are at
- * `*module.counters + delta`. Generated code tests `attached` and, if it is 0, calls
- * __edgewise_attach for the delta. On x86-64, `attached` lies where a pointer has its top
- * byte: code that does not yet know the state's offset from the thread pointer uses 0, reads
- * that pointer itself, and so makes the call. */
-struct ew_thread {
-    char unused[7];
-    char attached;
-    intptr_t delta;
-};
+/* A thread's one word of thread-local storage is 0, or EW_BIAS + the address of its slab. Adding
+ * a module's `position` gives the address of its counters, and carries only if both are set. So
+ * generated code needs one addition and one branch, which on no carry calls __edgewise_attach. */
+#define EW_BIAS ((uint64_t)1 << 63)
 
 #endif

@@ -11,13 +11,17 @@ extern int __register_atfork(void (*prepare)(void), void (*parent)(void), void (
                              void *dso_handle) __attribute__((weak));
 #pragma weak dl_iterate_phdr
 
-/* Keeps the caller's integer registers, so that the test before it costs its caller little. */
-__attribute__((preserve_most)) intptr_t __edgewise_attach(void)
+/* Keeps the caller's integer registers, so that the test before it costs its caller little. On
+ * x86-64 it is called from assembly, with the stack aligned any way. */
+#ifdef __x86_64__
+__attribute__((force_align_arg_pointer))
+#endif
+__attribute__((preserve_most)) uint64_t __edgewise_attach(void)
 {
-    struct ew_thread *thread = ew_this_thread();
-    if (!thread->attached)
+    const uint64_t *thread = ew_this_thread();
+    if (*thread == 0)
         ew_threads_attach();
-    return thread->delta;
+    return *thread;
 }
 
 static bool has_modules(void)

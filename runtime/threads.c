@@ -7,19 +7,18 @@
 /* A run folds at exit if that adds about a hundredth to its time, or less. */
 enum { FOLD_AFTER_NS = 50000000, FOLD_AFTER_NS_PER_COUNTER = 2000 };
 
-enum { IDLE = 0, OWNER_UNKNOWN = -1, RETIRED = -2 };
+enum { IDLE = 0, OWNER_UNKNOWN = -1 };
 
 struct seat {
     struct ew_slab slab;
-    long owner;               /* a thread id, or one of the above */
-    struct ew_thread *thread; /* the owner's state; never read, as the owner may be gone */
+    long owner;       /* a thread id, or one of the above */
+    uint64_t *thread; /* the owner's word; never read, as the owner may be gone */
 };
 
 static struct {
     struct seat first, *more; /* most processes need only the first */
     size_t count, capacity;
     size_t count_at_next_sweep;
-    uintptr_t origin; /* the first slab's address, from which deltas are measured */
     long pid;
     uint64_t start_ns;
 } seats;
@@ -49,8 +48,8 @@ static void sweep_dead_owners(void)
     seats.count_at_next_sweep = live + live / 4;
 }
 
-/* A new thread whose state lies where an earlier one's did proves that one dead. */
-static struct seat *find_free_seat(const struct ew_thread *thread)
+/* A new thread whose word lies where an earlier one's did proves that one dead. */
+static struct seat *find_free_seat(const uint64_t *thread)
 {
     struct seat *idle = NULL;
     for (size_t i = 0; i < seats.count; i++) {
@@ -107,20 +106,18 @@ static void start(void)
     ew_binary_survey();
     seats.pid = EW_SYS(SYS_getpid);
     seats.start_ns = ew_sys_now_ns();
-    struct seat *seat = add_seat();
-    if (!seat) /* as if the loader had found no room for the program's data */
+    if (!add_seat()) /* as if the loader had found no room for the program's data */
         EW_SYS(SYS_exit_group, 127);
     seats.first.slab.header->runs++;
-    seats.origin = (uintptr_t)seats.first.slab.header;
-    uint64_t *counters = ew_slab_counters(&seats.first.slab);
+    uint64_t position = EW_BIAS + sizeof(struct ew_slab_header);
     for (const struct ew_module *module = ew_first_module; module != ew_modules_end; module++) {
-        *module->counters = (uintptr_t)counters;
-        counters += module->counter_count;
+        *module->position = position;
+        position += module->counter_count * sizeof(uint64_t);
     }
     ew_tls_publish_offset();
 }
 
-static void seat_thread(struct ew_thread *thread)
+static void seat_thread(uint64_t *thread)
 {
     bool ours = is_our_process();
     struct seat *seat = find_free_seat(thread);
@@ -130,38 +127,29 @@ static void seat_thread(struct ew_thread *thread)
     }
     if (!seat)
         seat = add_seat();
-    if (seat) {
-        seat->owner = ours ? EW_SYS(SYS_gettid) : OWNER_UNKNOWN;
-        seat->thread = thread;
-    } else {
+    if (!seat) { /* the thread must count somewhere, if only in another's slab */
         ew_binary_complain(-ENOMEM);
+        if (seats.count == 0)
+            EW_SYS(SYS_exit_group, 127);
+        seat = seat_at(0);
+        *thread = EW_BIAS + (uintptr_t)seat->slab.header;
+        seat->owner = OWNER_UNKNOWN;
+        return;
     }
-    thread->delta = seat ? (intptr_t)((uintptr_t)seat->slab.header - seats.origin) : 0;
-    thread->attached = true;
+    seat->owner = ours ? EW_SYS(SYS_gettid) : OWNER_UNKNOWN;
+    seat->thread = thread;
+    *thread = EW_BIAS + (uintptr_t)seat->slab.header;
 }
 
 void ew_threads_attach(void)
 {
-    struct ew_thread *thread = ew_this_thread();
+    uint64_t *thread = ew_this_thread();
     uint64_t signals = ew_sys_enter();
     if (seats.pid == 0)
         start();
-    if (!thread->attached)
+    if (*thread == 0)
         seat_thread(thread);
     ew_sys_leave(signals);
-}
-
-/* Frees a seat's file. The first slab's address stays mapped where `keep_origin`, because
- * it is where a fiber counts if it resumes on a thread that has not attached. */
-static void retire(struct seat *seat, bool keep_origin)
-{
-    if (seat->owner == RETIRED)
-        return;
-    if (keep_origin && seat == &seats.first)
-        ew_slab_make_private(&seat->slab);
-    else
-        ew_slab_unmap(&seat->slab);
-    *seat = (struct seat){.owner = RETIRED};
 }
 
 void ew_threads_follow_fork(void)
@@ -169,33 +157,36 @@ void ew_threads_follow_fork(void)
     if (seats.pid == 0 || is_our_process())
         return;
     ew_sys_forget_lock();
-    struct ew_thread *thread = ew_this_thread();
+    uint64_t *thread = ew_this_thread();
     uint64_t signals = ew_sys_enter();
     seats.pid = EW_SYS(SYS_getpid);
     seats.start_ns = ew_sys_now_ns();
     ew_binary.fold_wanted = false;
+    /* Live frames hold the address of this thread's slab. The other threads are gone, but a fiber
+     * that they left may hold theirs. */
+    size_t kept = 0;
     for (size_t i = 0; i < seats.count; i++) {
-        struct seat *seat = seat_at(i);
-        if (seat->thread == thread) { /* live frames hold its address */
-            claim_or_complain(&seat->slab);
-            seat->owner = seats.pid;
+        struct seat seat = *seat_at(i);
+        if (EW_BIAS + (uintptr_t)seat.slab.header == *thread) {
+            claim_or_complain(&seat.slab);
+            *seat_at(kept++) = (struct seat){seat.slab, seats.pid, thread};
         } else {
-            retire(seat, true);
+            ew_slab_make_private(&seat.slab);
         }
     }
+    seats.count = kept;
     ew_sys_leave(signals);
 }
 
 static void for_each_slab(void (*act)(struct ew_slab *slab, bool in_use), void (*then)(void))
 {
-    struct ew_thread *thread = ew_this_thread();
+    uint64_t *thread = ew_this_thread();
     uint64_t signals = ew_sys_enter();
     if (is_our_process()) {
         sweep_dead_owners();
         for (size_t i = 0; i < seats.count; i++) {
             struct seat *seat = seat_at(i);
-            if (seat->owner != RETIRED)
-                act(&seat->slab, seat->owner != IDLE && seat->thread != thread);
+            act(&seat->slab, seat->owner != IDLE && seat->thread != thread);
         }
         if (then)
             then();
@@ -220,38 +211,36 @@ void ew_threads_reset(void)
     for_each_slab(ew_slab_reset, NULL);
 }
 
-static void release_seats(struct ew_thread *thread)
+/* Threads that live on need no seat to go on counting. A library gives back its memory, as this
+ * may be its last breath; in an executable a late destructor may still resume a frame. */
+static void release_seats(uint64_t *thread)
 {
     sweep_dead_owners();
-    thread->attached = false;
-    thread->delta = 0;
+    *thread = 0;
     for (size_t i = 0; i < seats.count; i++) {
         struct seat *seat = seat_at(i);
         if (seat->owner == IDLE || seat->thread == thread)
-            retire(seat, !ew_link_facts.is_library);
-        else if (seat->owner != RETIRED && ew_link_facts.is_library)
+            (ew_link_facts.is_library ? ew_slab_unmap : ew_slab_make_private)(&seat->slab);
+        else if (ew_link_facts.is_library)
             ew_slab_strand(&seat->slab);
     }
-    /* This may be the library's last breath. Owners that live on need no seat to count. */
-    if (ew_link_facts.is_library) {
-        if (seats.more)
-            EW_SYS(SYS_munmap, seats.more, seats.capacity * sizeof *seats.more);
-        seats.count = seats.capacity = 0;
-        seats.more = NULL;
-    }
+    if (seats.more)
+        EW_SYS(SYS_munmap, seats.more, seats.capacity * sizeof *seats.more);
+    seats.count = seats.capacity = 0;
+    seats.more = NULL;
 }
 
 static bool any_slab_was_deleted(void)
 {
     for (size_t i = 0; i < seats.count; i++)
-        if (seat_at(i)->owner != RETIRED && ew_slab_was_deleted(&seat_at(i)->slab))
+        if (ew_slab_was_deleted(&seat_at(i)->slab))
             return true;
     return false;
 }
 
 void ew_threads_finish(void)
 {
-    struct ew_thread *thread = ew_this_thread();
+    uint64_t *thread = ew_this_thread();
     uint64_t signals = ew_sys_enter();
     ew_binary.finished = true;
     if (is_our_process()) {

@@ -2,12 +2,13 @@
 
 /* Reached through a TLS descriptor. The loader then uses static TLS while it has room, and
  * the heap after that, so any number of instrumented libraries can be loaded. */
-_Thread_local struct ew_thread __edgewise_thread;
+_Thread_local uint64_t __edgewise_thread;
 
 #ifdef __x86_64__
 
 /* Generated code reads the variable at this offset from the thread pointer, which is much
- * quicker than asking the loader. While it is 0, every such read ends in __edgewise_attach. */
+ * quicker than asking the loader. While it is 0 they read the thread pointer itself, which lacks
+ * EW_BIAS, and so call __edgewise_attach. */
 intptr_t __edgewise_thread_offset;
 
 struct located {
@@ -27,9 +28,9 @@ __attribute__((noinline)) static struct located locate(void)
     return found;
 }
 
-struct ew_thread *ew_this_thread(void)
+uint64_t *ew_this_thread(void)
 {
-    return (struct ew_thread *)((uintptr_t)__builtin_thread_pointer() + (uintptr_t)locate().offset);
+    return (uint64_t *)((uintptr_t)__builtin_thread_pointer() + (uintptr_t)locate().offset);
 }
 
 /* In an executable the linker has replaced the descriptor by the offset. In a library, the
@@ -43,7 +44,7 @@ void ew_tls_publish_offset(void)
 
 #else /* descriptors are the default here, and generated code uses them too */
 
-struct ew_thread *ew_this_thread(void)
+uint64_t *ew_this_thread(void)
 {
     return &__edgewise_thread;
 }

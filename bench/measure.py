@@ -1,0 +1,65 @@
+"""Running commands and measuring them."""
+
+import os
+import statistics
+import subprocess
+import tempfile
+import time
+from collections.abc import Callable, Iterable, Mapping, Sequence
+from dataclasses import dataclass
+from pathlib import Path
+
+
+@dataclass
+class Usage:
+    cpu_s: float
+    wall_s: float
+    peak_mb: float
+    output: str
+
+
+def run(command: Sequence[str | Path], cwd: Path, env: Mapping[str, str] | None = None) -> Usage:
+    """Run a command that must succeed. CPU time and memory include its children."""
+    with tempfile.TemporaryFile() as out, tempfile.TemporaryFile() as err:
+        start = time.perf_counter()
+        process = subprocess.Popen(
+            command, cwd=cwd, stdout=out, stderr=err, env={**os.environ, **(env or {})}
+        )
+        _, status, usage = os.wait4(process.pid, 0)
+        wall_s = time.perf_counter() - start
+        process.returncode = os.waitstatus_to_exitcode(status)
+        out.seek(0)
+        err.seek(0)
+        if process.returncode != 0:
+            words = " ".join(map(str, command))[:500]
+            raise RuntimeError(f"{words} failed:\n{err.read().decode(errors='replace')[-3000:]}")
+        output = out.read().decode(errors="replace")
+    return Usage(usage.ru_utime + usage.ru_stime, wall_s, usage.ru_maxrss / 1024, output)
+
+
+def pinned(command: Sequence[str | Path]) -> list[str | Path]:
+    return ["taskset", "-c", str(max(os.sched_getaffinity(0))), *command]
+
+
+def lowest(trials: Mapping[str, Callable[[], float]], rounds: int) -> dict[str, float]:
+    """Interleave the trials, so that a slow minute hits them all, and keep each one's best."""
+    best: dict[str, float] = {}
+    for _ in range(rounds):
+        for name, trial in trials.items():
+            best[name] = min(trial(), best.get(name, float("inf")))
+    return best
+
+
+def print_table(title: str, columns: Iterable[str], rows: Mapping[str, Sequence[str]]) -> None:
+    names = list(columns)
+    print(f"\n| {title} | {' | '.join(names)} |\n|---|{'---|' * len(names)}")
+    for name, cells in rows.items():
+        print(f"| {name} | {' | '.join(cells)} |", flush=True)
+
+
+def print_ratios(title: str, columns: Sequence[str], rows: Mapping[str, Sequence[float]]) -> None:
+    cells = {
+        name: [f"{ratio:.3f}" for ratio in (*ratios, statistics.geometric_mean(ratios))]
+        for name, ratios in rows.items()
+    }
+    print_table(title, [*columns, "geomean"], cells)

@@ -1,0 +1,23 @@
+/* The commands of `edgewise`, and what they share. */
+#ifndef EW_CLI_COMMAND_H
+#define EW_CLI_COMMAND_H
+
+#include "profdata/inputs.h"
+
+#include <argp.h>
+
+/* Each returns an exit status, or -1 with `error` set. `argv[0]` is the command's full name. */
+typedef int ew_command_main(struct ew_arena *arena, int argc, char **argv, struct ew_error *error);
+ew_command_main ew_merge_main, ew_show_main;
+
+/* Parses options with argp, and returns the operands. */
+ew_strings ew_parse_arguments(struct ew_arena *arena, const struct argp *parser, int argc,
+                              char **argv, void *input);
+
+/* A whole number for an option, or a usage error. */
+uint64_t ew_parse_number(const struct argp_state *state, const char *text);
+
+/* Adds each path to `inputs`. It is an error if one of them holds no profile. */
+int ew_add_inputs(struct ew_inputs *inputs, ew_strings paths, struct ew_error *error);
+
+#endif

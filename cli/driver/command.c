@@ -1,0 +1,170 @@
+#include "cli/driver/command.h"
+
+#include "base/path.h"
+
+#include <string.h>
+
+/* Clang's options whose value is the next argument, which may look like anything. */
+static const char TAKE_A_VALUE[] =
+    " -o --output -x --language -D -U -I -L -l -F -B -T -u -z -e -G -A -b -MF -MT -MQ -MJ"
+    " -include --include -imacros -include-pch -isystem -isystem-after -idirafter -iquote -isysroot"
+    " -iprefix -iwithprefix -iwithprefixbefore -iwithsysroot -imultilib -ivfsoverlay -vfsoverlay"
+    " -cxx-isystem -stdlib++-isystem --sysroot -target -arch -rpath --param --config -mllvm"
+    " -Xclang -Xlinker -Xassembler -Xpreprocessor -Xanalyzer -Xarch_host -Xarch_device"
+    " -Xopenmp-target -resource-dir -dumpdir -working-directory -serialize-diagnostics"
+    " --serialize-diagnostics -dependency-file -dependency-dot -mthread-model -meabi"
+    " -ccc-install-dir -ccc-gcc-name --define-macro --include-directory --library-directory ";
+
+static const char STOP_BEFORE_LINKING[] =
+    " -c -S -E -M -MM -r -fsyntax-only --compile --assemble --preprocess --precompile --analyze"
+    " -emit-ast --emit-static-lib ";
+
+/* They tune the counters of gcc and clang. Ours need no tuning. */
+static const char NEEDLESS[] = " -ftest-coverage -fprofile-abs-path -fprofile-correction"
+                               " -fprofile-update=atomic -fprofile-update=prefer-atomic"
+                               " -fprofile-update=single ";
+
+static bool is_listed(const char *list, const char *word)
+{
+    size_t length = strlen(word);
+    if (length == 0 || strchr(word, ' '))
+        return false;
+    for (const char *at = list; (at = strstr(at + 1, word));)
+        if (at[-1] == ' ' && at[length] == ' ')
+            return true;
+    return false;
+}
+
+/* For FLAG or FLAG=VALUE: the value, "" if there is none. NULL for any other argument. */
+static const char *value_of(const char *argument, const char *flag)
+{
+    if (!ew_starts_with(argument, flag))
+        return NULL;
+    const char *rest = argument + strlen(flag);
+    return *rest == '=' ? rest + 1 : *rest == '\0' ? rest : NULL;
+}
+
+struct parser {
+    struct ew_arena *arena;
+    struct ew_command *command;
+    bool covers, trains, uses;
+    bool stops_early, has_linker_input;
+    bool lto, emits_ir, sanitizes, may_want_lines;
+    const char *language;
+};
+
+/* Returns 1 if the argument is ours, 0 if it is clang's, or -1. */
+static int take_our_flag(struct parser *p, const char *argument, struct ew_error *error)
+{
+    struct ew_settings *settings = &p->command->settings;
+    const char *value;
+    if (is_listed(" --coverage -coverage -fprofile-arcs -fno-profile-arcs ", argument)) {
+        p->covers = !ew_starts_with(argument, "-fno-");
+    } else if (is_listed(" -fno-profile-generate ", argument)) {
+        p->trains = false;
+    } else if (is_listed(" -fno-profile-use ", argument)) {
+        p->uses = false;
+    } else if (is_listed(" -lgcov ", argument)) {
+        p->command->wants_runtime = true;
+    } else if ((value = value_of(argument, "-fprofile-generate"))) {
+        p->trains = true;
+        settings->directory = *value ? value : settings->directory;
+    } else if ((value = value_of(argument, "-fprofile-dir"))) {
+        settings->directory = *value ? value : NULL;
+    } else if ((value = value_of(argument, "-fprofile-use"))) {
+        p->uses = true;
+        settings->profile = *value ? value : "edgewise-profiles";
+    } else if (is_listed(" -fedgewise-fibers ", argument)) {
+        settings->fibers = p->command->has_our_flags = true;
+    } else if (ew_starts_with(argument, "-fno-edgewise-")) {
+        enum ew_step step;
+        if (ew_step_find(argument + strlen("-fno-edgewise-"), &step, error) != 0)
+            return -1;
+        settings->disabled[step] = true;
+        p->command->has_our_flags = true;
+    } else {
+        return is_listed(NEEDLESS, argument);
+    }
+    return 1;
+}
+
+/* Compiling a header makes a precompiled header, which is not linked. */
+static void note_input(struct parser *p, const char *path)
+{
+    const char *suffix = strrchr(path, '.');
+    bool is_header = p->language && strcmp(p->language, "none") != 0
+                         ? ew_ends_with(p->language, "-header")
+                         : suffix && is_listed(" .h .H .hh .hpp .hxx ", suffix);
+    p->has_linker_input |= !is_header;
+}
+
+static void note_clang_flag(struct parser *p, const char *argument, const char *value)
+{
+    p->stops_early |= is_listed(STOP_BEFORE_LINKING, argument);
+    p->command->makes_library |= is_listed(" -shared --shared ", argument);
+    p->has_linker_input |= ew_starts_with(argument, "-l") || ew_starts_with(argument, "-Wl,") ||
+                           is_listed(" -Xlinker ", argument);
+    static const char *const use_lines[] = {
+        "-g",      "--debug", "-R", "-fsave-optimization-record", "-foptimization-record",
+        "-Xclang", "--config"};
+    for (size_t i = 0; i < EW_LENGTH(use_lines); i++)
+        p->may_want_lines |= ew_starts_with(argument, use_lines[i]);
+    p->emits_ir |= is_listed(" -emit-llvm ", argument);
+    p->sanitizes |= ew_starts_with(argument, "-fsanitize=");
+    if (value_of(argument, "-flto") || is_listed(" -fno-lto ", argument))
+        p->lto = !ew_starts_with(argument, "-fno-");
+    if (ew_starts_with(argument, "-x") || is_listed(" --language ", argument))
+        p->language = value ? value : argument + 2;
+}
+
+static int settle_mode(struct parser *p, struct ew_error *error)
+{
+    struct ew_command *command = p->command;
+    struct ew_settings *settings = &command->settings;
+    if (p->uses && (p->covers || p->trains))
+        return ew_fail(error, "-fprofile-use cannot be combined with %s; drop one of them",
+                       p->covers ? "--coverage" : "-fprofile-generate");
+    /* A coverage profile serves for optimization too, so it wins over training. */
+    settings->mode = p->covers   ? EW_MODE_COVER
+                     : p->trains ? EW_MODE_TRAIN
+                     : p->uses   ? EW_MODE_USE
+                                 : EW_MODE_NONE;
+    command->wants_runtime |= p->covers || p->trains;
+    command->has_our_flags |= command->wants_runtime || p->uses;
+    settings->strips_lines = (p->covers || p->trains) && !p->may_want_lines;
+    command->links = p->has_linker_input && !p->stops_early;
+    /* Here the back end runs later, or on code that other passes have changed after ours. */
+    if (p->lto || p->emits_ir || p->sanitizes)
+        settings->disabled[EW_STEP_PLACEMENT] = settings->disabled[EW_STEP_LOOP_BOTTOMS] =
+            settings->disabled[EW_STEP_SPLITTING] = true;
+    return 0;
+}
+
+int ew_command_parse(struct ew_arena *arena, char *const *arguments, size_t count,
+                     struct ew_command *command, struct ew_error *error)
+{
+    *command = (struct ew_command){0};
+    struct parser p = {.arena = arena, .command = command};
+    bool only_inputs = false;
+    for (size_t i = 0; i < count; i++) {
+        const char *argument = arguments[i], *value = NULL;
+        if (only_inputs || argument[0] != '-' || argument[1] == '\0') {
+            if (argument[0] != '\0')
+                note_input(&p, argument);
+        } else {
+            int ours = take_our_flag(&p, argument, error);
+            if (ours < 0)
+                return -1;
+            if (ours)
+                continue;
+            only_inputs = strcmp(argument, "--") == 0;
+            if (i + 1 < count && is_listed(TAKE_A_VALUE, argument))
+                value = arguments[++i];
+            note_clang_flag(&p, argument, value);
+        }
+        EW_PUSH(arena, command->arguments, argument);
+        if (value)
+            EW_PUSH(arena, command->arguments, value);
+    }
+    return settle_mode(&p, error);
+}

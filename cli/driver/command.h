@@ -1,0 +1,20 @@
+/* What a compiler command line asks for, as far as the driver needs to know. */
+#ifndef EW_CLI_DRIVER_COMMAND_H
+#define EW_CLI_DRIVER_COMMAND_H
+
+#include "base/settings.h"
+
+struct ew_command {
+    struct ew_settings settings;
+    ew_strings arguments; /* for clang: all but our own flags */
+    bool has_our_flags;
+    bool wants_runtime; /* a flag that counts, or -lgcov */
+    bool links;         /* it ends in an executable or a shared library */
+    bool makes_library;
+};
+
+/* `arguments` has no program name, and its response files are already expanded. */
+int ew_command_parse(struct ew_arena *arena, char *const *arguments, size_t count,
+                     struct ew_command *command, struct ew_error *error);
+
+#endif

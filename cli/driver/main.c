@@ -1,0 +1,172 @@
+/* edgewise-cc and edgewise-c++: clang, with our plugin and runtime in place of its own profiling.
+ *
+ * The driver rewrites the command line and becomes clang. So diagnostics, exit status and
+ * signals are clang's own, and there are no temporary files to clean up. */
+#include "base/file.h"
+#include "base/path.h"
+#include "cli/driver/command.h"
+#include "profdata/layout.h"
+
+#include <errno.h>
+#include <limits.h>
+#include <stdlib.h>
+#include <sys/mman.h>
+#include <unistd.h>
+
+#include <libiberty/libiberty.h>
+
+struct driver {
+    struct ew_arena arena;
+    struct ew_error error;
+    const char *support_directory;
+    ew_strings arguments;
+};
+
+#define ADD(driver, ...)                                                                           \
+    do {                                                                                           \
+        const char *const words[] = {__VA_ARGS__};                                                 \
+        for (size_t word = 0; word < EW_LENGTH(words); word++)                                     \
+            EW_PUSH(&(driver)->arena, (driver)->arguments, words[word]);                           \
+    } while (0)
+
+/* Relative to this program, so that an installation can be moved. */
+static int find_support_directory(struct driver *d)
+{
+    char self[PATH_MAX];
+    if (!realpath("/proc/self/exe", self))
+        return ew_fail(&d->error, "cannot find its own installation: %s; is /proc mounted?",
+                       strerror(errno));
+    d->support_directory = ew_path_join(&d->arena, self, "../../lib/edgewise");
+    return 0;
+}
+
+/* A file that clang and the linker inherit, and that vanishes with them. */
+static const char *make_memory_file(struct driver *d, const char *name, struct ew_bytes bytes)
+{
+    int fd = memfd_create(name, 0);
+    if (fd >= 0 && fd <= STDERR_FILENO) /* the caller closed a standard stream */
+        fd = dup2(fd, 100) < 0 || close(fd) != 0 ? -1 : 100;
+    if (fd < 0 || write(fd, bytes.data, bytes.size) != (ssize_t)bytes.size) {
+        ew_error_set(&d->error, "cannot make a file in memory: %s", strerror(errno));
+        return NULL;
+    }
+    return ew_format(&d->arena, "/proc/self/fd/%d", fd);
+}
+
+/* Links a copy of the runtime that knows where its profiles go. */
+static int add_runtime(struct driver *d, const struct ew_command *command)
+{
+    const char *path = ew_format(&d->arena, "%s/runtime.o", d->support_directory);
+    struct ew_bytes object;
+    if (ew_file_read(&d->arena, path, &object, &d->error) != 0)
+        return -1;
+    uint8_t *mark = memmem(object.data, object.size, EW_LINK_MARK, sizeof EW_LINK_MARK);
+    struct ew_link_facts facts = {.is_library = command->makes_library};
+    if (!mark || (size_t)(object.data + object.size - mark) < sizeof facts)
+        return ew_fail(&d->error, "%s: not this version's runtime; install Edgewise again", path);
+    if (!getcwd(facts.directories, sizeof facts.directories - 1))
+        return ew_fail(&d->error, "cannot tell the current directory: %s", strerror(errno));
+    size_t used = strlen(facts.directories) + 1;
+    const char *named = command->settings.directory ? command->settings.directory : "";
+    if (strlen(named) >= sizeof facts.directories - used)
+        return ew_fail(&d->error, "%s: the path is too long for a profile directory", named);
+    memcpy(facts.directories + used, named, strlen(named) + 1);
+    memcpy(mark, &facts, sizeof facts);
+
+    const char *copy = make_memory_file(d, "edgewise-runtime.o", object);
+    if (!copy)
+        return -1;
+    ADD(d, "-Xlinker", copy);
+    return 0;
+}
+
+/* Through -Xclang these reach the compiler proper, and not the assembler. */
+static void add_plugin(struct driver *d, const struct ew_settings *settings)
+{
+    const char *plugin = ew_format(&d->arena, "%s/plugin.so", d->support_directory);
+    ADD(d, "-Xclang", "-load", "-Xclang", plugin, "-Xclang",
+        ew_format(&d->arena, "-fpass-plugin=%s", plugin));
+    ew_strings options = ew_settings_format(&d->arena, settings);
+    EW_EACH (option, options)
+        ADD(d, "-Xclang", "-mllvm", "-Xclang", ew_format(&d->arena, "-edgewise=%s", *option));
+    ADD(d, "-idirafter", ew_format(&d->arena, "%s/include", d->support_directory));
+    /* The notes need source locations. It is quickest to ask for line tables and strip them once
+     * read. If the user may want some too, we ask instead for remarks that match no pass, which
+     * gives locations and leaves the debug sections as they would have been. */
+    if (settings->strips_lines)
+        ADD(d, "-Xclang", "-debug-info-kind=line-tables-only");
+    else if (settings->mode != EW_MODE_USE)
+        ADD(d, "-Rpass=^$");
+}
+
+/* Ours go first, so that the user's own flags override them. */
+static int rewrite(struct driver *d, const struct ew_command *command)
+{
+    if (find_support_directory(d) != 0)
+        return -1;
+    ADD(d, "--start-no-unused-arguments");
+    if (command->settings.mode != EW_MODE_NONE)
+        add_plugin(d, &command->settings);
+    if (command->wants_runtime && command->links && add_runtime(d, command) != 0)
+        return -1;
+    ADD(d, "--end-no-unused-arguments");
+    EW_EACH (argument, command->arguments)
+        ADD(d, *argument);
+    return 0;
+}
+
+/* For a command line that came in response files and is too long without one. */
+static int move_to_response_file(struct driver *d)
+{
+    struct ew_writer text = {.arena = &d->arena};
+    for (size_t i = 1; d->arguments.at[i]; i++) {
+        ew_put_raw(&text, "\"", 1);
+        for (const char *at = d->arguments.at[i]; *at; at++) {
+            if (*at == '"' || *at == '\\')
+                ew_put_raw(&text, "\\", 1);
+            ew_put_raw(&text, at, 1);
+        }
+        ew_put_raw(&text, "\"\n", 2);
+    }
+    const char *path = make_memory_file(d, "edgewise-arguments", ew_written(&text));
+    if (!path)
+        return -1;
+    d->arguments.count = 1;
+    ADD(d, ew_format(&d->arena, "@%s", path), NULL);
+    return 0;
+}
+
+/* Returns only on failure. */
+static void become_clang(struct driver *d, int argc, char **argv)
+{
+    char **expanded = argv;
+    int expanded_count = argc;
+    expandargv(&expanded_count, &expanded);
+    struct ew_command command;
+    if (ew_command_parse(&d->arena, expanded + 1, (size_t)expanded_count - 1, &command,
+                         &d->error) != 0)
+        return;
+
+    ADD(d, EW_CLANG);
+    for (int i = 1; !command.has_our_flags && i < argc; i++)
+        ADD(d, argv[i]);
+    if (command.has_our_flags && rewrite(d, &command) != 0)
+        return;
+    ADD(d, NULL);
+    execv(EW_CLANG, (char *const *)d->arguments.at);
+    if (errno == E2BIG) {
+        if (move_to_response_file(d) != 0)
+            return;
+        execv(EW_CLANG, (char *const *)d->arguments.at);
+    }
+    ew_error_set(&d->error, "cannot run %s: %s; install it, or configure Edgewise again", EW_CLANG,
+                 strerror(errno));
+}
+
+int main(int argc, char **argv)
+{
+    static struct driver driver;
+    become_clang(&driver, argc, argv);
+    fprintf(stderr, "%s: error: %s\n", program_invocation_short_name, driver.error.message);
+    return EXIT_FAILURE;
+}

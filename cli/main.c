@@ -1,0 +1,54 @@
+/* edgewise: picks the command, and prints its error if it fails. */
+#include "cli/command.h"
+
+#include <stdio.h>
+#include <stdlib.h>
+
+static const struct {
+    const char *name, *summary;
+    ew_command_main *run;
+} commands[] = {
+    {"merge", "add profiles together into one file", ew_merge_main},
+    {"show", "print what a profile holds", ew_show_main},
+};
+
+enum { EXIT_USAGE = 2 };
+
+static void print_usage(FILE *out)
+{
+    fputs("Usage: edgewise COMMAND [OPTION...] [FILE...]\n\n"
+          "Works on the profiles of programs built with edgewise-cc or edgewise-c++.\n\n",
+          out);
+    for (size_t i = 0; i < EW_LENGTH(commands); i++)
+        fprintf(out, "  %-10s %s\n", commands[i].name, commands[i].summary);
+    fputs("\n'edgewise COMMAND --help' describes a command.\n", out);
+}
+
+int main(int argc, char **argv)
+{
+    static struct ew_arena arena; /* lasts until exit */
+    const char *name = argc > 1 ? argv[1] : "";
+    argp_err_exit_status = EXIT_USAGE;
+    for (size_t i = 0; i < EW_LENGTH(commands); i++) {
+        if (strcmp(name, commands[i].name) != 0)
+            continue;
+        struct ew_error error;
+        argv[1] = ew_format(&arena, "edgewise %s", name);
+        int status = commands[i].run(&arena, argc - 1, argv + 1, &error);
+        if (status < 0)
+            fprintf(stderr, "edgewise: error: %s\n", error.message);
+        return status < 0 ? EXIT_FAILURE : status;
+    }
+    if (strcmp(name, "--version") == 0) {
+        puts("edgewise " PACKAGE_VERSION);
+        return EXIT_SUCCESS;
+    }
+    if (strcmp(name, "--help") == 0 || strcmp(name, "-h") == 0 || strcmp(name, "help") == 0) {
+        print_usage(stdout);
+        return EXIT_SUCCESS;
+    }
+    if (argc > 1)
+        fprintf(stderr, "edgewise: error: no command named '%s'\n", name);
+    print_usage(stderr);
+    return EXIT_USAGE;
+}

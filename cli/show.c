@@ -1,0 +1,215 @@
+/* edgewise show */
+#include "base/demangle.h"
+#include "base/file.h"
+#include "base/text.h"
+#include "cli/command.h"
+#include "profdata/counts.h"
+
+#include <fnmatch.h>
+#include <inttypes.h>
+
+struct options {
+    const char *function;
+    uint64_t top;
+    bool json;
+};
+
+enum { OPTION_JSON = 256 };
+
+static error_t take_option(int key, char *value, struct argp_state *state)
+{
+    struct options *options = state->input;
+    if (key == 'f')
+        options->function = value;
+    else if (key == 'n')
+        options->top = ew_parse_number(state, value);
+    else if (key == OPTION_JSON)
+        options->json = true;
+    else if (key == ARGP_KEY_NO_ARGS)
+        argp_error(state, "name at least one profile or directory");
+    else
+        return ARGP_ERR_UNKNOWN;
+    return 0;
+}
+
+static const struct argp parser = {
+    .options = (const struct argp_option[]){{"top", 'n', "N", 0,
+                                             "List the N hottest functions (default 10)", 0},
+                                            {"function", 'f', "NAME", 0,
+                                             "List the blocks and edges of the functions with this "
+                                             "name, mangled or not; * and ? are wildcards",
+                                             0},
+                                            {"json", OPTION_JSON, NULL, 0, "Print JSON", 0},
+                                            {0}},
+    .parser = take_option,
+    .args_doc = "INPUT...",
+    .doc = "Prints a summary of profiles and their hottest functions, or one function in full."
+           "\vExample: edgewise show app.ewprof --function main"};
+
+struct shown {
+    const struct ew_record *record;
+    uint64_t weight;
+};
+
+static int hottest_first(const void *left, const void *right)
+{
+    const struct shown *a = left, *b = right;
+    return a->weight != b->weight ? EW_COMPARE(b->weight, a->weight)
+                                  : EW_COMPARE(a->record, b->record);
+}
+
+/* A C++ name also matches without its parameters. */
+static bool has_name(const struct ew_record *record, const char *wanted)
+{
+    struct ew_arena arena = {0};
+    const char *plain = ew_demangle(&arena, record->key.name);
+    bool matches = fnmatch(wanted, record->key.name, 0) == 0 || strcmp(wanted, plain) == 0 ||
+                   fnmatch(wanted, plain, 0) == 0 ||
+                   fnmatch(ew_format(&arena, "%s(*", wanted), plain, 0) == 0;
+    ew_arena_free(&arena);
+    return matches;
+}
+
+/* A function, ready to print. */
+struct view {
+    struct ew_function function;
+    struct ew_counts counts;
+    const char *name, *file;
+    uint64_t weight;
+};
+
+static uint32_t first_line_of(const struct ew_function *function, uint32_t block)
+{
+    const struct ew_stretch *stretch =
+        &function->stretches.at[function->blocks[block].first_stretch];
+    return stretch->line_count ? function->lines.at[stretch->first_line].number : 0;
+}
+
+static void print_text_graph(struct ew_writer *out, const struct view *view)
+{
+    const struct ew_function *function = &view->function;
+    ew_text_format(out, "\n%s at %s:%" PRIu32 "\n%7s %6s %16s  edges\n", view->name, view->file,
+                   function->start.number, "block", "line", "count");
+    for (uint32_t b = 0; b < function->cfg.block_count; b++) {
+        uint32_t line = first_line_of(function, b);
+        ew_text_format(out, "%7" PRIu32 " %6.0" PRIu32 " %16" PRIu64, b, line,
+                       ew_block_count(function, view->counts, b));
+        EW_EACH_OUT (e, &function->cfg, b)
+            ew_text_format(out, "  to %" PRIu32 ": %" PRIu64, function->cfg.edge[e].dst,
+                           view->counts.edge[e]);
+        ew_text(out, "\n");
+    }
+}
+
+static void print_json_graph(struct ew_writer *out, const struct view *view)
+{
+    const struct ew_function *function = &view->function;
+    ew_text(out, ",\"blocks\":[");
+    for (uint32_t b = 0; b < function->cfg.block_count; b++)
+        ew_text_format(out, "%s{\"line\":%" PRIu32 ",\"count\":%" PRIu64 "}", b ? "," : "",
+                       first_line_of(function, b), ew_block_count(function, view->counts, b));
+    ew_text(out, "],\"edges\":[");
+    for (uint32_t e = 0; e < function->cfg.edge_count; e++)
+        ew_text_format(out, "%s{\"from\":%" PRIu32 ",\"to\":%" PRIu32 ",\"count\":%" PRIu64 "}",
+                       e ? "," : "", function->cfg.edge[e].src, function->cfg.edge[e].dst,
+                       view->counts.edge[e]);
+    ew_text(out, "]");
+}
+
+static void print_function(struct ew_writer *out, const struct options *options,
+                           const struct view *view, uint64_t total)
+{
+    const struct ew_function *function = &view->function;
+    uint64_t entries = ew_block_count(function, view->counts, 0);
+    if (!options->json) {
+        if (options->function)
+            print_text_graph(out, view);
+        else
+            ew_text_format(out, "%6.2f%% %14" PRIu64 "  %s  %s:%" PRIu32 "\n",
+                           100.0 * (double)view->weight / (double)total, entries, view->name,
+                           view->file, function->start.number);
+        return;
+    }
+    const char *const fields[][2] = {{"{\"name\":", view->name},
+                                     {",\"symbol\":", function->key.name},
+                                     {",\"unit\":", function->key.unit},
+                                     {",\"file\":", view->file}};
+    for (size_t i = 0; i < EW_LENGTH(fields); i++)
+        ew_text_json(out, fields[i][0], fields[i][1]);
+    ew_text_format(out, ",\"line\":%" PRIu32 ",\"entries\":%" PRIu64 ",\"weight\":%" PRIu64,
+                   function->start.number, entries, view->weight);
+    if (options->function)
+        print_json_graph(out, view);
+    ew_text(out, "}");
+}
+
+static void print_summary(struct ew_writer *out, const struct options *options,
+                          const struct ew_profile *profile, const struct ew_summary *summary)
+{
+    size_t ran = 0;
+    EW_EACH (record, profile->records)
+        ran += ew_record_weight(record) > 0;
+    if (options->json)
+        ew_text_format(out,
+                       "{\"runs\":%" PRIu64 ",\"function_count\":%" PRIu64
+                       ",\"functions_run\":%zu,\"total\":%" PRIu64 ",\"largest\":%" PRIu64
+                       ",\"functions\":[",
+                       profile->runs, summary->functions, ran, summary->total, summary->largest);
+    else if (!options->function)
+        ew_text_format(out,
+                       "runs           %" PRIu64 "\nfunctions      %" PRIu64
+                       ", of which %zu ran\ntotal count    %" PRIu64 "\nlargest count  %" PRIu64
+                       "\n\n%7s %14s  function\n",
+                       profile->runs, summary->functions, ran, summary->total, summary->largest,
+                       "share", "entries");
+}
+
+static int show_record(struct ew_writer *out, const struct options *options, struct shown shown,
+                       uint64_t total, struct ew_error *error)
+{
+    struct ew_arena arena = {0};
+    struct view view = {.name = ew_demangle(&arena, shown.record->key.name),
+                        .weight = shown.weight};
+    int status = ew_record_decode(&arena, shown.record, &view.function, error);
+    if (status == 0) {
+        view.counts = ew_function_counts(&arena, &view.function, shown.record->counts);
+        view.file = view.function.start.number
+                        ? view.function.files.at[view.function.start.file].name
+                        : "?";
+        print_function(out, options, &view, total);
+    }
+    ew_arena_free(&arena);
+    return status;
+}
+
+int ew_show_main(struct ew_arena *arena, int argc, char **argv, struct ew_error *error)
+{
+    struct options options = {.top = 10};
+    ew_strings paths = ew_parse_arguments(arena, &parser, argc, argv, &options);
+    struct ew_inputs inputs = {.arena = arena};
+    static struct ew_profile profile;
+    if (ew_add_inputs(&inputs, paths, error) != 0 || ew_inputs_load(&inputs, &profile, error) != 0)
+        return -1;
+    ew_profile_sort(&profile);
+    EW_VECTOR(struct shown) shown = {0};
+    EW_EACH (record, profile.records)
+        if (options.function ? has_name(record, options.function) : ew_record_weight(record) > 0)
+            EW_PUSH(arena, shown, (struct shown){record, ew_record_weight(record)});
+    if (options.function && shown.count == 0)
+        return ew_fail(error, "%s: has no function named '%s'; try a pattern such as '*%s*'",
+                       paths.at[0], options.function, options.function);
+    EW_SORT(shown, hottest_first);
+    if (!options.function)
+        shown.count = EW_MIN(shown.count, options.top);
+
+    struct ew_writer out = {.arena = arena};
+    struct ew_summary summary = ew_summarize(&profile);
+    print_summary(&out, &options, &profile, &summary);
+    for (size_t i = 0; i < shown.count; i++) {
+        ew_text(&out, !options.json ? "" : i ? ",\n" : "\n");
+        if (show_record(&out, &options, shown.at[i], summary.total, error) != 0)
+            return -1;
+    }
+    ew_text(&out, options.json ? "]}\n" : "");
+    return ew_file_write(NULL, ew_written(&out), error);
+}

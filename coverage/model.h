@@ -1,0 +1,85 @@
+/* Coverage by source file: lines, branches, conditions and functions.
+ *
+ * Readers add what they find, in any order and with repeats. Settling then sorts each file and
+ * sums what is the same place in the source: template instances, copies of inline functions. */
+#ifndef EW_COVERAGE_MODEL_H
+#define EW_COVERAGE_MODEL_H
+
+#include "base/map.h"
+
+/* Each of the four starts with its line, which code that treats them alike relies on. */
+struct ew_covered_line {
+    uint32_t line;
+    uint64_t count;
+};
+
+/* One outcome of a line's `decision`th decision. */
+struct ew_covered_branch {
+    uint32_t line, decision, outcome;
+    bool reached;
+    uint64_t count;
+};
+
+/* gcc's condition coverage: bit i says that term i was seen to decide the outcome. */
+struct ew_covered_condition {
+    uint32_t line, decision, terms;
+    uint64_t seen_true, seen_false;
+};
+
+struct ew_covered_function {
+    uint32_t line, end_line;
+    const char *name; /* mangled */
+    uint64_t count;
+};
+
+struct ew_covered_file {
+    const char *path;         /* absolute */
+    const char *name;         /* as shown: relative to the root, if it is below it */
+    uint64_t newest_notes_ns; /* when gcc last compiled it; 0 for our own builds */
+    EW_VECTOR(struct ew_covered_line) lines;
+    EW_VECTOR(struct ew_covered_branch) branches;
+    EW_VECTOR(struct ew_covered_condition) conditions;
+    EW_VECTOR(struct ew_covered_function) functions;
+    size_t settled_size;
+};
+
+/* A zeroed one is empty. */
+struct ew_coverage {
+    struct ew_arena arena;
+    EW_VECTOR(struct ew_covered_file *) files;
+    struct ew_map by_path, by_name;
+    ew_strings names;
+};
+
+struct ew_covered_file *ew_coverage_file(struct ew_coverage *coverage, const char *path);
+
+/* A lasting copy of a function's name; there is one for each distinct name. */
+const char *ew_coverage_name(struct ew_coverage *coverage, const char *name);
+
+void ew_covered_file_settle(struct ew_covered_file *file);
+
+/* Settles a file that has doubled since it last was, so that repeats cannot fill the memory. */
+void ew_covered_file_trim(struct ew_covered_file *file);
+
+/* Adds the files of `from`, which must outlive `into`. */
+void ew_coverage_absorb(struct ew_coverage *into, const struct ew_coverage *from);
+
+enum ew_measure { EW_LINES, EW_BRANCHES, EW_FUNCTIONS, EW_CONDITIONS, EW_MEASURE_COUNT };
+extern const char *const ew_measure_names[EW_MEASURE_COUNT];
+
+struct ew_ratio {
+    uint64_t hit, total;
+};
+
+struct ew_totals {
+    struct ew_ratio of[EW_MEASURE_COUNT];
+};
+
+/* For settled files. The instances of a template are one function. */
+struct ew_totals ew_file_totals(const struct ew_covered_file *file);
+struct ew_totals ew_coverage_totals(const struct ew_coverage *coverage);
+
+/* In tenths of a percent, rounded; 0 and 1000 only when they are true. Nothing to hit is 1000. */
+unsigned ew_ratio_permille(struct ew_ratio ratio);
+
+#endif

@@ -1,0 +1,34 @@
+/* What one function of a .gcno file contributes to each of its lines, by gcov's rules.
+ *
+ * Every line that a block lists gets the block's count. But a block is owned by just one line of
+ * each run, the highest, and a line that owns blocks is counted by its visits instead. Clang's
+ * files go by llvm-cov's rule, that every listed line owns the block. */
+#ifndef EW_COVERAGE_TALLY_H
+#define EW_COVERAGE_TALLY_H
+
+#include "profdata/gcov/graph.h"
+
+struct ew_tally {
+    uint32_t file, line;
+    uint64_t listed_sum, visits;
+    bool ordinary;   /* some block that lists it is not exceptional */
+    bool unexecuted; /* and one such block did not run */
+    const uint32_t *owned;
+    uint32_t owned_count;
+    /* The owned blocks whose arcs are shown under this line: for gcc's files, all of them. */
+    const uint32_t *ending;
+    uint32_t ending_count;
+};
+typedef EW_VECTOR(struct ew_tally) ew_tallies;
+
+/* Sorted by file and line. */
+ew_tallies ew_tally_function(struct ew_arena *arena, const struct ew_gcov_unit *unit,
+                             const struct ew_gcov_function *function,
+                             const struct ew_gcov_graph *graph);
+
+static inline uint64_t ew_tally_count(const struct ew_tally *tally)
+{
+    return tally->owned_count > 0 ? tally->visits : tally->listed_sum;
+}
+
+#endif

@@ -1,0 +1,121 @@
+#include "instrument/access.h"
+
+#include "base/path.h"
+
+#include <string.h>
+
+enum { FS_ADDRESS_SPACE = 257 };
+
+/* As assembly the call is hidden from the back end, which would otherwise give every leaf
+ * function a frame. It steps over the red zone, and the runtime aligns the stack. */
+static const char ATTACH_CODE[] =
+    "leaq -128(%rsp), %rsp\n\tcallq __edgewise_attach\n\tleaq 128(%rsp), %rsp";
+
+LLVMValueRef ew_module_position(struct ew_job *job)
+{
+    static const char name[] = "__edgewise_position";
+    LLVMValueRef position = LLVMGetNamedGlobal(job->module, name);
+    if (!position) {
+        position = LLVMAddGlobal(job->module, LLVMInt64TypeInContext(job->context), name);
+        LLVMSetLinkage(position, LLVMInternalLinkage);
+        LLVMSetInitializer(position, ew_int(job, 64, 0));
+        ew_host_exempt_from_sanitizers(position);
+    }
+    return position;
+}
+
+LLVMValueRef ew_unchecked(struct ew_job *job, LLVMValueRef instruction)
+{
+    ew_set_metadata(job, instruction, "nosanitize", LLVMMDNodeInContext2(job->context, NULL, 0));
+    return instruction;
+}
+
+static LLVMValueRef load(struct ew_job *job, LLVMValueRef address)
+{
+    return ew_unchecked(
+        job, LLVMBuildLoad2(job->builder, LLVMInt64TypeInContext(job->context), address, ""));
+}
+
+static LLVMValueRef runtime_variable(struct ew_job *job, const char *name)
+{
+    LLVMValueRef variable = LLVMGetNamedGlobal(job->module, name);
+    if (!variable) {
+        variable = LLVMAddGlobal(job->module, LLVMInt64TypeInContext(job->context), name);
+        LLVMSetVisibility(variable, LLVMHiddenVisibility);
+    }
+    return variable;
+}
+
+static LLVMValueRef call_intrinsic(struct ew_job *job, const char *name, LLVMValueRef *arguments)
+{
+    LLVMTypeRef type = LLVMTypeOf(arguments[0]);
+    return ew_build_call(job,
+                         LLVMGetIntrinsicDeclaration(
+                             job->module, LLVMLookupIntrinsicID(name, strlen(name)), &type, 1),
+                         arguments);
+}
+
+static bool targets_x86(const struct ew_job *job)
+{
+    return ew_starts_with(LLVMGetTarget(job->module), "x86_64");
+}
+
+static LLVMValueRef load_thread_word(struct ew_job *job)
+{
+    if (targets_x86(job)) {
+        LLVMValueRef offset = load(job, runtime_variable(job, "__edgewise_thread_offset"));
+        return load(job, LLVMBuildIntToPtr(job->builder, offset,
+                                           LLVMPointerTypeInContext(job->context, FS_ADDRESS_SPACE),
+                                           ""));
+    }
+    LLVMValueRef word = runtime_variable(job, "__edgewise_thread");
+    LLVMSetThreadLocalMode(word, LLVMGeneralDynamicTLSModel);
+    return load(job, call_intrinsic(job, "llvm.threadlocal.address", &word));
+}
+
+static LLVMValueRef call_attach(struct ew_job *job)
+{
+    LLVMTypeRef i64 = LLVMInt64TypeInContext(job->context);
+    if (!targets_x86(job)) {
+        LLVMValueRef attach = ew_declare(job, "__edgewise_attach", i64, NULL, 0);
+        LLVMSetFunctionCallConv(attach, LLVMPreserveMostCallConv);
+        return ew_build_call(job, attach, NULL);
+    }
+    static const char registers[] =
+        "={ax},~{r11},~{xmm0},~{xmm1},~{xmm2},~{xmm3},~{xmm4},~{xmm5},~{xmm6},~{xmm7},~{xmm8},~{"
+        "xmm9},"
+        "~{xmm10},~{xmm11},~{xmm12},~{xmm13},~{xmm14},~{xmm15},~{xmm16},~{xmm17},~{xmm18},~{xmm19},"
+        "~{xmm20},~{xmm21},~{xmm22},~{xmm23},~{xmm24},~{xmm25},~{xmm26},~{xmm27},~{xmm28},~{xmm29},"
+        "~{xmm30},~{xmm31},~{k0},~{k1},~{k2},~{k3},~{k4},~{k5},~{k6},~{k7},~{memory},~{flags}";
+    LLVMTypeRef type = LLVMFunctionType(i64, NULL, 0, false);
+    LLVMValueRef code =
+        LLVMGetInlineAsm(type, ATTACH_CODE, sizeof ATTACH_CODE - 1, registers, sizeof registers - 1,
+                         true, false, LLVMInlineAsmDialectATT, false);
+    LLVMValueRef call = ew_unchecked(job, LLVMBuildCall2(job->builder, type, code, NULL, 0, ""));
+    ew_attribute_set(call, EW_NO_UNWIND, 0);
+    return call;
+}
+
+LLVMValueRef ew_look_up_counters(struct ew_job *job, LLVMValueRef at)
+{
+    LLVMBuilderRef builder = job->builder;
+    ew_build_before(job, at);
+    LLVMValueRef word = load_thread_word(job);
+    LLVMValueRef sum = call_intrinsic(job, "llvm.uadd.with.overflow",
+                                      (LLVMValueRef[]){word, load(job, ew_module_position(job))});
+    LLVMValueRef addresses[2] = {LLVMBuildExtractValue(builder, sum, 0, "")};
+    LLVMValueRef unattached = LLVMBuildNot(builder, LLVMBuildExtractValue(builder, sum, 1, ""), "");
+
+    LLVMBasicBlockRef from[2] = {LLVMGetInstructionParent(at)};
+    from[1] = ew_host_insert_if(unattached, at);
+    ew_set_metadata(job, LLVMGetBasicBlockTerminator(from[0]), "prof",
+                    ew_tagged_numbers(job, "branch_weights", 32, (uint64_t[]){1, 1 << 20}, 2));
+    ew_build_before(job, LLVMGetBasicBlockTerminator(from[1]));
+    word = call_attach(job);
+    addresses[1] = LLVMBuildAdd(builder, word, load(job, ew_module_position(job)), "");
+
+    ew_build_before(job, at);
+    LLVMValueRef address = LLVMBuildPhi(builder, LLVMTypeOf(word), "");
+    LLVMAddIncoming(address, addresses, from, 2);
+    return LLVMBuildIntToPtr(builder, address, LLVMPointerTypeInContext(job->context, 0), "");
+}

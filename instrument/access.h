@@ -1,0 +1,17 @@
+/* How generated code finds the running thread's counters. See EW_BIAS in profdata/layout.h. */
+#ifndef EW_INSTRUMENT_ACCESS_H
+#define EW_INSTRUMENT_ACCESS_H
+
+#include "ir/values.h"
+
+/* The variable that `ew_module.position` points at; made on first use. */
+LLVMValueRef ew_module_position(struct ew_job *job);
+
+/* Splits a block before `at`, looks up the address of this module's counters there, and returns it.
+ */
+LLVMValueRef ew_look_up_counters(struct ew_job *job, LLVMValueRef at);
+
+/* Keeps sanitizers from checking an instruction of ours. */
+LLVMValueRef ew_unchecked(struct ew_job *job, LLVMValueRef instruction);
+
+#endif

@@ -1,0 +1,180 @@
+#include "instrument/describe.h"
+
+#include "base/path.h"
+#include "instrument/stops.h"
+#include "ir/identity.h"
+
+#include <llvm-c/DebugInfo.h>
+
+struct describer {
+    struct ew_arena *arena;
+    struct ew_sources *sources;
+    const struct ew_ir_graph *graph;
+    struct ew_described out;
+    struct ew_map file_of_source;
+    struct ew_map last_listed_in; /* by line: a block */
+};
+
+static struct ew_line line_in(struct describer *d, uint32_t source, uint32_t number)
+{
+    uint32_t *file = ew_map_slot(d->arena, &d->file_of_source, source);
+    if (*file == EW_NONE) {
+        *file = (uint32_t)d->out.function.files.count;
+        EW_PUSH(d->arena, d->out.function.files, d->sources->list.at[source].file);
+    }
+    return (struct ew_line){*file, number};
+}
+
+/* Markers that exist only in optimized or debug builds must not make a line count. */
+static bool is_bookkeeping(LLVMValueRef instruction)
+{
+    if (!LLVMIsACallInst(instruction) || !ew_calls_intrinsic(instruction))
+        return LLVMIsAAllocaInst(instruction) || LLVMIsAPHINode(instruction) ||
+               LLVMIsAUnreachableInst(instruction);
+    const char *name = ew_name_of(ew_callee_of(instruction));
+    return ew_starts_with(name, "llvm.lifetime.") || ew_starts_with(name, "llvm.dbg.") ||
+           ew_starts_with(name, "llvm.invariant.") || ew_starts_with(name, "llvm.fake.use");
+}
+
+/* A brace is code where it destroys something, or where the function ends by reaching it. */
+static bool is_work_of_brace(const struct describer *d, uint32_t b, LLVMValueRef instruction)
+{
+    if (ew_is_call(instruction))
+        return !ew_calls_intrinsic(instruction);
+    return LLVMIsAReturnInst(instruction) &&
+           (LLVMGetNumOperands(instruction) == 0 || ew_in_degree(&d->graph->cfg, b) <= 1);
+}
+
+/* The line that an instruction makes count; number 0 if none. */
+static struct ew_line line_of(struct describer *d, uint32_t b, LLVMValueRef instruction)
+{
+    LLVMMetadataRef location = LLVMInstructionGetDebugLoc(instruction);
+    uint32_t number = location ? LLVMDILocationGetLine(location) : 0;
+    if (number == 0 || is_bookkeeping(instruction))
+        return (struct ew_line){0, 0};
+    uint32_t source = ew_sources_find(d->sources, LLVMDILocationGetScope(location));
+    if (source == EW_NONE)
+        return (struct ew_line){0, 0};
+    char at = ew_sources_character(d->sources, source, number, LLVMDILocationGetColumn(location));
+    if ((at == '}' || at == '{') && !is_work_of_brace(d, b, instruction))
+        return (struct ew_line){0, 0};
+    return line_in(d, source, number);
+}
+
+/* Clang's own note of which clean-ups are due: a one-bit variable, or the guard of a static. */
+static bool is_cleanup_flag(LLVMValueRef value)
+{
+    if (!LLVMIsALoadInst(value))
+        return false;
+    LLVMValueRef variable = LLVMGetOperand(value, 0);
+    if (LLVMIsAAllocaInst(variable))
+        return LLVMGetTypeKind(LLVMTypeOf(value)) == LLVMIntegerTypeKind &&
+               LLVMGetIntTypeWidth(LLVMTypeOf(value)) == 1;
+    return ew_starts_with(ew_name_of(variable), "_ZGV");
+}
+
+static bool calls(LLVMValueRef value, const char *prefix)
+{
+    return LLVMIsACallInst(value) && ew_callee_of(value) &&
+           ew_starts_with(ew_name_of(ew_callee_of(value)), prefix);
+}
+
+/* Exceptions, clean-ups and coroutines bring branches that the programmer did not write. */
+static bool is_decision(LLVMValueRef terminator)
+{
+    if (LLVMIsAInvokeInst(terminator))
+        return false;
+    if (LLVMIsACallBrInst(terminator))
+        return true;
+    LLVMValueRef condition = LLVMGetOperand(terminator, 0);
+    LLVMValueRef tested[2] = {condition, condition};
+    for (unsigned i = 0; LLVMIsAICmpInst(condition) && i < 2; i++)
+        tested[i] = LLVMGetOperand(condition, i);
+    return !is_cleanup_flag(tested[0]) && !calls(tested[0], "llvm.coro.") &&
+           !calls(tested[0], "__cxa_guard_acquire") && !calls(tested[1], "llvm.eh.typeid.for");
+}
+
+static void begin_stretch(struct describer *d, uint32_t b, LLVMValueRef start)
+{
+    struct ew_function *function = &d->out.function;
+    EW_PUSH(d->arena, function->stretches,
+            (struct ew_stretch){.first_line = (uint32_t)function->lines.count, .probe = EW_NONE});
+    EW_PUSH(d->arena, d->out.stretch_start, start);
+    function->blocks[b].stretch_count++;
+    function->blocks[b].may_stop = false;
+}
+
+/* Lists a line once in a block. `after_stop` is where a new stretch would have to start. */
+static void list_line(struct describer *d, uint32_t b, struct ew_line line,
+                      LLVMValueRef *after_stop)
+{
+    struct ew_function *function = &d->out.function;
+    if (line.number == 0)
+        return;
+    uint32_t *last = ew_map_slot(d->arena, &d->last_listed_in, ew_pair_key(line.file, line.number));
+    if (*last == b)
+        return;
+    *last = b;
+    if (*after_stop)
+        begin_stretch(d, b, *after_stop);
+    *after_stop = NULL;
+    EW_PUSH(d->arena, function->lines, line);
+    function->stretches.at[function->stretches.count - 1].line_count++;
+}
+
+static void describe_block(struct describer *d, uint32_t b)
+{
+    static const struct ew_returning none;
+    struct ew_function *function = &d->out.function;
+    struct ew_source_block *block = &function->blocks[b];
+    bool coverage = function->key.purpose == EW_COVERAGE;
+    block->first_stretch = (uint32_t)function->stretches.count;
+    begin_stretch(d, b, ew_block_start(d->graph->block[b]));
+    LLVMValueRef after_stop = NULL;
+    if (b == 0)
+        list_line(d, b, function->start, &after_stop);
+    if (!ew_dfs_reaches(&d->graph->dfs, b))
+        return;
+    EW_EACH_INSTRUCTION (instruction, d->graph->block[b]) {
+        struct ew_line line = line_of(d, b, instruction);
+        list_line(d, b, line, &after_stop);
+        if (instruction == d->graph->terminator[b] && ew_out_degree(&function->cfg, b) > 1 &&
+            is_decision(instruction))
+            block->decision = line;
+        if (!ew_is_stop(&none, instruction))
+            continue;
+        d->out.has_stops = true;
+        block->may_stop |= coverage || ew_returns_twice(instruction);
+        if (LLVMIsACallInst(instruction) &&
+            LLVMGetTailCallKind(instruction) == LLVMTailCallKindMustTail)
+            break; /* nothing may come between it and the return */
+        if (coverage)
+            after_stop = LLVMGetNextInstruction(instruction);
+    }
+}
+
+struct ew_described ew_describe(struct ew_arena *arena, struct ew_sources *sources,
+                                const struct ew_ir_graph *graph, enum ew_purpose purpose)
+{
+    const struct ew_cfg *cfg = &graph->cfg;
+    struct describer d = {.arena = arena, .sources = sources, .graph = graph};
+    struct ew_function *function = &d.out.function;
+    *function =
+        (struct ew_function){.key = {.name = ew_name_of(graph->function),
+                                     .unit = ew_unit_of(arena, graph->function),
+                                     .graph_hash = ew_graph_hash(arena, cfg),
+                                     .purpose = purpose},
+                             .artificial = ew_host_is_artificial(graph->function),
+                             .cfg = *cfg,
+                             .blocks = EW_NEW(arena, struct ew_source_block, cfg->block_count),
+                             .edges = EW_NEW(arena, struct ew_source_edge, cfg->edge_count)};
+    LLVMMetadataRef subprogram = LLVMGetSubprogram(graph->function);
+    uint32_t source = ew_sources_find(sources, subprogram);
+    if (source != EW_NONE)
+        function->start = line_in(&d, source, LLVMDISubprogramGetLine(subprogram));
+    for (uint32_t b = 0; b < cfg->block_count; b++)
+        describe_block(&d, b);
+    for (uint32_t e = 0; e < cfg->edge_count; e++)
+        function->edges[e] = (struct ew_source_edge){EW_NONE, ew_ir_edge_unwinds(graph, e)};
+    return d.out;
+}

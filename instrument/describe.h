@@ -1,0 +1,18 @@
+/* Describes a function as the source has it, before any optimization: its graph, its
+ * stretches and their lines. No probe is chosen yet. */
+#ifndef EW_INSTRUMENT_DESCRIBE_H
+#define EW_INSTRUMENT_DESCRIBE_H
+
+#include "instrument/sources.h"
+#include "ir/graph.h"
+
+struct ew_described {
+    struct ew_function function;
+    ew_values stretch_start; /* by stretch: the instruction that its probe would precede */
+    bool has_stops;
+};
+
+struct ew_described ew_describe(struct ew_arena *arena, struct ew_sources *sources,
+                                const struct ew_ir_graph *graph, enum ew_purpose purpose);
+
+#endif

@@ -1,0 +1,17 @@
+/* Marks the places that count. A mark is a call that adds an amount to a counter. Like a probe
+ * it touches only hidden memory and is never merged, so the passes that remain keep counters in
+ * order and lose nothing by them. instrument/expand.h turns the marks into instructions. */
+#ifndef EW_INSTRUMENT_INCREMENTS_H
+#define EW_INSTRUMENT_INCREMENTS_H
+
+#include "instrument/network.h"
+
+/* void (i32 counter, i64 amount) */
+#define EW_INCREMENT_NAME "__edgewise_increment"
+
+/* `counter` gives, for each arc, its index among the module's counters or EW_NONE.
+ * Returns whether any counter is kept in a stack slot, to be promoted to a register. */
+bool ew_mark_increments(struct ew_job *job, const struct ew_ir_graph *graph,
+                        const struct ew_network *network, const uint32_t *counter);
+
+#endif

@@ -1,0 +1,197 @@
+#include "instrument/lower.h"
+
+#include "base/path.h"
+#include "cfg/counters.h"
+#include "instrument/access.h"
+#include "instrument/forks.h"
+#include "instrument/increments.h"
+#include "instrument/probes.h"
+#include "profdata/layout.h"
+#include "profdata/notes.h"
+
+/* What the probes kept from a register loop. Nothing like it runs again before the vectorizer. */
+static const char TIDY_LOOPS[] = "sroa<modify-cfg>,simplifycfg,instcombine<no-verify-fixpoint>,"
+                                 "loop-mssa(licm<allowspeculation>),"
+                                 "loop(loop-idiom,indvars,loop-deletion)";
+
+struct lowering {
+    struct ew_job *job;
+    LLVMValueRef probe;
+    uint32_t probe_count;
+    enum ew_counting_rule rule;
+    struct ew_returning returning;
+    struct ew_notes_draft notes;
+    ew_values to_tidy;
+};
+
+static int by_probe(const void *left, const void *right)
+{
+    const struct ew_recipe_credit *a = left, *b = right;
+    return a->probe != b->probe ? EW_COMPARE(a->probe, b->probe) : EW_COMPARE(a->value, b->value);
+}
+
+static uint32_t probe_id(const struct lowering *l, LLVMValueRef call)
+{
+    LLVMValueRef id = LLVMGetOperand(call, 0);
+    return LLVMIsAConstantInt(id) && LLVMConstIntGetZExtValue(id) < l->probe_count
+               ? (uint32_t)LLVMConstIntGetZExtValue(id)
+               : EW_NONE;
+}
+
+static struct ew_recipe write_recipe(struct ew_arena *arena, const struct lowering *l,
+                                     const struct ew_network *network,
+                                     const struct ew_counters *counters)
+{
+    struct ew_recipe recipe = {0};
+    uint32_t *value = ew_new_ids(arena, network->cfg.edge_count);
+    for (uint32_t arc = 0; arc < network->cfg.edge_count; arc++)
+        if (counters->counted[arc])
+            value[arc] = recipe.counter_count++;
+    /* An arc without a value can never run: nothing flows on from it. */
+    ew_flow_terms terms = {0};
+    EW_EACH (step, counters->plan) {
+        size_t first = recipe.terms.count;
+        ew_flow_list_terms(arena, &network->cfg, *step, &terms);
+        EW_EACH (term, terms)
+            if (value[term->edge] != EW_NONE)
+                EW_PUSH(arena, recipe.terms,
+                        (struct ew_recipe_term){value[term->edge], term->subtracted, false});
+        if (recipe.terms.count == first + 1 && !recipe.terms.at[first].subtracted) {
+            value[step->edge] = recipe.terms.at[--recipe.terms.count].value;
+        } else if (recipe.terms.count > first) {
+            recipe.terms.at[recipe.terms.count - 1].ends_step = true;
+            value[step->edge] = recipe.counter_count + recipe.step_count++;
+        }
+    }
+    EW_EACH (copy, network->probes)
+        if (copy->arc != EW_NONE && value[copy->arc] != EW_NONE)
+            EW_PUSH(arena, recipe.credits,
+                    (struct ew_recipe_credit){value[copy->arc], probe_id(l, copy->call)});
+    EW_SORT(recipe.credits, by_probe);
+    return recipe;
+}
+
+static void lower_function(struct lowering *l, LLVMValueRef function)
+{
+    struct ew_arena arena = {0};
+    struct ew_ir_graph graph = ew_ir_graph_read(&arena, function);
+    struct ew_network network = ew_network_build(&arena, &graph, &l->returning, l->probe);
+    bool *wanted = EW_NEW(&arena, bool, network.cfg.edge_count);
+    EW_EACH (copy, network.probes)
+        if (copy->arc != EW_NONE)
+            wanted[copy->arc] = true;
+    struct ew_counters counters =
+        ew_counters_choose(&arena, &network.cfg, network.cost.at, wanted, l->rule);
+    struct ew_recipe recipe = write_recipe(&arena, l, &network, &counters);
+
+    uint32_t *counter = ew_new_ids(&arena, network.cfg.edge_count);
+    for (uint32_t arc = 0, next = l->notes.counter_count; arc < network.cfg.edge_count; arc++)
+        if (counters.counted[arc])
+            counter[arc] = next++;
+    if (ew_mark_increments(l->job, &graph, &network, counter))
+        EW_PUSH(&l->job->arena, l->to_tidy, function);
+    EW_EACH (copy, network.probes)
+        LLVMInstructionEraseFromParent(copy->call);
+    if (recipe.counter_count > 0)
+        ew_notes_add_recipe(&l->notes, &recipe);
+    ew_arena_free(&arena);
+}
+
+static LLVMValueRef add_private(struct ew_job *job, const char *name, LLVMValueRef value,
+                                const char *section)
+{
+    LLVMValueRef global = LLVMAddGlobal(job->module, LLVMTypeOf(value), name);
+    LLVMSetInitializer(global, value);
+    LLVMSetLinkage(global, LLVMPrivateLinkage);
+    LLVMSetGlobalConstant(global, true);
+    LLVMSetAlignment(global, 1);
+    if (section)
+        LLVMSetSection(global, section);
+    ew_host_exempt_from_sanitizers(global);
+    return global;
+}
+
+/* Leaves a `struct ew_module` for the runtime. */
+static void emit_module_record(struct lowering *l)
+{
+    struct ew_job *job = l->job;
+    uint64_t checksum;
+    struct ew_bytes notes = ew_notes_finish(&l->notes, &checksum);
+    const char *directory = job->settings.directory;
+    LLVMValueRef fields[] = {
+        add_private(
+            job, "__edgewise_notes",
+            LLVMConstStringInContext2(job->context, (const char *)notes.data, notes.size, true),
+            EW_NOTES_SECTION),
+        ew_int(job, 64, checksum),
+        ew_int(job, 32, notes.size),
+        ew_int(job, 32, l->notes.counter_count),
+        ew_module_position(job),
+        directory ? add_private(job, "__edgewise_directory",
+                                LLVMConstStringInContext2(job->context, directory,
+                                                          strlen(directory), false),
+                                NULL)
+                  : LLVMConstNull(LLVMPointerTypeInContext(job->context, 0))};
+    LLVMValueRef record =
+        add_private(job, "__edgewise_module",
+                    LLVMConstStructInContext(job->context, fields, EW_LENGTH(fields), false),
+                    EW_MODULES_SECTION);
+    LLVMSetGlobalConstant(record, false); /* one kind of section, with and without -fPIC */
+    LLVMSetAlignment(record, _Alignof(struct ew_module));
+    ew_host_keep_global(record);
+}
+
+static void begin_notes(struct lowering *l, ew_descriptions descriptions)
+{
+    l->notes = ew_notes_begin(&l->job->arena);
+    EW_EACH (description, descriptions) {
+        struct ew_function_key key = {0};
+        ew_function_decode_key(*description, &key);
+        ew_notes_add_function(&l->notes, *description);
+        l->probe_count += key.probe_count;
+        l->rule = key.purpose == EW_COVERAGE ? EW_LOWER_BOUNDS : EW_ANY_TREE;
+    }
+}
+
+/* The functions that hold probes. Fails if a probe is no longer as we made it. */
+static int find_hosts(struct lowering *l, struct ew_map *hosts)
+{
+    for (LLVMUseRef use = l->probe ? LLVMGetFirstUse(l->probe) : NULL; use;
+         use = LLVMGetNextUse(use)) {
+        LLVMValueRef call = LLVMGetUser(use);
+        if (!LLVMIsACallInst(call) || probe_id(l, call) == EW_NONE)
+            return ew_fail(&l->job->error, "a pass merged two probes, so counts would be wrong; "
+                                           "remove unusual -mllvm flags and pass plugins");
+        LLVMValueRef function = LLVMGetBasicBlockParent(LLVMGetInstructionParent(call));
+        *ew_map_slot(&l->job->arena, hosts, ew_key_of(function)) = 0;
+    }
+    return 0;
+}
+
+int ew_lower_probes(struct ew_job *job)
+{
+    struct lowering l = {.job = job, .probe = ew_probe_function(job->module)};
+    begin_notes(&l, ew_take_descriptions(job));
+    if (l.notes.function_count == 0)
+        return 0;
+    const char *target = LLVMGetTarget(job->module);
+    if (!(ew_starts_with(target, "x86_64-") || ew_starts_with(target, "aarch64-")) ||
+        !strstr(target, "linux") || ew_ends_with(target, "x32"))
+        return ew_fail(&job->error, "cannot count on %s; the targets are x86-64 and AArch64 Linux",
+                       target);
+    struct ew_map hosts = {0};
+    if (find_hosts(&l, &hosts) != 0)
+        return -1;
+
+    l.returning = ew_returning_find(job);
+    EW_EACH_FUNCTION (function, job->module)
+        if (ew_map_get(&hosts, ew_key_of(function)) != EW_NONE)
+            lower_function(&l, function);
+    if (l.probe)
+        LLVMDeleteFunction(l.probe);
+    ew_report_forks(job);
+    emit_module_record(&l);
+    EW_EACH (function, l.to_tidy)
+        ew_host_run_function_passes(job->host, *function, TIDY_LOOPS);
+    return 0;
+}

@@ -1,0 +1,158 @@
+#include "instrument/network.h"
+
+#include "instrument/loops.h"
+#include "instrument/selects.h"
+#include "ir/estimate.h"
+
+/* What a counter costs beyond its share of executions: a little for its code, so that cold
+ * paths get few; a jump on a critical edge; and the arithmetic on a select's condition. */
+static const double CODE_COST = 1e-6, EDGE_FACTOR = 1.01, CRITICAL_FACTOR = 1.4,
+                    SELECT_FACTOR = 1.2;
+
+struct builder {
+    struct ew_arena *arena;
+    const struct ew_ir_graph *graph;
+    const struct ew_returning *returning;
+    LLVMValueRef probe;
+    struct ew_estimate estimate;
+    struct ew_register_loops loops;
+    struct ew_select_arms arms;
+    struct ew_network out;
+    ew_edges arcs;
+    uint32_t *start_node, *end_node; /* by block */
+    uint32_t *trip_arc;              /* by register loop: the arc of what runs on every trip */
+    uint32_t node_count;
+};
+
+static uint32_t add_arc(struct builder *b, uint32_t from, uint32_t to, struct ew_place place,
+                        double frequency)
+{
+    if (place.select_edge != EW_NONE)
+        frequency =
+            SELECT_FACTOR * b->estimate.frequency[b->graph->cfg.edge[place.select_edge].src];
+    EW_PUSH(b->arena, b->out.places, place);
+    EW_PUSH(b->arena, b->out.cost, CODE_COST + frequency);
+    return ew_edges_add(b->arena, &b->arcs, from, to);
+}
+
+static bool is_probe(const struct builder *b, LLVMValueRef instruction)
+{
+    return LLVMIsACallInst(instruction) && LLVMGetCalledValue(instruction) == b->probe;
+}
+
+static struct ew_place piece_at(const struct builder *b, uint32_t block, LLVMValueRef before)
+{
+    return (struct ew_place){
+        .before = before, .select_edge = b->arms.of_block[block], .loop = b->loops.loop[block]};
+}
+
+static void add_loop_block(struct builder *b, uint32_t block)
+{
+    uint32_t own_arc = EW_NONE;
+    uint32_t *arc = b->loops.every_trip[block] ? &b->trip_arc[b->loops.loop[block]] : &own_arc;
+    EW_EACH_INSTRUCTION (instruction, b->graph->block[block]) {
+        if (!is_probe(b, instruction))
+            continue;
+        if (*arc == EW_NONE)
+            *arc = add_arc(b, 0, 0, piece_at(b, block, instruction), 0);
+        EW_PUSH(b->arena, b->out.probes, (struct ew_probe_copy){instruction, *arc});
+    }
+}
+
+/* A callee that always returns may still fault. Ending a piece there lets a count before the
+ * call be derived from one after it, but never the reverse. */
+static bool may_fault_within(LLVMValueRef instruction)
+{
+    return ew_is_call(instruction) && !ew_calls_intrinsic(instruction);
+}
+
+static void add_block(struct builder *b, uint32_t block)
+{
+    uint32_t from = b->start_node[block];
+    LLVMValueRef start = ew_block_start(b->graph->block[block]);
+    double frequency = b->estimate.frequency[block];
+    bool has_probes = false;
+    for (LLVMValueRef at = start; at; at = LLVMGetNextInstruction(at)) {
+        if (is_probe(b, at)) {
+            EW_PUSH(b->arena, b->out.probes, (struct ew_probe_copy){at, (uint32_t)b->arcs.count});
+            has_probes = true;
+            continue;
+        }
+        bool stops = ew_is_stop(b->returning, at), last = at == b->graph->terminator[block];
+        if (!stops && !last && !(has_probes && may_fault_within(at)))
+            continue;
+        uint32_t to = stops ? 0 : last ? b->end_node[block] : b->node_count++;
+        if (has_probes || from != 0 || to != 0)
+            add_arc(b, from, to, piece_at(b, block, start), frequency);
+        if (stops && last)
+            b->end_node[block] = 0;
+        from = to;
+        start = LLVMGetNextInstruction(at);
+        has_probes = false;
+    }
+}
+
+static bool holds_code(const struct ew_ir_graph *graph, uint32_t edge)
+{
+    LLVMValueRef terminator = graph->terminator[graph->cfg.edge[edge].src];
+    return !ew_ir_edge_unwinds(graph, edge) && !LLVMIsAIndirectBrInst(terminator) &&
+           !LLVMIsACallBrInst(terminator);
+}
+
+static void assign_nodes(struct builder *b)
+{
+    const struct ew_cfg *cfg = &b->graph->cfg;
+    b->start_node = EW_NEW(b->arena, uint32_t, cfg->block_count);
+    b->end_node = EW_NEW(b->arena, uint32_t, cfg->block_count);
+    b->node_count = 1 + 2 * cfg->block_count;
+    for (uint32_t block = 0; block < cfg->block_count; block++) {
+        b->start_node[block] = block == 0 ? 0 : 1 + 2 * block;
+        b->end_node[block] = ew_out_degree(cfg, block) == 0 ? 0 : 2 + 2 * block;
+    }
+    for (uint32_t e = 0; e < cfg->edge_count; e++)
+        if (!holds_code(b->graph, e))
+            b->end_node[cfg->edge[e].src] = b->start_node[cfg->edge[e].dst] = 0;
+    for (uint32_t block = 0; block < cfg->block_count; block++)
+        if (b->loops.loop[block] != EW_NONE)
+            b->end_node[block] = b->start_node[b->loops.loop[block]];
+}
+
+static void add_edges(struct builder *b, uint32_t block)
+{
+    const struct ew_cfg *cfg = &b->graph->cfg;
+    EW_EACH_OUT (e, cfg, block) {
+        uint32_t dst = cfg->edge[e].dst, loop = b->loops.loop[block];
+        if (!holds_code(b->graph, e) || (loop != EW_NONE && loop == b->loops.loop[dst]))
+            continue;
+        double factor = ew_ir_edge_is_critical(b->graph, e) ? CRITICAL_FACTOR : EDGE_FACTOR;
+        add_arc(b, b->end_node[block], b->start_node[dst],
+                (struct ew_place){.edge = e, .select_edge = b->arms.of_edge[e], .loop = EW_NONE},
+                factor * ew_edge_frequency(cfg, b->estimate, e));
+    }
+}
+
+struct ew_network ew_network_build(struct ew_arena *arena, const struct ew_ir_graph *graph,
+                                   const struct ew_returning *returning, LLVMValueRef probe)
+{
+    struct builder b = {.arena = arena,
+                        .graph = graph,
+                        .returning = returning,
+                        .probe = probe,
+                        .estimate = ew_ir_estimate(arena, graph),
+                        .loops = ew_register_loops_find(arena, graph, probe),
+                        .arms = ew_select_arms_find(arena, graph, probe),
+                        .trip_arc = ew_new_ids(arena, graph->cfg.block_count)};
+    assign_nodes(&b);
+    for (uint32_t block = 0; block < graph->cfg.block_count; block++) {
+        if (!ew_dfs_reaches(&graph->dfs, block)) {
+            EW_EACH_INSTRUCTION (instruction, graph->block[block])
+                if (is_probe(&b, instruction))
+                    EW_PUSH(arena, b.out.probes, (struct ew_probe_copy){instruction, EW_NONE});
+            continue;
+        }
+        (b.loops.loop[block] != EW_NONE ? add_loop_block : add_block)(&b, block);
+        add_edges(&b, block);
+    }
+    b.out.cfg = ew_cfg_build(arena, b.node_count, b.arcs.at, b.arcs.count);
+    return b.out;
+}

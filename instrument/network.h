@@ -1,0 +1,37 @@
+/* An optimized function as a flow network, whose arcs are the places where a counter could go.
+ *
+ * Stops cut a block into pieces. Each piece is an arc, and so is each edge. Flow is conserved
+ * where arcs meet, except at node 0, the outside world: there lie the entry, the exits, both
+ * sides of each stop, and both ends of each edge that cannot hold code.
+ *
+ * A register loop is a single node. Its pieces are arcs from node 0 to itself, so that no
+ * other count is ever derived from a counter that is stored late. */
+#ifndef EW_INSTRUMENT_NETWORK_H
+#define EW_INSTRUMENT_NETWORK_H
+
+#include "instrument/stops.h"
+#include "ir/graph.h"
+
+struct ew_place {
+    LLVMValueRef before; /* for a piece; NULL for an edge */
+    uint32_t edge;
+    uint32_t select_edge; /* count by the condition of this edge's branch instead; or EW_NONE */
+    uint32_t loop;        /* the register loop that it is in, or EW_NONE */
+};
+
+struct ew_probe_copy {
+    LLVMValueRef call;
+    uint32_t arc; /* EW_NONE in unreachable code */
+};
+
+struct ew_network {
+    struct ew_cfg cfg;
+    EW_VECTOR(struct ew_place) places; /* by arc */
+    EW_VECTOR(double) cost;            /* by arc */
+    EW_VECTOR(struct ew_probe_copy) probes;
+};
+
+struct ew_network ew_network_build(struct ew_arena *arena, const struct ew_ir_graph *graph,
+                                   const struct ew_returning *returning, LLVMValueRef probe);
+
+#endif

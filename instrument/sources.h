@@ -1,0 +1,31 @@
+/* The source files of a module: their names, content hashes, and what stands at a location. */
+#ifndef EW_INSTRUMENT_SOURCES_H
+#define EW_INSTRUMENT_SOURCES_H
+
+#include "base/lines.h"
+#include "base/map.h"
+#include "ir/values.h"
+#include "profdata/function.h"
+
+struct ew_source {
+    struct ew_source_file file;
+    ew_lines lines;
+};
+
+struct ew_sources {
+    struct ew_arena *arena;
+    const char *compile_directory;
+    EW_VECTOR(struct ew_source) list;
+    struct ew_map by_debug_file;
+};
+
+struct ew_sources ew_sources_new(struct ew_job *job);
+
+/* The index in `list` of the file that a debug scope lies in; EW_NONE if it has none. */
+uint32_t ew_sources_find(struct ew_sources *sources, LLVMMetadataRef scope);
+
+/* The character at a line and column, both from 1; 0 if unknown. */
+char ew_sources_character(const struct ew_sources *sources, uint32_t source, uint32_t line,
+                          uint32_t column);
+
+#endif

@@ -1,0 +1,14 @@
+/* How an IR function is known in a profile. The training build and the optimized
+ * build must agree on this, so both ask here. */
+#ifndef EW_IR_IDENTITY_H
+#define EW_IR_IDENTITY_H
+
+#include "ir/values.h"
+
+/* Whether the function has a body that may be counted. */
+bool ew_is_profiled(LLVMValueRef function);
+
+/* The compiled file for a function with internal linkage, else "". */
+const char *ew_unit_of(struct ew_arena *arena, LLVMValueRef function);
+
+#endif

@@ -1,0 +1,38 @@
+/* What a pass is. plugin/passes.c holds the one table; ir/host.cpp hands it to LLVM. */
+#ifndef EW_IR_PASS_H
+#define EW_IR_PASS_H
+
+#include <llvm-c/Types.h>
+#include <stdbool.h>
+#include <stddef.h>
+
+#ifdef __cplusplus
+extern "C" {
+#endif
+
+/* The compiler that is running us: its pass builder, analyses and target. */
+struct ew_host;
+
+/* Places in the compiler's pipeline, in order. */
+enum ew_point {
+    EW_BY_NAME_ONLY,
+    EW_PIPELINE_START,
+    EW_EARLY_SIMPLIFICATION,
+    EW_OPTIMIZER_EARLY, /* after inlining */
+    EW_OPTIMIZER_LAST,
+};
+
+/* The table's names and places; NULL past its end. */
+const char *ew_pass_name(size_t index);
+enum ew_point ew_pass_point(size_t index);
+
+/* `options` are the values of -edgewise=. A pass in the compiler's pipeline runs only if they
+ * call for it; one that was asked for `by_name` always runs. Returns whether it ran. */
+bool ew_pass_run(size_t index, struct ew_host *host, LLVMModuleRef module,
+                 const char *const *options, size_t option_count, bool by_name);
+
+#ifdef __cplusplus
+}
+#endif
+
+#endif

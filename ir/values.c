@@ -1,0 +1,176 @@
+#include "ir/values.h"
+
+#include <string.h>
+
+const char *ew_name_of(LLVMValueRef value)
+{
+    size_t length;
+    const char *name = LLVMGetValueName2(value, &length);
+    return length ? name : "";
+}
+
+bool ew_has_local_linkage(LLVMValueRef global)
+{
+    LLVMLinkage linkage = LLVMGetLinkage(global);
+    return linkage == LLVMInternalLinkage || linkage == LLVMPrivateLinkage;
+}
+
+bool ew_is_call(LLVMValueRef value)
+{
+    LLVMOpcode opcode = LLVMGetInstructionOpcode(value);
+    return opcode == LLVMCall || opcode == LLVMInvoke || opcode == LLVMCallBr;
+}
+
+LLVMValueRef ew_callee_of(LLVMValueRef call)
+{
+    return LLVMIsAFunction(LLVMGetCalledValue(call));
+}
+
+bool ew_calls_intrinsic(LLVMValueRef call)
+{
+    LLVMValueRef callee = ew_callee_of(call);
+    return callee && LLVMGetIntrinsicID(callee) != 0;
+}
+
+static unsigned kind_of(enum ew_attribute attribute)
+{
+    static const char *const names[EW_ATTRIBUTE_COUNT] = {
+        [EW_COLD] = "cold",
+        [EW_HOT] = "hot",
+        [EW_INLINE_HINT] = "inlinehint",
+        [EW_MEMORY] = "memory",
+        [EW_NAKED] = "naked",
+        [EW_NO_CALLBACK] = "nocallback",
+        [EW_NO_FREE] = "nofree",
+        [EW_NO_MERGE] = "nomerge",
+        [EW_NO_PROFILE] = "noprofile",
+        [EW_NO_RETURN] = "noreturn",
+        [EW_NO_SYNC] = "nosync",
+        [EW_NO_UNWIND] = "nounwind",
+        [EW_OPT_NONE] = "optnone",
+        [EW_RETURNS_TWICE] = "returns_twice",
+        [EW_SPECULATABLE] = "speculatable",
+        [EW_UNSPLIT_COROUTINE] = "presplitcoroutine",
+        [EW_WILL_RETURN] = "willreturn",
+    };
+    static _Atomic unsigned kinds[EW_ATTRIBUTE_COUNT]; /* LLVM looks names up slowly */
+    if (!kinds[attribute])
+        kinds[attribute] =
+            LLVMGetEnumAttributeKindForName(names[attribute], strlen(names[attribute]));
+    return kinds[attribute];
+}
+
+LLVMAttributeRef ew_attribute_get(LLVMValueRef holder, enum ew_attribute attribute)
+{
+    return (LLVMIsAFunction(holder) ? LLVMGetEnumAttributeAtIndex : LLVMGetCallSiteEnumAttribute)(
+        holder, LLVMAttributeFunctionIndex, kind_of(attribute));
+}
+
+void ew_attribute_set(LLVMValueRef holder, enum ew_attribute attribute, uint64_t value)
+{
+    LLVMContextRef context = LLVMGetTypeContext(LLVMTypeOf(holder));
+    (LLVMIsAFunction(holder) ? LLVMAddAttributeAtIndex : LLVMAddCallSiteAttribute)(
+        holder, LLVMAttributeFunctionIndex,
+        LLVMCreateEnumAttribute(context, kind_of(attribute), value));
+}
+
+void ew_attribute_remove(LLVMValueRef holder, enum ew_attribute attribute)
+{
+    (LLVMIsAFunction(holder) ? LLVMRemoveEnumAttributeAtIndex : LLVMRemoveCallSiteEnumAttribute)(
+        holder, LLVMAttributeFunctionIndex, kind_of(attribute));
+}
+
+bool ew_call_has(LLVMValueRef call, enum ew_attribute attribute)
+{
+    LLVMValueRef callee = ew_callee_of(call);
+    return ew_attribute_get(call, attribute) || (callee && ew_attribute_get(callee, attribute));
+}
+
+LLVMValueRef ew_declare(struct ew_job *job, const char *name, LLVMTypeRef result,
+                        LLVMTypeRef *parameters, unsigned parameter_count)
+{
+    LLVMValueRef function = LLVMGetNamedFunction(job->module, name);
+    if (function)
+        return function;
+    function = LLVMAddFunction(job->module, name,
+                               LLVMFunctionType(result, parameters, parameter_count, false));
+    LLVMSetVisibility(function, LLVMHiddenVisibility);
+    ew_attribute_set(function, EW_NO_UNWIND, 0);
+    return function;
+}
+
+LLVMValueRef ew_build_call(struct ew_job *job, LLVMValueRef function, LLVMValueRef *arguments)
+{
+    LLVMValueRef call = LLVMBuildCall2(job->builder, LLVMGlobalGetValueType(function), function,
+                                       arguments, LLVMCountParams(function), "");
+    LLVMSetInstructionCallConv(call, LLVMGetFunctionCallConv(function));
+    return call;
+}
+
+void ew_build_before(struct ew_job *job, LLVMValueRef instruction)
+{
+    LLVMPositionBuilderBefore(job->builder, instruction);
+    LLVMSetCurrentDebugLocation2(job->builder, NULL);
+}
+
+LLVMValueRef ew_block_start(LLVMBasicBlockRef block)
+{
+    LLVMValueRef at = LLVMGetFirstInstruction(block);
+    while (LLVMIsAPHINode(at) || LLVMIsALandingPadInst(at) || LLVMIsAAllocaInst(at))
+        at = LLVMGetNextInstruction(at);
+    return at;
+}
+
+LLVMValueRef ew_int(struct ew_job *job, unsigned bits, uint64_t value)
+{
+    return LLVMConstInt(LLVMIntTypeInContext(job->context, bits), value, false);
+}
+
+unsigned ew_metadata_kind(LLVMContextRef context, const char *name)
+{
+    return LLVMGetMDKindIDInContext(context, name, (unsigned)strlen(name));
+}
+
+LLVMMetadataRef ew_metadata_string(struct ew_job *job, const char *text)
+{
+    return LLVMMDStringInContext2(job->context, text, strlen(text));
+}
+
+LLVMMetadataRef ew_tagged_numbers(struct ew_job *job, const char *tag, unsigned bits,
+                                  const uint64_t *values, size_t count)
+{
+    LLVMMetadataRef *operands = EW_NEW(&job->arena, LLVMMetadataRef, count + 1);
+    operands[0] = ew_metadata_string(job, tag);
+    for (size_t i = 0; i < count; i++)
+        operands[i + 1] = LLVMValueAsMetadata(ew_int(job, bits, values[i]));
+    return LLVMMDNodeInContext2(job->context, operands, count + 1);
+}
+
+void ew_set_metadata(struct ew_job *job, LLVMValueRef instruction, const char *kind,
+                     LLVMMetadataRef node)
+{
+    LLVMSetMetadata(instruction, ew_metadata_kind(job->context, kind),
+                    LLVMMetadataAsValue(job->context, node));
+}
+
+LLVMValueRef *ew_metadata_operands(struct ew_arena *arena, LLVMValueRef node, unsigned *count)
+{
+    *count = node ? LLVMGetMDNodeNumOperands(node) : 0;
+    if (*count == 0)
+        return NULL;
+    LLVMValueRef *operands = EW_NEW(arena, LLVMValueRef, *count);
+    LLVMGetMDNodeOperands(node, operands);
+    return operands;
+}
+
+bool ew_metadata_has_tag(const LLVMValueRef *operands, unsigned count, const char *tag)
+{
+    unsigned length = 0;
+    const char *text = count > 0 && operands[0] ? LLVMGetMDString(operands[0], &length) : NULL;
+    return text && length == strlen(tag) && memcmp(text, tag, length) == 0;
+}
+
+bool ew_has_module_flag(LLVMModuleRef module, const char *name)
+{
+    return LLVMGetModuleFlag(module, name, strlen(name)) != NULL;
+}

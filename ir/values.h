@@ -1,0 +1,87 @@
+/* Small conveniences over LLVM's C API: walking, attributes and metadata. */
+#ifndef EW_IR_VALUES_H
+#define EW_IR_VALUES_H
+
+#include "ir/job.h"
+
+#include <llvm-c/Core.h>
+
+#define EW_EACH_FUNCTION(function, module)                                                         \
+    for (LLVMValueRef function = LLVMGetFirstFunction(module); (function);                         \
+         (function) = LLVMGetNextFunction(function))
+#define EW_EACH_BLOCK(block, function)                                                             \
+    for (LLVMBasicBlockRef block = LLVMGetFirstBasicBlock(function); (block);                      \
+         (block) = LLVMGetNextBasicBlock(block))
+#define EW_EACH_INSTRUCTION(instruction, block)                                                    \
+    for (LLVMValueRef instruction = LLVMGetFirstInstruction(block); (instruction);                 \
+         (instruction) = LLVMGetNextInstruction(instruction))
+
+typedef EW_VECTOR(LLVMValueRef) ew_values;
+
+static inline uint64_t ew_key_of(const void *object)
+{
+    return (uintptr_t)object;
+}
+
+const char *ew_name_of(LLVMValueRef value);
+bool ew_has_local_linkage(LLVMValueRef global);
+bool ew_is_call(LLVMValueRef value); /* call, invoke or callbr */
+
+/* The function that a call names, or NULL if it is indirect or is assembly. */
+LLVMValueRef ew_callee_of(LLVMValueRef call);
+bool ew_calls_intrinsic(LLVMValueRef call);
+
+/* Function attributes, of a function or of one call site. */
+enum ew_attribute {
+    EW_COLD,
+    EW_HOT,
+    EW_INLINE_HINT,
+    EW_MEMORY,
+    EW_NAKED,
+    EW_NO_CALLBACK,
+    EW_NO_FREE,
+    EW_NO_MERGE,
+    EW_NO_PROFILE,
+    EW_NO_RETURN,
+    EW_NO_SYNC,
+    EW_NO_UNWIND,
+    EW_OPT_NONE,
+    EW_RETURNS_TWICE,
+    EW_SPECULATABLE,
+    EW_UNSPLIT_COROUTINE,
+    EW_WILL_RETURN,
+    EW_ATTRIBUTE_COUNT
+};
+
+LLVMAttributeRef ew_attribute_get(LLVMValueRef holder, enum ew_attribute attribute);
+void ew_attribute_set(LLVMValueRef holder, enum ew_attribute attribute, uint64_t value);
+void ew_attribute_remove(LLVMValueRef holder, enum ew_attribute attribute);
+/* Whether a call site or its callee has the attribute. */
+bool ew_call_has(LLVMValueRef call, enum ew_attribute attribute);
+
+/* The function of this name, declared if the module lacks it. */
+LLVMValueRef ew_declare(struct ew_job *job, const char *name, LLVMTypeRef result,
+                        LLVMTypeRef *parameters, unsigned parameter_count);
+LLVMValueRef ew_build_call(struct ew_job *job, LLVMValueRef function, LLVMValueRef *arguments);
+
+/* What is built next goes before `instruction`, and belongs to no source line. */
+void ew_build_before(struct ew_job *job, LLVMValueRef instruction);
+
+/* The first instruction of a block before which others may be put. */
+LLVMValueRef ew_block_start(LLVMBasicBlockRef block);
+
+LLVMValueRef ew_int(struct ew_job *job, unsigned bits, uint64_t value);
+
+unsigned ew_metadata_kind(LLVMContextRef context, const char *name);
+LLVMMetadataRef ew_metadata_string(struct ew_job *job, const char *text);
+/* !{!"tag", iBITS value, ...} */
+LLVMMetadataRef ew_tagged_numbers(struct ew_job *job, const char *tag, unsigned bits,
+                                  const uint64_t *values, size_t count);
+void ew_set_metadata(struct ew_job *job, LLVMValueRef instruction, const char *kind,
+                     LLVMMetadataRef node);
+LLVMValueRef *ew_metadata_operands(struct ew_arena *arena, LLVMValueRef node, unsigned *count);
+/* Whether a node's first operand is this string. */
+bool ew_metadata_has_tag(const LLVMValueRef *operands, unsigned count, const char *tag);
+bool ew_has_module_flag(LLVMModuleRef module, const char *name);
+
+#endif

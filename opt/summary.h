@@ -1,0 +1,20 @@
+/* The profile's summary as LLVM's `ProfileSummary` module flag, by which its passes, and our
+ * later ones, tell hot code from cold. */
+#ifndef EW_OPT_SUMMARY_H
+#define EW_OPT_SUMMARY_H
+
+#include "ir/values.h"
+#include "profdata/summary.h"
+
+bool ew_module_has_summary(LLVMModuleRef module);
+void ew_module_set_summary(struct ew_job *job, const struct ew_summary *summary);
+
+/* The least count within `cutoff`; UINT64_MAX if the module has no summary. */
+uint64_t ew_module_threshold(struct ew_job *job, uint32_t cutoff);
+
+void ew_set_entry_count(struct ew_job *job, LLVMValueRef function, uint64_t count);
+
+/* 0 if the function has none. */
+uint64_t ew_entry_count(struct ew_job *job, LLVMValueRef function);
+
+#endif

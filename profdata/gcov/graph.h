@@ -1,0 +1,32 @@
+/* A gcov function's graph, with the counts of all its blocks and arcs.
+ *
+ * Counts wrap rather than stop at 0: where threads raced, gcov shows negative ones. */
+#ifndef EW_PROFDATA_GCOV_GRAPH_H
+#define EW_PROFDATA_GCOV_GRAPH_H
+
+#include "cfg/graph.h"
+#include "profdata/gcov/notes.h"
+
+enum ew_arc_kind {
+    EW_ARC_BRANCH,
+    EW_ARC_UNCONDITIONAL, /* its block's only arc that is not fake */
+    EW_ARC_CALL,          /* fake: taken when a call does not return */
+};
+
+struct ew_arc_facts {
+    enum ew_arc_kind kind;
+    bool fake, falls_through, throws;
+};
+
+struct ew_gcov_graph {
+    struct ew_cfg cfg; /* a block's arcs are in order of their targets */
+    struct ew_arc_facts *arcs;
+    uint64_t *arc_count, *block_count;
+    bool *exceptional; /* by block: only an exception leads there */
+};
+
+/* False if the counted arcs do not settle the others. */
+bool ew_gcov_solve(struct ew_arena *arena, const struct ew_gcov_unit *unit,
+                   const struct ew_gcov_function *function, struct ew_gcov_graph *graph);
+
+#endif

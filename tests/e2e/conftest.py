@@ -1,0 +1,97 @@
+"""End-to-end tests run the programs of the build tree that EDGEWISE_BUILD names."""
+
+import json
+import os
+import subprocess
+import sys
+from pathlib import Path
+
+import pytest
+
+TESTS = Path(__file__).resolve().parent.parent
+BIN = Path(os.environ["EDGEWISE_BUILD"]).resolve() / "bin"
+sys.path.insert(0, str(TESTS / "oracle"))
+os.environ["PATH"] = f"{BIN}:{os.environ['PATH']}"
+os.environ.pop("EDGEWISE_PROFILE_DIR", None)
+needs_llvm = pytest.mark.skipif(not (BIN / "edgewise-cc").exists(), reason="built without LLVM")
+
+
+def llvm(tool):
+    command = ["edgewise-cc", f"-print-prog-name={tool}"]
+    return subprocess.check_output(command, text=True).strip()
+
+
+def parse_lcov(text):
+    """{path: {"lines": {number: count}, "branches": {number: [taken]}, "functions": {name: count}}}"""
+    files = {}
+    for record in text.splitlines():
+        kind, _, rest = record.partition(":")
+        if kind == "SF":
+            file = files.setdefault(rest, {"lines": {}, "branches": {}, "functions": {}})
+        elif kind == "DA":
+            number, count = map(int, rest.split(",")[:2])
+            file["lines"][number] = file["lines"].get(number, 0) + count
+        elif kind == "BRDA":
+            number, *_, taken = rest.split(",")
+            file["branches"].setdefault(int(number), []).append(None if taken == "-" else int(taken))
+        elif kind == "FNDA":
+            count, name = rest.split(",", 1)
+            file["functions"][name] = file["functions"].get(name, 0) + int(count)
+    return files
+
+
+class Workspace:
+    """A scratch directory to write files and run shell commands in."""
+
+    def __init__(self, path):
+        self.path = path
+
+    def __truediv__(self, name):
+        return self.path / name
+
+    def write(self, name, text):
+        path = self.path / name
+        path.parent.mkdir(parents=True, exist_ok=True)
+        path.write_bytes(text if isinstance(text, bytes) else text.encode())
+        return path
+
+    def copy(self, *names):
+        """Bring in files from tests/programs."""
+        for name in names:
+            self.write(name, (TESTS / "programs" / name).read_bytes())
+
+    def run(self, command, status=0, **options):
+        done = subprocess.run(
+            ["bash", "-o", "pipefail", "-ec", command], cwd=self.path, capture_output=True,
+            text=True, errors="replace", timeout=300, **options,
+        )
+        assert status is None or done.returncode == status, f"{command}\n{done.stdout}{done.stderr}"
+        return done
+
+    def out(self, command):
+        return self.run(command).stdout
+
+    def fails(self, command):
+        """The one-line message of a command that must fail cleanly."""
+        message = self.run(command, status=1).stderr
+        assert "error: " in message
+        return message
+
+    def lcov(self, options=""):
+        files = parse_lcov(self.out(f"edgewise report --format lcov {options}"))
+        return {os.path.relpath(path, self.path): file for path, file in files.items()}
+
+    def count(self, name, marker, options=""):
+        """The reported count of the one line of a file that holds `marker`."""
+        lines = (self.path / name).read_text().splitlines()
+        (number,) = [n for n, text in enumerate(lines, 1) if marker in text]
+        return self.lcov(options)[name]["lines"][number]
+
+    def entries(self, function, profile="."):
+        shown = json.loads(self.out(f"edgewise show --json -f '{function}' {profile}"))
+        return sum(found["entries"] for found in shown["functions"])
+
+
+@pytest.fixture
+def work(tmp_path):
+    return Workspace(tmp_path)
