@@ -2,15 +2,16 @@
 WARNINGS = -Wall -Wextra -Wshadow $(WERROR)
 AM_CPPFLAGS = -I$(srcdir) -D_GNU_SOURCE
 AM_CFLAGS = -std=c11 -fPIC -fvisibility=hidden $(WARNINGS)
-LDADD = libedgewise.a -lz -liberty -lutf8proc -lpthread
+AM_LDFLAGS = -Wl,--as-needed
+LDADD = libedgewise.a -lz -lelf -liberty -lutf8proc -lpthread
 
 # Everything that needs no LLVM.
 noinst_LIBRARIES = libedgewise.a
 libedgewise_a_SOURCES = \
     base/arena.c base/arena.h base/bytes.h base/demangle.c base/demangle.h base/error.c \
     base/error.h base/file.c base/file.h base/hash.h base/lines.c base/lines.h base/map.c \
-    base/map.h base/parallel.c base/parallel.h base/path.c base/path.h base/settings.c \
-    base/settings.h base/text.c base/text.h base/varint.h \
+    base/map.h base/parallel.c base/parallel.h base/path.c base/path.h base/process.c \
+    base/process.h base/settings.c base/settings.h base/text.c base/text.h base/varint.h \
     cfg/counters.c cfg/counters.h cfg/cycles.c cfg/cycles.h cfg/dominators.c cfg/dominators.h \
     cfg/flow.c cfg/flow.h cfg/frequency.c cfg/frequency.h cfg/graph.c cfg/graph.h \
     cfg/probability.c cfg/probability.h cfg/sets.h cfg/spanning.c cfg/spanning.h cfg/visits.c \
@@ -18,25 +19,39 @@ libedgewise_a_SOURCES = \
     profdata/checksum.h profdata/counts.c profdata/counts.h profdata/dump.h profdata/frame.c \
     profdata/frame.h profdata/function.c profdata/function.h profdata/inputs.c profdata/inputs.h \
     profdata/layout.h profdata/merged.c profdata/merged.h profdata/notes.c profdata/notes.h \
-    profdata/profile.c profdata/profile.h profdata/raw.c profdata/raw.h profdata/recipe.c \
-    profdata/recipe.h profdata/summary.c profdata/summary.h \
-    profdata/gcov/data.c profdata/gcov/data.h profdata/gcov/graph.c profdata/gcov/graph.h \
-    profdata/gcov/notes.c profdata/gcov/notes.h profdata/gcov/stream.c profdata/gcov/stream.h \
-    coverage/gcc.c coverage/gcc.h coverage/model.c coverage/model.h coverage/own.c \
-    coverage/own.h coverage/tally.c coverage/tally.h
+    profdata/object.c profdata/object.h profdata/profile.c profdata/profile.h profdata/raw.c \
+    profdata/raw.h profdata/recipe.c profdata/recipe.h profdata/samples.h profdata/summary.c \
+    profdata/summary.h \
+    profdata/gcov/chain.c profdata/gcov/chain.h profdata/gcov/data.c profdata/gcov/data.h \
+    profdata/gcov/graph.c profdata/gcov/graph.h profdata/gcov/notes.c profdata/gcov/notes.h \
+    profdata/gcov/stream.c profdata/gcov/stream.h \
+    coverage/diff.c coverage/diff.h coverage/export.c coverage/export.h coverage/gather.c \
+    coverage/gather.h coverage/gcc.c coverage/gcc.h coverage/locate.c coverage/locate.h \
+    coverage/markers.c coverage/markers.h coverage/model.c coverage/model.h coverage/names.c \
+    coverage/names.h coverage/own.c coverage/own.h coverage/select.c coverage/select.h \
+    coverage/survey.c coverage/survey.h coverage/tally.c coverage/tally.h coverage/tracefile.c \
+    coverage/tracefile.h \
+    coverage/write/annotated.c coverage/write/changes.c coverage/write/changes.h \
+    coverage/write/cobertura.c coverage/write/format.c coverage/write/format.h \
+    coverage/write/json.c coverage/write/lcov.c coverage/write/site.c coverage/write/summary.c
+
+# The assembler embeds these, unknown to the dependency tracker.
+site_assets = coverage/write/site.css coverage/write/site.js
+coverage/write/site.$(OBJEXT): $(site_assets)
 
 bin_PROGRAMS = bin/edgewise
 bin_edgewise_SOURCES = \
-    cli/command.c cli/command.h cli/main.c cli/merge.c cli/show.c
+    cli/command.c cli/command.h cli/export.c cli/main.c cli/merge.c cli/report.c cli/show.c \
+    cli/snapshot.c cli/sources.c cli/sources.h
 
-EXTRA_DIST = LICENSE runtime/exports $(runtime_sources) $(runtime_headers)
+EXTRA_DIST = LICENSE $(site_assets) runtime/exports $(runtime_sources) $(runtime_headers)
 
 driver_sources = \
     cli/driver/command.c cli/driver/command.h cli/driver/main.c
 
 runtime_sources = \
-    runtime/binary.c runtime/entry.c runtime/fold.c runtime/libc.c runtime/slab.c \
-    runtime/store.c runtime/system.c runtime/threads.c runtime/tls.c
+    runtime/binary.c runtime/entry.c runtime/fold.c runtime/libc.c runtime/sample.c \
+    runtime/slab.c runtime/store.c runtime/system.c runtime/threads.c runtime/tls.c
 runtime_headers = \
     runtime/binary.h runtime/edgewise.h runtime/fold.h runtime/slab.h runtime/store.h \
     runtime/system.h runtime/text.h runtime/threads.h runtime/tls.h
@@ -59,22 +74,22 @@ CLEANFILES = $(support_DATA) $(supportinclude_DATA)
 
 lib_edgewise_plugin_so_SOURCES = \
     ir/estimate.c ir/estimate.h ir/graph.c ir/graph.h ir/host.cpp ir/host.h ir/identity.c \
-    ir/identity.h ir/job.h ir/pass.h ir/values.c ir/values.h \
+    ir/identity.h ir/job.h ir/pass.h ir/sites.c ir/sites.h ir/values.c ir/values.h \
     instrument/access.c instrument/access.h instrument/choose.c instrument/choose.h \
     instrument/describe.c instrument/describe.h instrument/effects.c instrument/effects.h \
     instrument/expand.c instrument/expand.h instrument/forks.c instrument/forks.h \
     instrument/increments.c instrument/increments.h instrument/loops.c instrument/loops.h \
     instrument/lower.c instrument/lower.h instrument/network.c instrument/network.h \
     instrument/probes.c instrument/probes.h instrument/resolvers.c instrument/resolvers.h \
-    instrument/selects.c instrument/selects.h instrument/sources.c instrument/sources.h \
-    instrument/stops.c instrument/stops.h \
+    instrument/sampling.c instrument/sampling.h instrument/selects.c instrument/selects.h \
+    instrument/sources.c instrument/sources.h instrument/stops.c instrument/stops.h \
     opt/annotate.c opt/annotate.h opt/arrange.c opt/arrange.h opt/bottoms.c opt/bottoms.h \
     opt/exttsp.c opt/exttsp.h opt/layout.c opt/layout.h opt/machine.c opt/machine.h opt/match.c \
-    opt/match.h opt/summary.c opt/summary.h \
+    opt/match.h opt/summary.c opt/summary.h opt/values.c opt/values.h \
     plugin/passes.c
 lib_edgewise_plugin_so_CPPFLAGS = $(AM_CPPFLAGS) -isystem $(LLVM_INCLUDEDIR)
 lib_edgewise_plugin_so_CXXFLAGS = $(LLVM_CXXFLAGS) -fPIC -fvisibility=hidden -Wall -Wextra $(WERROR) -g0
-lib_edgewise_plugin_so_LDFLAGS = -shared -Wl,-z,defs -Wl,--exclude-libs,ALL
+lib_edgewise_plugin_so_LDFLAGS = $(AM_LDFLAGS) -shared -Wl,-z,defs -Wl,--exclude-libs,ALL
 lib_edgewise_plugin_so_LDADD = $(LDADD) $(LLVM_LIBS)
 
 # The runtime is one object with its own zlib, and all names but runtime/exports are local to
@@ -82,7 +97,8 @@ lib_edgewise_plugin_so_LDADD = $(LDADD) $(LLVM_LIBS)
 RUNTIME_CFLAGS = -std=c11 -O2 -fPIC -fvisibility=hidden -fno-builtin -fno-stack-protector \
     -U_FORTIFY_SOURCE -mno-red-zone $(WARNINGS)
 lib/edgewise/runtime.o: $(runtime_sources) $(runtime_headers) runtime/exports \
-    base/bytes.h base/hash.h base/varint.h profdata/checksum.h profdata/dump.h profdata/layout.h
+    base/bytes.h base/hash.h base/varint.h profdata/checksum.h profdata/dump.h profdata/layout.h \
+    profdata/samples.h
 	$(AM_V_GEN)$(MKDIR_P) $(@D) && \
 	$(LLVM_BINDIR)/clang $(AM_CPPFLAGS) $(RUNTIME_CFLAGS) -r -nostdlib \
 	    -o $@.tmp $(runtime_sources:%=$(srcdir)/%) $(STATIC_ZLIB) && \
@@ -91,3 +107,5 @@ lib/edgewise/runtime.o: $(runtime_sources) $(runtime_headers) runtime/exports \
 lib/edgewise/include/edgewise.h: runtime/edgewise.h
 	$(AM_V_GEN)$(MKDIR_P) $(@D) && cp $(srcdir)/runtime/edgewise.h $@
 endif
+
+include tests/Makefile.am

@@ -2,7 +2,7 @@ AC_PREREQ([2.69])
 AC_INIT([Edgewise], [0.1.0], [], [edgewise])
 AC_CONFIG_SRCDIR([cfg/graph.c])
 AC_CONFIG_AUX_DIR([build-aux])
-AM_INIT_AUTOMAKE([foreign subdir-objects -Wall -Wno-portability tar-ustar])
+AM_INIT_AUTOMAKE([foreign subdir-objects -Wall -Wno-portability -Wno-override serial-tests tar-ustar])
 AM_SILENT_RULES([yes])
 
 AC_PROG_CC
@@ -10,13 +10,14 @@ AC_PROG_CXX
 AM_PROG_AR
 AC_PROG_RANLIB
 AC_CHECK_TOOL([OBJCOPY], [objcopy])
-AC_PATH_PROG([PYTHON], [python3])
+AC_CHECK_PROGS([PYTEST], [pytest-3 pytest], [pytest])
 
 dnl EW_REQUIRE(HEADER, PACKAGE)
 AC_DEFUN([EW_REQUIRE],
   [AC_CHECK_HEADER([$1], [], [AC_MSG_ERROR([$1 is missing; on Debian, install $2])], [ ])])
 EW_REQUIRE([zlib.h], [zlib1g-dev])
 EW_REQUIRE([libelf.h], [libelf-dev])
+EW_REQUIRE([utf8proc.h], [libutf8proc-dev])
 EW_REQUIRE([xxhash.h], [libxxhash-dev])
 EW_REQUIRE([libiberty/demangle.h], [libiberty-dev])
 

@@ -6,4 +6,7 @@
 /* A C++ name as its source spells it; any other name unchanged. */
 const char *ew_demangle(struct ew_arena *arena, const char *name);
 
+/* The same without the function's parameters and return type. */
+const char *ew_demangle_bare(struct ew_arena *arena, const char *name);
+
 #endif

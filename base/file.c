@@ -18,26 +18,29 @@ static int fail_reading(int fd, const char *path, struct ew_error *error)
     return -1;
 }
 
+bool ew_file_read_all(struct ew_arena *arena, int fd, size_t size_hint, struct ew_bytes *out)
+{
+    struct ew_writer data = {.arena = arena};
+    EW_RESERVE(arena, data, size_hint + 2);
+    for (;;) {
+        EW_RESERVE(arena, data, 2);
+        ssize_t got = read(fd, data.at + data.count, data.capacity - data.count - 1);
+        *out = ew_written(&data);
+        if (got == 0 || (got < 0 && errno != EINTR))
+            return got == 0;
+        data.count += got < 0 ? 0 : (size_t)got;
+    }
+}
+
 int ew_file_read(struct ew_arena *arena, const char *path, struct ew_bytes *out,
                  struct ew_error *error)
 {
     struct stat status;
     int fd = strcmp(path, "-") == 0 ? dup(STDIN_FILENO) : open(path, O_RDONLY | O_CLOEXEC);
-    if (fd < 0 || fstat(fd, &status) != 0)
+    if (fd < 0 || fstat(fd, &status) != 0 ||
+        !ew_file_read_all(arena, fd, (size_t)status.st_size, out))
         return fail_reading(fd, path, error);
-    struct ew_writer data = {.arena = arena};
-    EW_RESERVE(arena, data, (size_t)status.st_size + 2);
-    for (;;) {
-        EW_RESERVE(arena, data, 2);
-        ssize_t got = read(fd, data.at + data.count, data.capacity - data.count - 1);
-        if (got == 0)
-            break;
-        if (got < 0 && errno != EINTR)
-            return fail_reading(fd, path, error);
-        data.count += got < 0 ? 0 : (size_t)got;
-    }
     close(fd);
-    *out = ew_written(&data);
     return 0;
 }
 
@@ -134,4 +137,13 @@ int ew_file_write(const char *path, struct ew_bytes bytes, struct ew_error *erro
     if (bytes.size)
         fwrite(bytes.data, 1, bytes.size, output.stream);
     return ew_output_commit(&output, error);
+}
+
+int ew_make_directories(struct ew_arena *arena, const char *path, struct ew_error *error)
+{
+    for (size_t length = 1; path[length - 1]; length++)
+        if ((path[length] == '/' || !path[length]) &&
+            mkdir(ew_copy(arena, path, length), 0777) != 0 && errno != EEXIST)
+            return ew_fail(error, "%s: cannot make the directory: %s", path, strerror(errno));
+    return 0;
 }

@@ -11,6 +11,9 @@
 int ew_file_read(struct ew_arena *arena, const char *path, struct ew_bytes *out,
                  struct ew_error *error);
 
+/* The same for an open file, of about `size_hint` bytes. False if `errno` has a failure. */
+bool ew_file_read_all(struct ew_arena *arena, int fd, size_t size_hint, struct ew_bytes *out);
+
 /* Maps a regular file, shared and read-only, so that it shows what others write. */
 int ew_file_map(const char *path, struct ew_bytes *out, struct ew_error *error);
 void ew_file_unmap(struct ew_bytes bytes);
@@ -29,5 +32,8 @@ int ew_output_commit(struct ew_output *output, struct ew_error *error);
 void ew_output_discard(struct ew_output *output);
 
 int ew_file_write(const char *path, struct ew_bytes bytes, struct ew_error *error);
+
+/* Makes a directory and those above it. */
+int ew_make_directories(struct ew_arena *arena, const char *path, struct ew_error *error);
 
 #endif

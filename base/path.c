@@ -2,7 +2,10 @@
 
 #include <errno.h>
 #include <fts.h>
+#include <limits.h>
+#include <stdlib.h>
 #include <string.h>
+#include <unistd.h>
 
 bool ew_starts_with(const char *text, const char *prefix)
 {
@@ -58,6 +61,20 @@ char *ew_path_join(struct ew_arena *arena, const char *directory, const char *na
     return path;
 }
 
+char *ew_path_real(struct ew_arena *arena, const char *path)
+{
+    char buffer[PATH_MAX];
+    if (realpath(path, buffer))
+        return ew_copy(arena, buffer, strlen(buffer));
+    return ew_path_join(arena, getcwd(buffer, sizeof buffer) ? buffer : "", path);
+}
+
+const char *ew_path_within(const char *directory, const char *path)
+{
+    size_t length = strlen(directory) - ew_ends_with(directory, "/");
+    return strncmp(directory, path, length) == 0 && path[length] == '/' ? path + length + 1 : NULL;
+}
+
 unsigned ew_path_shared_tail(const char *a, const char *b)
 {
     size_t i = strlen(a), j = strlen(b);
@@ -88,7 +105,10 @@ int ew_path_walk(struct ew_arena *arena, const char *root, bool (*wanted)(const 
         int kind = entry->fts_info;
         if (kind == FTS_DNR || kind == FTS_ERR || kind == FTS_NS) {
             /* A running program may remove a file while we look. */
-            if (entry->fts_level == 0 || entry->fts_errno != ENOENT)
+            if (entry->fts_level > 0 && entry->fts_errno == EACCES)
+                ew_warn("%s: cannot list, so it is left out: %s", entry->fts_path,
+                        strerror(EACCES));
+            else if (entry->fts_level == 0 || entry->fts_errno != ENOENT)
                 status = ew_fail(error, "%s: cannot list: %s", entry->fts_path,
                                  strerror(entry->fts_errno));
         } else if (kind == FTS_D && is_version_control(entry->fts_name)) {

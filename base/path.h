@@ -16,6 +16,12 @@ char *ew_path_directory(struct ew_arena *arena, const char *path);
 /* `name` as seen from `directory`, without "." and with ".." resolved as text. */
 char *ew_path_join(struct ew_arena *arena, const char *directory, const char *name);
 
+/* Absolute and free of links; for a file that does not exist, just absolute. */
+char *ew_path_real(struct ew_arena *arena, const char *path);
+
+/* The rest of `path` if it lies below `directory`, else NULL. */
+const char *ew_path_within(const char *directory, const char *path);
+
 /* How many trailing components two paths share. */
 unsigned ew_path_shared_tail(const char *a, const char *b);
 

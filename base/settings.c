@@ -5,8 +5,8 @@
 #include <string.h>
 
 static const char *const MODES[EW_MODE_COUNT] = {"none", "train", "cover", "use"};
-static const char *const STEPS[EW_STEP_COUNT] = {"annotation", "placement", "loop-bottoms",
-                                                 "splitting"};
+static const char *const STEPS[EW_STEP_COUNT] = {"annotation", "values", "placement",
+                                                 "loop-bottoms", "splitting"};
 
 static int find_name(const char *const *names, int count, const char *what, const char *name,
                      struct ew_error *error)

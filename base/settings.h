@@ -10,6 +10,7 @@ enum ew_mode { EW_MODE_NONE, EW_MODE_TRAIN, EW_MODE_COVER, EW_MODE_USE, EW_MODE_
 /* The optimizer's steps, each of which can be turned off. */
 enum ew_step {
     EW_STEP_ANNOTATION,
+    EW_STEP_VALUES,
     EW_STEP_PLACEMENT,
     EW_STEP_LOOP_BOTTOMS,
     EW_STEP_SPLITTING,

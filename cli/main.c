@@ -8,8 +8,11 @@ static const struct {
     const char *name, *summary;
     ew_command_main *run;
 } commands[] = {
+    {"report", "report coverage as a table, HTML, LCOV, Cobertura or JSON", ew_report_main},
+    {"export", "write coverage as .gcno and .gcda files", ew_export_main},
     {"merge", "add profiles together into one file", ew_merge_main},
     {"show", "print what a profile holds", ew_show_main},
+    {"snapshot", "read the counts of a running program", ew_snapshot_main},
 };
 
 enum { EXIT_USAGE = 2 };

@@ -1,6 +1,8 @@
 #include "coverage/model.h"
 
-#include "base/bytes.h"
+#include "base/file.h"
+
+#include <sys/stat.h>
 
 const char *const ew_measure_names[EW_MEASURE_COUNT] = {"lines", "branches", "functions",
                                                         "conditions"};
@@ -26,6 +28,16 @@ const char *ew_coverage_name(struct ew_coverage *coverage, const char *name)
         EW_PUSH(&coverage->arena, coverage->names, ew_copy(&coverage->arena, name, strlen(name)));
     }
     return coverage->names.at[*index];
+}
+
+struct ew_bytes ew_covered_source(struct ew_arena *arena, const struct ew_covered_file *file)
+{
+    struct ew_bytes text;
+    struct ew_error ignored;
+    struct stat status;
+    bool read = stat(file->path, &status) == 0 && S_ISREG(status.st_mode) &&
+                ew_file_read(arena, file->path, &text, &ignored) == 0;
+    return read ? text : (struct ew_bytes){0};
 }
 
 static int order_lines(const void *left, const void *right)
@@ -74,7 +86,8 @@ static void add_condition(struct ew_covered_condition *into,
     into->seen_false |= from->seen_false;
 }
 
-static void add_function(struct ew_covered_function *into, const struct ew_covered_function *from)
+void ew_covered_function_add(struct ew_covered_function *into,
+                             const struct ew_covered_function *from)
 {
     into->count = ew_add_saturating(into->count, from->count);
     into->end_line = EW_MAX(into->end_line, from->end_line);
@@ -104,7 +117,7 @@ void ew_covered_file_settle(struct ew_covered_file *file)
     SETTLE(file->lines, order_lines, add_line);
     SETTLE(file->branches, order_branches, add_branch);
     SETTLE(file->conditions, order_conditions, add_condition);
-    SETTLE(file->functions, order_functions, add_function);
+    SETTLE(file->functions, order_functions, ew_covered_function_add);
     file->settled_size = size_of(file);
 }
 
@@ -129,6 +142,8 @@ void ew_coverage_absorb(struct ew_coverage *into, const struct ew_coverage *from
     EW_EACH (other, from->files) {
         struct ew_covered_file *file = ew_coverage_file(into, (*other)->path);
         file->newest_notes_ns = EW_MAX(file->newest_notes_ns, (*other)->newest_notes_ns);
+        file->was_edited |= (*other)->was_edited;
+        file->is_missing |= (*other)->is_missing;
         APPEND(&into->arena, file->lines, (*other)->lines);
         APPEND(&into->arena, file->branches, (*other)->branches);
         APPEND(&into->arena, file->conditions, (*other)->conditions);
@@ -136,37 +151,47 @@ void ew_coverage_absorb(struct ew_coverage *into, const struct ew_coverage *from
     }
 }
 
-static void tally(struct ew_ratio *ratio, uint64_t hit, uint64_t total)
+void ew_ratio_add(struct ew_ratio *into, struct ew_ratio from)
 {
-    ratio->hit += hit;
-    ratio->total += total;
+    into->hit += from.hit;
+    into->total += from.total;
+}
+
+void ew_totals_add(struct ew_totals *into, struct ew_totals from)
+{
+    for (int m = 0; m < EW_MEASURE_COUNT; m++)
+        ew_ratio_add(&into->of[m], from.of[m]);
+}
+
+struct ew_ratio ew_condition_ratio(const struct ew_covered_condition *condition)
+{
+    struct ew_ratio ratio = {0};
+    for (uint32_t term = 0; term < condition->terms; term++)
+        ew_ratio_add(&ratio, (struct ew_ratio){(condition->seen_true >> term & 1) +
+                                                   (condition->seen_false >> term & 1),
+                                               2});
+    return ratio;
 }
 
 struct ew_totals ew_file_totals(const struct ew_covered_file *file)
 {
     struct ew_totals totals = {0};
     EW_EACH (line, file->lines)
-        tally(&totals.of[EW_LINES], line->count > 0, 1);
+        ew_ratio_add(&totals.of[EW_LINES], (struct ew_ratio){line->count > 0, 1});
     EW_EACH (branch, file->branches)
-        tally(&totals.of[EW_BRANCHES], branch->count > 0, 1);
+        ew_ratio_add(&totals.of[EW_BRANCHES], (struct ew_ratio){branch->count > 0, 1});
     EW_EACH (condition, file->conditions)
-        tally(&totals.of[EW_CONDITIONS],
-              (uint64_t)__builtin_popcountll(condition->seen_true) +
-                  (uint64_t)__builtin_popcountll(condition->seen_false),
-              2 * (uint64_t)condition->terms);
+        ew_ratio_add(&totals.of[EW_CONDITIONS], ew_condition_ratio(condition));
     EW_EACH (function, file->functions)
-        tally(&totals.of[EW_FUNCTIONS], function->count > 0, 1);
+        ew_ratio_add(&totals.of[EW_FUNCTIONS], (struct ew_ratio){function->count > 0, 1});
     return totals;
 }
 
 struct ew_totals ew_coverage_totals(const struct ew_coverage *coverage)
 {
     struct ew_totals totals = {0};
-    EW_EACH (file, coverage->files) {
-        struct ew_totals part = ew_file_totals(*file);
-        for (int m = 0; m < EW_MEASURE_COUNT; m++)
-            tally(&totals.of[m], part.of[m].hit, part.of[m].total);
-    }
+    EW_EACH (file, coverage->files)
+        ew_totals_add(&totals, ew_file_totals(*file));
     return totals;
 }
 

@@ -5,9 +5,9 @@
 #ifndef EW_COVERAGE_MODEL_H
 #define EW_COVERAGE_MODEL_H
 
+#include "base/bytes.h"
 #include "base/map.h"
 
-/* Each of the four starts with its line, which code that treats them alike relies on. */
 struct ew_covered_line {
     uint32_t line;
     uint64_t count;
@@ -33,9 +33,10 @@ struct ew_covered_function {
 };
 
 struct ew_covered_file {
-    const char *path;         /* absolute */
-    const char *name;         /* as shown: relative to the root, if it is below it */
-    uint64_t newest_notes_ns; /* when gcc last compiled it; 0 for our own builds */
+    const char *path;            /* absolute */
+    const char *name;            /* as shown: relative to the root, if it is below it */
+    uint64_t newest_notes_ns;    /* when gcc last compiled it; 0 for our own builds */
+    bool was_edited, is_missing; /* since some of its counts were recorded */
     EW_VECTOR(struct ew_covered_line) lines;
     EW_VECTOR(struct ew_covered_branch) branches;
     EW_VECTOR(struct ew_covered_condition) conditions;
@@ -56,6 +57,12 @@ struct ew_covered_file *ew_coverage_file(struct ew_coverage *coverage, const cha
 /* A lasting copy of a function's name; there is one for each distinct name. */
 const char *ew_coverage_name(struct ew_coverage *coverage, const char *name);
 
+/* Its text, with a NUL after it; empty if it cannot be read. */
+struct ew_bytes ew_covered_source(struct ew_arena *arena, const struct ew_covered_file *file);
+
+void ew_covered_function_add(struct ew_covered_function *into,
+                             const struct ew_covered_function *from);
+
 void ew_covered_file_settle(struct ew_covered_file *file);
 
 /* Settles a file that has doubled since it last was, so that repeats cannot fill the memory. */
@@ -75,7 +82,11 @@ struct ew_totals {
     struct ew_ratio of[EW_MEASURE_COUNT];
 };
 
-/* For settled files. The instances of a template are one function. */
+void ew_ratio_add(struct ew_ratio *into, struct ew_ratio from);
+void ew_totals_add(struct ew_totals *into, struct ew_totals from);
+struct ew_ratio ew_condition_ratio(const struct ew_covered_condition *condition);
+
+/* For settled files. */
 struct ew_totals ew_file_totals(const struct ew_covered_file *file);
 struct ew_totals ew_coverage_totals(const struct ew_coverage *coverage);
 

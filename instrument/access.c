@@ -96,6 +96,15 @@ static LLVMValueRef call_attach(struct ew_job *job)
     return call;
 }
 
+LLVMBasicBlockRef ew_build_rarely(struct ew_job *job, LLVMValueRef condition, LLVMValueRef at)
+{
+    LLVMBasicBlockRef head = LLVMGetInstructionParent(at), rare = ew_host_insert_if(condition, at);
+    ew_set_metadata(job, LLVMGetBasicBlockTerminator(head), "prof",
+                    ew_tagged_numbers(job, "branch_weights", 32, (uint64_t[]){1, 1 << 20}, 2));
+    ew_build_before(job, LLVMGetBasicBlockTerminator(rare));
+    return rare;
+}
+
 LLVMValueRef ew_look_up_counters(struct ew_job *job, LLVMValueRef at)
 {
     LLVMBuilderRef builder = job->builder;
@@ -107,10 +116,7 @@ LLVMValueRef ew_look_up_counters(struct ew_job *job, LLVMValueRef at)
     LLVMValueRef unattached = LLVMBuildNot(builder, LLVMBuildExtractValue(builder, sum, 1, ""), "");
 
     LLVMBasicBlockRef from[2] = {LLVMGetInstructionParent(at)};
-    from[1] = ew_host_insert_if(unattached, at);
-    ew_set_metadata(job, LLVMGetBasicBlockTerminator(from[0]), "prof",
-                    ew_tagged_numbers(job, "branch_weights", 32, (uint64_t[]){1, 1 << 20}, 2));
-    ew_build_before(job, LLVMGetBasicBlockTerminator(from[1]));
+    from[1] = ew_build_rarely(job, unattached, at);
     word = call_attach(job);
     addresses[1] = LLVMBuildAdd(builder, word, load(job, ew_module_position(job)), "");
 

@@ -11,6 +11,10 @@ LLVMValueRef ew_module_position(struct ew_job *job);
  */
 LLVMValueRef ew_look_up_counters(struct ew_job *job, LLVMValueRef at);
 
+/* Splits a block before `at`, and moves the builder into a new block that runs if `condition`
+ * holds, as it seldom will. */
+LLVMBasicBlockRef ew_build_rarely(struct ew_job *job, LLVMValueRef condition, LLVMValueRef at);
+
 /* Keeps sanitizers from checking an instruction of ours. */
 LLVMValueRef ew_unchecked(struct ew_job *job, LLVMValueRef instruction);
 

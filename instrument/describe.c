@@ -153,6 +153,16 @@ static void describe_block(struct describer *d, uint32_t b)
     }
 }
 
+static void describe_sites(struct describer *d)
+{
+    ew_ir_sites sites = d->out.sites = ew_ir_sites_find(d->arena, d->graph->function);
+    struct ew_function *function = &d->out.function;
+    function->key.site_count = (uint32_t)sites.count;
+    function->sites = EW_NEW(d->arena, struct ew_site, sites.count);
+    for (size_t s = 0; s < sites.count; s++)
+        function->sites[s] = (struct ew_site){sites.at[s].kind, line_of(d, 0, sites.at[s].call)};
+}
+
 struct ew_described ew_describe(struct ew_arena *arena, struct ew_sources *sources,
                                 const struct ew_ir_graph *graph, enum ew_purpose purpose)
 {
@@ -176,5 +186,7 @@ struct ew_described ew_describe(struct ew_arena *arena, struct ew_sources *sourc
         describe_block(&d, b);
     for (uint32_t e = 0; e < cfg->edge_count; e++)
         function->edges[e] = (struct ew_source_edge){EW_NONE, ew_ir_edge_unwinds(graph, e)};
+    if (purpose == EW_TRAINING)
+        describe_sites(&d);
     return d.out;
 }

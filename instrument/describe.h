@@ -5,10 +5,12 @@
 
 #include "instrument/sources.h"
 #include "ir/graph.h"
+#include "ir/sites.h"
 
 struct ew_described {
     struct ew_function function;
     ew_values stretch_start; /* by stretch: the instruction that its probe would precede */
+    ew_ir_sites sites;
     bool has_stops;
 };
 

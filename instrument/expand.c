@@ -3,6 +3,7 @@
 #include "instrument/access.h"
 #include "instrument/effects.h"
 #include "instrument/increments.h"
+#include "instrument/sampling.h"
 
 /* ucontext, Boost.Context, libco, libaco and libtask. */
 static const char *const STACK_SWITCHES[] = {"swapcontext",    "setcontext", "jump_fcontext",
@@ -11,18 +12,19 @@ static const char *const STACK_SWITCHES[] = {"swapcontext",    "setcontext", "ju
 
 struct expansion {
     struct ew_job *job;
-    LLVMValueRef mark;
+    LLVMValueRef increment, site; /* the two kinds of mark; either may be NULL */
     bool switches_stacks;
 };
 
 static bool is_mark(const struct expansion *x, LLVMValueRef instruction)
 {
-    return LLVMIsACallInst(instruction) && LLVMGetCalledValue(instruction) == x->mark;
+    return LLVMIsACallInst(instruction) && (LLVMGetCalledValue(instruction) == x->increment ||
+                                            LLVMGetCalledValue(instruction) == x->site);
 }
 
 /* Volatile, so that what is in memory when a thread stops is a true prefix of what it did. On
  * x86-64 this is one instruction, which a signal handler cannot split. */
-static void expand_mark(struct ew_job *job, LLVMValueRef mark, LLVMValueRef counters)
+static void expand_increment(struct ew_job *job, LLVMValueRef mark, LLVMValueRef counters)
 {
     LLVMValueRef index = LLVMGetOperand(mark, 0), amount = LLVMGetOperand(mark, 1);
     LLVMTypeRef i64 = LLVMTypeOf(amount);
@@ -75,7 +77,8 @@ static void expand_function(const struct expansion *x, LLVMValueRef function)
     EW_EACH (mark, marks) {
         counters = !*mark ? NULL : counters ? counters : ew_look_up_counters(x->job, *mark);
         if (*mark)
-            expand_mark(x->job, *mark, counters);
+            (LLVMGetCalledValue(*mark) == x->site ? ew_expand_site_mark
+                                                  : expand_increment)(x->job, *mark, counters);
     }
     ew_arena_free(&arena);
 }
@@ -83,14 +86,17 @@ static void expand_function(const struct expansion *x, LLVMValueRef function)
 int ew_expand_increments(struct ew_job *job)
 {
     struct expansion x = {job, LLVMGetNamedFunction(job->module, EW_INCREMENT_NAME),
-                          job->settings.fibers};
-    if (!x.mark)
+                          ew_site_mark_function(job->module), job->settings.fibers};
+    if (!x.increment && !x.site)
         return 0;
     for (size_t i = 0; i < EW_LENGTH(STACK_SWITCHES); i++)
         x.switches_stacks |= LLVMGetNamedFunction(job->module, STACK_SWITCHES[i]) != NULL;
     EW_EACH_FUNCTION (function, job->module)
         expand_function(&x, function);
-    LLVMDeleteFunction(x.mark);
+    if (x.increment)
+        LLVMDeleteFunction(x.increment);
+    if (x.site)
+        LLVMDeleteFunction(x.site);
     ew_effects_admit_counters(job);
     return 0;
 }

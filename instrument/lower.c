@@ -6,6 +6,7 @@
 #include "instrument/forks.h"
 #include "instrument/increments.h"
 #include "instrument/probes.h"
+#include "instrument/sampling.h"
 #include "profdata/layout.h"
 #include "profdata/notes.h"
 
@@ -189,6 +190,8 @@ int ew_lower_probes(struct ew_job *job)
             lower_function(&l, function);
     if (l.probe)
         LLVMDeleteFunction(l.probe);
+    if (l.rule == EW_ANY_TREE)
+        ew_assign_groups(job, &l.notes);
     ew_report_forks(job);
     emit_module_record(&l);
     EW_EACH (function, l.to_tidy)

@@ -3,6 +3,7 @@
 #include "instrument/choose.h"
 #include "instrument/effects.h"
 #include "instrument/resolvers.h"
+#include "instrument/sampling.h"
 #include "ir/identity.h"
 
 #include <llvm-c/DebugInfo.h>
@@ -21,7 +22,7 @@ struct inserter {
     struct ew_sources sources;
     LLVMValueRef probe;
     LLVMAttributeRef free_to_inline;
-    uint32_t first_id;
+    uint32_t first_id, next_site;
 };
 
 static void insert_probe(struct inserter *in, uint32_t probe, LLVMValueRef before)
@@ -47,6 +48,9 @@ static void probe_function(struct inserter *in, LLVMValueRef ir_function, enum e
         if (function->edges[e].probe != EW_NONE)
             insert_probe(in, function->edges[e].probe, ew_ir_edge_place(&graph, e));
     in->first_id += function->key.probe_count;
+    EW_EACH (site, described.sites)
+        LLVMAddCallSiteAttribute(ew_mark_site(in->job, *site, in->next_site++),
+                                 LLVMAttributeFunctionIndex, in->free_to_inline);
 
     struct ew_writer description = {.arena = &arena};
     ew_function_encode(&description, function);

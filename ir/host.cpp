@@ -9,6 +9,7 @@
 #include <llvm/IR/Module.h>
 #include <llvm/Object/ELFObjectFile.h>
 #include <llvm/Passes/PassBuilder.h>
+#include <llvm/ProfileData/InstrProf.h>
 #include <llvm/Support/CommandLine.h>
 #include <llvm/Target/TargetMachine.h>
 #include <llvm/Transforms/Utils/BasicBlockUtils.h>
@@ -199,6 +200,19 @@ bool ew_host_is_library_function(const ew_host *host, LLVMValueRef function)
     const TargetLibraryInfo &library =
         function_analyses(host, declared).getResult<TargetLibraryAnalysis>(declared);
     return library.getLibFunc(declared, known) && library.has(known);
+}
+
+bool ew_host_has_type_prefix(LLVMValueRef function)
+{
+    return unwrap<Function>(function)->hasMetadata(LLVMContext::MD_func_sanitize) ||
+           unwrap<Function>(function)->hasMetadata(LLVMContext::MD_kcfi_type);
+}
+
+uint64_t ew_host_profile_id(LLVMValueRef function)
+{
+    std::string name = getIRPGOFuncName(*unwrap<Function>(function));
+    createPGOFuncNameMetadata(*unwrap<Function>(function), name);
+    return IndexedInstrProf::ComputeHash(name);
 }
 
 bool ew_host_is_artificial(LLVMValueRef function)

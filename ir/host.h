@@ -27,6 +27,9 @@ void ew_host_keep_global(LLVMValueRef global);
 void ew_host_exempt_from_sanitizers(LLVMValueRef global);
 void ew_host_erase_named_metadata(LLVMModuleRef module, const char *name);
 bool ew_host_is_library_function(const struct ew_host *host, LLVMValueRef function);
+bool ew_host_has_type_prefix(LLVMValueRef function);
+/* The number by which LLVM's value profiles know a function, also after link-time renaming. */
+uint64_t ew_host_profile_id(LLVMValueRef function);
 bool ew_host_is_artificial(LLVMValueRef function);
 /* The file of the compile unit, for a function that has source locations. */
 LLVMMetadataRef ew_host_unit_file(LLVMValueRef function);

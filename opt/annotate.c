@@ -6,11 +6,13 @@
 #include "ir/identity.h"
 #include "opt/match.h"
 #include "opt/summary.h"
+#include "opt/values.h"
 #include "profdata/inputs.h"
 
 struct annotator {
     struct ew_job *job;
     struct ew_profile profile;
+    struct ew_targets targets;
     uint64_t hot_count, cold_count;
 };
 
@@ -106,6 +108,8 @@ static void annotate_function(struct annotator *a, LLVMValueRef function)
         ew_match_function(&arena, &a->profile, name, ew_unit_of(&arena, function), &graph.cfg);
     if (match.result == EW_MATCHED) {
         apply_counts(a, &arena, &graph, match);
+        if (!a->job->settings.disabled[EW_STEP_VALUES])
+            ew_annotate_values(a->job, &arena, &a->targets, &graph, match);
     } else if (match.result == EW_CHANGED) {
         size_t length;
         ew_warn("%s: '%s' has changed since %s was recorded, so it is compiled without counts",
@@ -134,6 +138,7 @@ int ew_annotate(struct ew_job *job)
     if (status == 0) {
         ew_profile_sort(&a.profile);
         ew_module_set_summary(job, &summary);
+        a.targets = ew_targets_find(job);
         a.hot_count = ew_module_threshold(job, EW_HOT_CUTOFF);
         a.cold_count = ew_module_threshold(job, EW_COLD_CUTOFF);
         EW_EACH_FUNCTION (function, job->module)

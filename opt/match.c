@@ -34,6 +34,12 @@ static bool add_counts(struct ew_arena *arena, const struct ew_record *record,
         match->block[b] = ew_add_saturating(match->block[b], ew_block_count(&function, counts, b));
     for (uint32_t e = 0; e < cfg->edge_count; e++)
         match->edge[e] = ew_add_saturating(match->edge[e], counts.edge[e]);
+    if (record->samples &&
+        (match->site_count == 0 || match->site_count == record->key.site_count)) {
+        match->site_count = record->key.site_count;
+        EW_EACH (sample, *record->samples)
+            ew_samples_add(arena, &match->samples, *sample);
+    }
     return true;
 }
 

@@ -17,6 +17,8 @@ enum ew_match_result {
 struct ew_match {
     enum ew_match_result result;
     uint64_t *block, *edge; /* counts, if matched */
+    ew_samples samples;
+    uint32_t site_count;
 };
 
 /* `profile` is sorted. */

@@ -5,6 +5,7 @@
 #include "ir/estimate.h"
 #include "opt/annotate.h"
 #include "opt/layout.h"
+#include "opt/values.h"
 
 static bool counts(const struct ew_settings *settings)
 {
@@ -14,6 +15,11 @@ static bool counts(const struct ew_settings *settings)
 static bool annotates(const struct ew_settings *settings)
 {
     return settings->mode == EW_MODE_USE && !settings->disabled[EW_STEP_ANNOTATION];
+}
+
+static bool uses_values(const struct ew_settings *settings)
+{
+    return annotates(settings) && !settings->disabled[EW_STEP_VALUES];
 }
 
 static bool lays_out(const struct ew_settings *settings)
@@ -36,6 +42,8 @@ static const struct pass {
     {"edgewise-increments", EW_OPTIMIZER_LAST, counts, ew_expand_increments},
     /* Where the probes went in, so that the graphs are the same. */
     {"edgewise-annotate", EW_PIPELINE_START, annotates, ew_annotate},
+    {"edgewise-promote-calls", EW_EARLY_SIMPLIFICATION, uses_values, ew_promote_calls},
+    {"edgewise-specialize-sizes", EW_OPTIMIZER_EARLY, uses_values, ew_specialize_sizes},
     {"edgewise-layout", EW_OPTIMIZER_LAST, lays_out, ew_lay_out},
     {"edgewise-print-frequencies", EW_BY_NAME_ONLY, NULL, ew_print_frequencies},
 };

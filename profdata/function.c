@@ -1,6 +1,8 @@
 #include "profdata/function.h"
 
 #include "base/hash.h"
+#include "base/map.h"
+#include "base/path.h"
 
 void ew_function_number_probes(struct ew_function *function)
 {
@@ -65,6 +67,7 @@ void ew_function_encode(struct ew_writer *out, const struct ew_function *functio
     ew_put_u64(out, function->key.graph_hash);
     ew_put_number(out, function->key.purpose);
     ew_put_number(out, function->key.probe_count);
+    ew_put_number(out, function->key.site_count);
 
     ew_put_number(out, function->artificial);
     ew_put_number(out, function->files.count);
@@ -77,6 +80,10 @@ void ew_function_encode(struct ew_writer *out, const struct ew_function *functio
     ew_put_number(out, function->cfg.block_count);
     for (uint32_t b = 0; b < function->cfg.block_count; b++)
         encode_block(out, function, b, &previous);
+    for (uint32_t s = 0; s < function->key.site_count; s++) {
+        ew_put_number(out, function->sites[s].kind);
+        encode_line(out, function->sites[s].line, &previous);
+    }
 }
 
 static void decode_key(struct ew_reader *in, struct ew_function_key *key)
@@ -86,6 +93,7 @@ static void decode_key(struct ew_reader *in, struct ew_function_key *key)
     key->graph_hash = ew_get_u64(in);
     key->purpose = (enum ew_purpose)ew_get_below(in, EW_COVERAGE + 1);
     key->probe_count = ew_get_count(in);
+    key->site_count = ew_get_count(in);
 }
 
 bool ew_function_decode_key(struct ew_bytes description, struct ew_function_key *key)
@@ -174,11 +182,21 @@ bool ew_function_decode(struct ew_arena *arena, struct ew_bytes description,
     function->blocks = EW_NEW(arena, struct ew_source_block, d.block_count);
     for (uint32_t b = 0; b < d.block_count && !d.in.failed; b++)
         decode_block(&d, b);
+    function->sites = EW_NEW(arena, struct ew_site, function->key.site_count);
+    for (uint32_t s = 0; s < function->key.site_count; s++) {
+        function->sites[s].kind = (enum ew_site_kind)ew_get_below(&d.in, EW_SIZE_SITE + 1);
+        function->sites[s].line = decode_line(&d);
+    }
     if (!ew_read_whole(&d.in) || d.block_count == 0 || d.probes_seen != function->key.probe_count)
         return false;
     function->cfg = ew_cfg_build(arena, d.block_count, d.edges.at, d.edges.count);
     function->edges = d.edge_facts.at;
     return true;
+}
+
+uint32_t ew_target_id(const char *name, const char *unit)
+{
+    return (uint32_t)ew_hash(name, strlen(name), ew_string_key(ew_path_base(unit))) & INT32_MAX;
 }
 
 uint64_t ew_graph_hash(struct ew_arena *arena, const struct ew_cfg *cfg)

@@ -13,6 +13,9 @@
 
 enum ew_purpose { EW_TRAINING, EW_COVERAGE };
 
+/* What a training build samples at a site: the target of an indirect call, or a size. */
+enum ew_site_kind { EW_CALL_SITE, EW_SIZE_SITE };
+
 struct ew_source_file {
     const char *name;      /* as the compiler was given it */
     uint64_t content_hash; /* 0 if unknown */
@@ -20,6 +23,11 @@ struct ew_source_file {
 
 struct ew_line {
     uint32_t file, number;
+};
+
+struct ew_site {
+    enum ew_site_kind kind;
+    struct ew_line line;
 };
 
 struct ew_stretch {
@@ -45,7 +53,7 @@ struct ew_function_key {
     const char *unit; /* the compiled file for a function with internal linkage, else "" */
     uint64_t graph_hash;
     enum ew_purpose purpose;
-    uint32_t probe_count;
+    uint32_t probe_count, site_count;
 };
 
 struct ew_function {
@@ -58,6 +66,7 @@ struct ew_function {
     struct ew_cfg cfg; /* no parallel edges; ids ascend with the source block */
     struct ew_source_block *blocks;
     struct ew_source_edge *edges;
+    struct ew_site *sites;
 };
 
 /* Gives ids to the probes, which until now are marked by any value but EW_NONE. */
@@ -69,6 +78,9 @@ void ew_function_encode(struct ew_writer *out, const struct ew_function *functio
 bool ew_function_decode_key(struct ew_bytes description, struct ew_function_key *key);
 bool ew_function_decode(struct ew_arena *arena, struct ew_bytes description,
                         struct ew_function *function);
+
+/* The 31 bits by which samples know a function. The directory of its unit plays no part. */
+uint32_t ew_target_id(const char *name, const char *unit);
 
 /* Depends on the shape of the graph alone. */
 uint64_t ew_graph_hash(struct ew_arena *arena, const struct ew_cfg *cfg);

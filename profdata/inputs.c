@@ -31,6 +31,11 @@ static void add_listing(struct ew_inputs *inputs, ew_strings files, const char *
     }
 }
 
+void ew_inputs_add_listing(struct ew_inputs *inputs, ew_strings files)
+{
+    add_listing(inputs, files, NULL);
+}
+
 int ew_inputs_add(struct ew_inputs *inputs, const char *path, struct ew_error *error)
 {
     struct ew_arena *arena = inputs->arena;
@@ -58,7 +63,7 @@ int ew_inputs_add(struct ew_inputs *inputs, const char *path, struct ew_error *e
     if (ew_path_walk(arena, path, inputs->raw_only ? ew_is_raw_name : is_profile_name, &files,
                      error) != 0)
         return -1;
-    if (files.count == 0 && !inputs->may_be_empty)
+    if (files.count == 0)
         return ew_fail(error, "%s: holds no profile; run the instrumented program first", path);
     add_listing(inputs, files, stem);
     return 0;

@@ -13,8 +13,8 @@ struct ew_input {
 
 struct ew_inputs {
     struct ew_arena *arena;
-    bool raw_only;     /* pass over merged profiles in directories */
-    bool may_be_empty; /* a directory without profiles is no error */
+    bool raw_only; /* pass over merged profiles in directories */
+
     EW_VECTOR(struct ew_input) list;
     struct ew_map named_stems;
 };
@@ -22,6 +22,9 @@ struct ew_inputs {
 /* A directory is searched at any depth. One raw file stands for
  * all its binary's files in that directory, however many of them are named. */
 int ew_inputs_add(struct ew_inputs *inputs, const char *path, struct ew_error *error);
+
+/* Adds the profiles among `files`, which are sorted. */
+void ew_inputs_add_listing(struct ew_inputs *inputs, ew_strings files);
 
 int ew_inputs_load(const struct ew_inputs *inputs, struct ew_profile *profile,
                    struct ew_error *error);

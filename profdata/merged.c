@@ -33,6 +33,38 @@ static struct ew_summary decode_summary(struct ew_reader *in)
     return summary;
 }
 
+static void encode_record(struct ew_writer *out, const struct ew_record *record)
+{
+    ew_put_bytes(out, record->description);
+    for (uint32_t p = 0; p < record->key.probe_count; p++)
+        ew_put_number(out, record->counts[p]);
+    if (!record->samples)
+        return;
+    ew_put_number(out, record->samples->count);
+    EW_EACH (sample, *record->samples) {
+        ew_put_number(out, sample->site);
+        ew_put_number(out, sample->value);
+        ew_put_number(out, sample->count);
+    }
+}
+
+static void add_record(struct ew_profile *profile, struct ew_reader *in)
+{
+    const struct ew_record *record = ew_profile_intern(profile, ew_get_bytes(in));
+    if (!record) {
+        ew_reject(in);
+        return;
+    }
+    for (uint32_t p = 0; p < record->key.probe_count; p++)
+        record->counts[p] = ew_add_saturating(record->counts[p], ew_get_number(in));
+    for (uint32_t left = record->samples ? ew_get_count(in) : 0; left > 0; left--) {
+        struct ew_sample sample = {.site = ew_get_below(in, record->key.site_count)};
+        sample.value = ew_get_below(in, EW_NONE);
+        sample.count = ew_get_number(in);
+        ew_samples_add(&profile->arena, record->samples, sample);
+    }
+}
+
 struct ew_bytes ew_merged_encode(struct ew_arena *arena, struct ew_profile *profile)
 {
     ew_profile_sort(profile);
@@ -44,9 +76,7 @@ struct ew_bytes ew_merged_encode(struct ew_arena *arena, struct ew_profile *prof
         const struct ew_record *record = &profile->records.at[i];
         if (chunk.count == 0)
             ew_put_string(&index, record->key.name);
-        ew_put_bytes(&chunk, record->description);
-        for (uint32_t p = 0; p < record->key.probe_count; p++)
-            ew_put_number(&chunk, record->counts[p]);
+        encode_record(&chunk, record);
         if (chunk.count >= CHUNK_BYTES || i + 1 == profile->records.count) {
             ew_put_string(&index, record->key.name);
             ew_put_u64(&index,
@@ -75,10 +105,8 @@ static int add_chunk(struct ew_profile *profile, const struct ew_frame *frame, c
     struct ew_bytes plain = {0};
     int status = ew_frame_unpack(&arena, frame, &plain, path, error);
     for (struct ew_reader in = ew_read(plain); status == 0 && ew_left(&in) > 0;) {
-        const struct ew_record *record = ew_profile_intern(profile, ew_get_bytes(&in));
-        for (uint32_t p = 0; record && p < record->key.probe_count; p++)
-            record->counts[p] = ew_add_saturating(record->counts[p], ew_get_number(&in));
-        if (!record || in.failed)
+        add_record(profile, &in);
+        if (in.failed)
             status = ew_fail_damaged(error, path, "a function's record is malformed");
     }
     ew_arena_free(&arena);

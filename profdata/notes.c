@@ -2,13 +2,15 @@
 
 #include "profdata/checksum.h"
 #include "profdata/frame.h"
+#include "profdata/samples.h"
 
 /* How often to reread a function's counters in the hope of catching them at rest. */
 enum { MOST_READINGS = 16 };
 
 struct ew_notes_draft ew_notes_begin(struct ew_arena *arena)
 {
-    return (struct ew_notes_draft){.descriptions.arena = arena, .recipes.arena = arena};
+    return (struct ew_notes_draft){
+        .descriptions.arena = arena, .sites.arena = arena, .recipes.arena = arena};
 }
 
 void ew_notes_add_function(struct ew_notes_draft *draft, struct ew_bytes description)
@@ -23,11 +25,28 @@ void ew_notes_add_recipe(struct ew_notes_draft *draft, const struct ew_recipe *r
     draft->counter_count += recipe->counter_count;
 }
 
-struct ew_bytes ew_notes_finish(const struct ew_notes_draft *draft, uint64_t *checksum)
+static size_t whole_groups(size_t counters)
 {
+    return (counters + EW_GROUP_COUNTERS - 1) / EW_GROUP_COUNTERS * EW_GROUP_COUNTERS;
+}
+
+uint32_t ew_notes_add_group(struct ew_notes_draft *draft, uint32_t site)
+{
+    uint32_t first = (uint32_t)whole_groups(draft->counter_count);
+    draft->counter_count = first + EW_GROUP_COUNTERS;
+    draft->site_count++;
+    ew_put_number(&draft->sites, site);
+    return first;
+}
+
+struct ew_bytes ew_notes_finish(struct ew_notes_draft *draft, uint64_t *checksum)
+{
+    draft->counter_count = (uint32_t)whole_groups(draft->counter_count);
     struct ew_writer plain = {.arena = draft->recipes.arena}, frame = plain;
     ew_put_number(&plain, draft->function_count);
     ew_put_raw(&plain, draft->descriptions.at, draft->descriptions.count);
+    ew_put_number(&plain, draft->site_count);
+    ew_put_raw(&plain, draft->sites.at, draft->sites.count);
     ew_put_raw(&plain, draft->recipes.at, draft->recipes.count);
     *checksum = ew_frame_write(&frame, EW_FRAME_MODULE, ew_written(&plain)).checksum;
     return ew_written(&frame);
@@ -38,12 +57,22 @@ static bool bind_module(struct ew_profile *profile, struct ew_arena *scratch, st
 {
     struct ew_reader in = ew_read(plain);
     EW_VECTOR(uint64_t *) probes = {0};
+    EW_VECTOR(struct ew_bound_site) sites = {0};
     for (uint32_t left = ew_get_count(&in); left > 0; left--) {
         const struct ew_record *record = ew_profile_intern(profile, ew_get_bytes(&in));
         if (!record)
             return false;
         for (uint32_t p = 0; p < record->key.probe_count; p++)
             EW_PUSH(scratch, probes, &record->counts[p]);
+        for (uint32_t s = 0; s < record->key.site_count; s++)
+            EW_PUSH(scratch, sites, (struct ew_bound_site){0, record->samples, s});
+    }
+    size_t first_site = notes->sites.count;
+    for (uint32_t left = ew_get_count(&in); left > 0; left--) {
+        uint32_t site = ew_get_below(&in, sites.count);
+        if (site >= sites.count)
+            return false;
+        EW_PUSH(&profile->arena, notes->sites, sites.at[site]);
     }
     struct ew_bound_recipe bound = {
         .probes = (uint64_t **)ew_copy(&profile->arena, (const void *)probes.at,
@@ -56,11 +85,15 @@ static bool bind_module(struct ew_profile *profile, struct ew_arena *scratch, st
         notes->most_values = EW_MAX(notes->most_values,
                                     (size_t)bound.recipe.counter_count + bound.recipe.step_count);
     }
+    notes->counter_count = whole_groups(notes->counter_count);
+    for (size_t s = first_site; s < notes->sites.count;
+         s++, notes->counter_count += EW_GROUP_COUNTERS)
+        notes->sites.at[s].first_counter = notes->counter_count;
     return !in.failed;
 }
 
-int ew_notes_read_modules(struct ew_profile *profile, struct ew_reader *in, struct ew_notes *notes,
-                          const char *path, struct ew_error *error)
+static int read_modules(struct ew_profile *profile, struct ew_reader *in, struct ew_notes *notes,
+                        const char *path, struct ew_error *error)
 {
     *notes = (struct ew_notes){0};
     int status = 0;
@@ -69,10 +102,46 @@ int ew_notes_read_modules(struct ew_profile *profile, struct ew_reader *in, stru
         if (ew_frame_next(in, EW_FRAME_MODULE, &frame, path, error) != 0)
             return -1;
         notes->binary_id = ew_binary_id_extend(notes->binary_id, frame.header.checksum);
+        *ew_map_slot(&profile->arena, &profile->modules, frame.header.checksum) = 0;
         struct ew_arena scratch = {0};
         struct ew_bytes plain;
         status = ew_frame_unpack(&scratch, &frame, &plain, path, error);
         if (status == 0 && !bind_module(profile, &scratch, plain, notes))
+            status = ew_fail_damaged(error, path, "its notes are malformed");
+        ew_arena_free(&scratch);
+    }
+    return status;
+}
+
+static bool list_module(struct ew_profile *profile, struct ew_bytes plain, ew_ids *records)
+{
+    struct ew_reader in = ew_read(plain);
+    for (uint32_t left = ew_get_count(&in); left > 0; left--) {
+        const struct ew_record *record = ew_profile_intern(profile, ew_get_bytes(&in));
+        if (!record)
+            return false;
+        if (records)
+            EW_PUSH(&profile->arena, *records, (uint32_t)(record - profile->records.at));
+    }
+    return !in.failed;
+}
+
+int ew_notes_list_functions(struct ew_profile *profile, struct ew_bytes frames, ew_ids *records,
+                            const char *path, struct ew_error *error)
+{
+    int status = 0;
+    for (struct ew_reader in = ew_read(frames); status == 0 && ew_left(&in) > 0;) {
+        struct ew_frame frame;
+        if (ew_frame_next(&in, EW_FRAME_MODULE, &frame, path, error) != 0)
+            return -1;
+        if ((*ew_map_slot(&profile->arena, &profile->modules, frame.header.checksum))++ !=
+                EW_NONE &&
+            !records)
+            continue;
+        struct ew_arena scratch = {0};
+        struct ew_bytes plain;
+        status = ew_frame_unpack(&scratch, &frame, &plain, path, error);
+        if (status == 0 && !list_module(profile, plain, records))
             status = ew_fail_damaged(error, path, "its notes are malformed");
         ew_arena_free(&scratch);
     }
@@ -85,7 +154,7 @@ int ew_notes_read(struct ew_profile *profile, struct ew_bytes file, struct ew_no
     struct ew_reader in = ew_read(file);
     struct ew_bytes plain;
     if (ew_frame_read(&profile->arena, &in, EW_FRAME_BINARY, &plain, path, error) != 0 ||
-        ew_notes_read_modules(profile, &in, notes, path, error) != 0)
+        read_modules(profile, &in, notes, path, error) != 0)
         return -1;
     struct ew_reader binary = ew_read(plain);
     if (ew_get_u64(&binary) != notes->binary_id)
@@ -122,7 +191,8 @@ static bool solve(const struct ew_recipe *recipe, const volatile uint64_t *count
     return true;
 }
 
-void ew_notes_apply(const struct ew_notes *notes, const volatile uint64_t *counters)
+void ew_notes_apply(struct ew_profile *profile, const struct ew_notes *notes,
+                    const volatile uint64_t *counters)
 {
     struct ew_arena arena = {0};
     uint64_t *best = EW_NEW(&arena, uint64_t, 3 * notes->most_values);
@@ -133,6 +203,15 @@ void ew_notes_apply(const struct ew_notes *notes, const volatile uint64_t *count
         EW_EACH (credit, bound->recipe.credits) {
             uint64_t *count = bound->probes[credit->probe];
             *count = ew_add_saturating(*count, best[credit->value]);
+        }
+    }
+    EW_EACH (site, notes->sites) {
+        for (size_t i = 1; i < EW_GROUP_COUNTERS; i++) {
+            uint64_t slot = counters[site->first_counter + i];
+            if (ew_is_slot(slot))
+                ew_samples_add(
+                    &profile->arena, site->samples,
+                    (struct ew_sample){site->site, ew_slot_value(slot), ew_slot_samples(slot)});
         }
     }
     ew_arena_free(&arena);

@@ -1,7 +1,8 @@
 /* Notes: what a binary's counters mean.
  *
- * One module's notes are its function descriptions, then its recipes, whose
- * counters follow each other in that order. A notes file lists a binary's modules. */
+ * One module's notes are its function descriptions, its sampled sites and its recipes. Its counters
+ * are the recipes' in order, then the sites' groups, each part padded to a whole group. A notes
+ * file lists a binary's modules. */
 #ifndef EW_PROFDATA_NOTES_H
 #define EW_PROFDATA_NOTES_H
 
@@ -11,15 +12,17 @@
 
 /* A module's notes while they are being written. */
 struct ew_notes_draft {
-    struct ew_writer descriptions, recipes;
-    uint32_t function_count, counter_count;
+    struct ew_writer descriptions, sites, recipes;
+    uint32_t function_count, site_count, counter_count;
 };
 
 struct ew_notes_draft ew_notes_begin(struct ew_arena *arena);
 void ew_notes_add_function(struct ew_notes_draft *draft, struct ew_bytes description);
 void ew_notes_add_recipe(struct ew_notes_draft *draft, const struct ew_recipe *recipe);
+/* After the last recipe. Returns the first counter of the group for a site. */
+uint32_t ew_notes_add_group(struct ew_notes_draft *draft, uint32_t site);
 /* The frame that goes in the object. */
-struct ew_bytes ew_notes_finish(const struct ew_notes_draft *draft, uint64_t *checksum);
+struct ew_bytes ew_notes_finish(struct ew_notes_draft *draft, uint64_t *checksum);
 
 /* A recipe, bound to the counts of a profile. */
 struct ew_bound_recipe {
@@ -28,22 +31,31 @@ struct ew_bound_recipe {
     uint64_t **probes; /* by the probe numbers of its module */
 };
 
+struct ew_bound_site {
+    size_t first_counter;
+    ew_samples *samples;
+    uint32_t site;
+};
+
 struct ew_notes {
     uint64_t binary_id;
     size_t counter_count, most_values;
     EW_VECTOR(struct ew_bound_recipe) recipes;
+    EW_VECTOR(struct ew_bound_site) sites;
 };
 
-/* Reads module frames to the end of `in`, and gives `profile` a record for each function.
- * The notes live in the profile's arena. */
-int ew_notes_read_modules(struct ew_profile *profile, struct ew_reader *in, struct ew_notes *notes,
-                          const char *path, struct ew_error *error);
+/* Gives `profile` a record for each function in some module frames, and appends the records'
+ * indexes to `records` unless that is NULL. */
+int ew_notes_list_functions(struct ew_profile *profile, struct ew_bytes frames, ew_ids *records,
+                            const char *path, struct ew_error *error);
 
-/* The same for a whole notes file. */
+/* Reads a notes file, and gives `profile` a record for each function. The notes live in its arena.
+ */
 int ew_notes_read(struct ew_profile *profile, struct ew_bytes file, struct ew_notes *notes,
                   const char *path, struct ew_error *error);
 
 /* Adds to the profile what a binary's counters say. A program may be writing to them. */
-void ew_notes_apply(const struct ew_notes *notes, const volatile uint64_t *counters);
+void ew_notes_apply(struct ew_profile *profile, const struct ew_notes *notes,
+                    const volatile uint64_t *counters);
 
 #endif

@@ -2,6 +2,26 @@
 
 #include "base/hash.h"
 
+void ew_samples_add(struct ew_arena *arena, ew_samples *samples, struct ew_sample sample)
+{
+    size_t at = 0;
+    uint64_t key = ew_pair_key(sample.site, sample.value);
+    for (size_t end = samples->count; at < end;) {
+        size_t middle = at + (end - at) / 2;
+        if (ew_pair_key(samples->at[middle].site, samples->at[middle].value) < key)
+            at = middle + 1;
+        else
+            end = middle;
+    }
+    if (at < samples->count && ew_pair_key(samples->at[at].site, samples->at[at].value) == key) {
+        samples->at[at].count = ew_add_saturating(samples->at[at].count, sample.count);
+    } else if (sample.count > 0) {
+        EW_RESERVE(arena, *samples, 1);
+        memmove(samples->at + at + 1, samples->at + at, (samples->count++ - at) * sizeof sample);
+        samples->at[at] = sample;
+    }
+}
+
 static uint64_t identity(struct ew_bytes description)
 {
     return ew_hash(description.data, description.size, 0);
@@ -18,6 +38,7 @@ struct ew_record *ew_profile_intern(struct ew_profile *profile, struct ew_bytes 
         if (!ew_function_decode_key(record.description, &record.key))
             return NULL;
         record.counts = EW_NEW(arena, uint64_t, record.key.probe_count);
+        record.samples = record.key.site_count ? EW_NEW(arena, ew_samples, 1) : NULL;
         *id = (uint32_t)profile->records.count;
         EW_PUSH(arena, profile->records, record);
     }

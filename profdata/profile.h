@@ -9,16 +9,29 @@
 #include "base/map.h"
 #include "profdata/function.h"
 
+/* How often a value was sampled at one of a function's sites. */
+struct ew_sample {
+    uint32_t site, value;
+    uint64_t count;
+};
+typedef EW_VECTOR(struct ew_sample) ew_samples;
+
+/* Keeps `samples` sorted by site and value. */
+void ew_samples_add(struct ew_arena *arena, ew_samples *samples, struct ew_sample sample);
+
 struct ew_record {
     struct ew_function_key key;
     struct ew_bytes description;
-    uint64_t *counts; /* by probe; stays where it is when `records` moves */
+    /* These stay where they are when `records` moves. */
+    uint64_t *counts;    /* by probe */
+    ew_samples *samples; /* NULL if it has no sites */
 };
 
 struct ew_profile {
     struct ew_arena arena;
     EW_VECTOR(struct ew_record) records;
     struct ew_map by_description;
+    struct ew_map modules; /* the checksums of the notes that it has records for */
     uint64_t runs;
     /* Where raw profiles say that their programs were linked; helps to find sources. */
     ew_strings link_directories;

@@ -62,7 +62,7 @@ static int find_notes(struct reading *r, struct ew_notes_cache *cache, const cha
 static void add_counters(struct reading *r, uint64_t runs, const volatile uint64_t *counters)
 {
     r->profile->runs = ew_add_saturating(r->profile->runs, runs);
-    ew_notes_apply(&r->notes, counters);
+    ew_notes_apply(r->profile, &r->notes, counters);
 }
 
 static int add_dump(struct reading *r, const char *path)

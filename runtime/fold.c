@@ -1,6 +1,7 @@
 #include "runtime/fold.h"
 
 #include "base/bytes.h"
+#include "profdata/samples.h"
 #include "runtime/slab.h"
 #include "runtime/store.h"
 #include "runtime/text.h"
@@ -35,10 +36,14 @@ static int add_counters(struct fold *fold, int fd)
                                     sizeof(struct ew_slab_header) + first * sizeof(uint64_t));
         if (status != 0)
             return status;
-        for (size_t i = 0; i < count; i++)
-            if (fold->buffer[i])
-                fold->counters[first + i] =
-                    ew_add_saturating(fold->counters[first + i], fold->buffer[i]);
+        for (size_t i = first; i < first + count; i++) {
+            uint64_t value = fold->buffer[i - first];
+            if (ew_is_slot(value))
+                ew_group_add(fold->counters + i - i % EW_GROUP_COUNTERS, ew_slot_value(value),
+                             ew_slot_samples(value));
+            else if (value)
+                fold->counters[i] = ew_add_saturating(fold->counters[i], value);
+        }
     }
     return 0;
 }

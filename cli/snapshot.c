@@ -1,0 +1,84 @@
+/* edgewise snapshot */
+#include "base/file.h"
+#include "base/lines.h"
+#include "base/path.h"
+#include "cli/command.h"
+#include "profdata/layout.h"
+
+#include <inttypes.h>
+
+struct options {
+    const char *output, *since;
+    uint64_t pid;
+};
+
+static error_t take_option(int key, char *value, struct argp_state *state)
+{
+    struct options *options = state->input;
+    if (key == 'o')
+        options->output = value;
+    else if (key == 's')
+        options->since = value;
+    else if (key == 'p')
+        options->pid = ew_parse_number(state, value);
+    else if (key == ARGP_KEY_SUCCESS && !options->output)
+        argp_error(state, "name the output with -o FILE");
+    else
+        return ARGP_ERR_UNKNOWN;
+    return 0;
+}
+
+static const struct argp parser = {
+    .options =
+        (const struct argp_option[]){
+            {"output", 'o', "FILE", 0, "Write the snapshot here, as a merged profile", 0},
+            {"since", 's', "FILE", 0, "Keep only the counts since this earlier snapshot", 0},
+            {"pid", 'p', "PID", 0, "Read the profiles that this process is writing to", 0},
+            {0}},
+    .parser = take_option,
+    .args_doc = "[DIRECTORY...]",
+    .doc =
+        "Reads the counts so far of programs that may still be running, without disturbing them. "
+        "By default it searches the current directory."
+        "\vExample: edgewise snapshot --pid 4242 --since before.ewprof -o request.ewprof"};
+
+static int add_mapped_slabs(struct ew_arena *arena, uint64_t pid, ew_strings *paths,
+                            struct ew_error *error)
+{
+    struct ew_bytes maps;
+    if (ew_file_read(arena, ew_format(arena, "/proc/%" PRIu64 "/maps", pid), &maps, error) != 0)
+        return -1;
+    size_t before = paths->count;
+    ew_lines lines = ew_split_lines(arena, maps);
+    EW_EACH (line, lines) {
+        const char *path = strchr(ew_copy(arena, line->data, line->size), '/');
+        if (path &&
+            ew_ends_with(path, EW_SLAB_SUFFIX)) /* through its root, in case it is in a container */
+            EW_PUSH(arena, *paths, ew_format(arena, "/proc/%" PRIu64 "/root%s", pid, path));
+    }
+    if (paths->count == before)
+        return ew_fail(error,
+                       "process %" PRIu64 " is writing no profile; was it built with edgewise-cc "
+                                          "--coverage or -fprofile-generate?",
+                       pid);
+    return 0;
+}
+
+int ew_snapshot_main(struct ew_arena *arena, int argc, char **argv, struct ew_error *error)
+{
+    struct options options = {0};
+    ew_strings paths = ew_parse_arguments(arena, &parser, argc, argv, &options);
+    if (options.pid && add_mapped_slabs(arena, options.pid, &paths, error) != 0)
+        return -1;
+    if (paths.count == 0)
+        EW_PUSH(arena, paths, ".");
+    struct ew_inputs inputs = {.arena = arena, .raw_only = true};
+    static struct ew_profile profile, earlier;
+    if (ew_add_inputs(&inputs, paths, error) != 0 ||
+        ew_inputs_load(&inputs, &profile, error) != 0 ||
+        (options.since &&
+         ew_profile_load(&earlier, options.since, (struct ew_merged_request){0}, error) != 0))
+        return -1;
+    ew_profile_subtract(&profile, &earlier);
+    return ew_merged_save(&profile, options.output, error);
+}

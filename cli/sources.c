@@ -1,0 +1,45 @@
+#include "cli/sources.h"
+
+#include "base/parallel.h"
+#include "base/path.h"
+
+#include <sys/stat.h>
+
+enum { OPTION_SYSTEM_HEADERS = 512 };
+
+static error_t take_option(int key, char *value, struct argp_state *state)
+{
+    struct ew_survey *survey = state->input;
+    if (key == 'r')
+        survey->locator.root = value;
+    else if (key == OPTION_SYSTEM_HEADERS)
+        survey->locator.system_headers = true;
+    else if (key == 'j')
+        ew_parallel_limit((unsigned)ew_parse_number(state, value));
+    else
+        return ARGP_ERR_UNKNOWN;
+    return 0;
+}
+
+const struct argp ew_source_options = {
+    .options =
+        (const struct argp_option[]){
+            {"root", 'r', "DIR", 0,
+             "Where the sources are now, if they have moved; names are shown relative to it", 0},
+            {"system-headers", OPTION_SYSTEM_HEADERS, NULL, 0, "Take in system headers too", 0},
+            {"jobs", 'j', "N", 0, "Use N threads (default: one for each core)", 0},
+            {0}},
+    .parser = take_option};
+
+int ew_survey_paths(struct ew_arena *arena, struct ew_survey *survey, ew_strings paths,
+                    struct ew_error *error)
+{
+    const char *root = survey->locator.root;
+    struct stat status;
+    if (root && (stat(root, &status) != 0 || !S_ISDIR(status.st_mode)))
+        return ew_fail(error, "%s: no such directory; --root names the top of the sources", root);
+    survey->locator.root = root ? ew_path_real(arena, root) : NULL;
+    if (paths.count == 0)
+        EW_PUSH(arena, paths, ".");
+    return ew_survey_run(survey, paths, error);
+}

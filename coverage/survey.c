@@ -1,0 +1,176 @@
+#include "coverage/survey.h"
+
+#include "base/path.h"
+#include "coverage/own.h"
+#include "profdata/inputs.h"
+#include "profdata/notes.h"
+#include "profdata/object.h"
+#include "profdata/raw.h"
+
+#include <stdlib.h>
+#include <sys/stat.h>
+#include <unistd.h>
+
+static bool is_gcov_name(const char *name)
+{
+    return ew_ends_with(name, ".gcno") || ew_ends_with(name, ".gcda");
+}
+
+static bool is_of_interest(const char *name)
+{
+    return ew_is_raw_name(name) || is_gcov_name(name) || ew_may_be_object(name);
+}
+
+struct surveyor {
+    struct ew_survey *survey;
+    struct ew_arena *arena;
+    struct ew_inputs inputs;
+    struct ew_map gcov_stems;
+    ew_strings candidates; /* for objects */
+};
+
+static uint64_t stem_key(struct ew_arena *arena, const char *path, size_t suffix_length)
+{
+    return ew_string_key(ew_copy(arena, path, strlen(path) - suffix_length));
+}
+
+static int add_gcov_file(struct surveyor *s, const char *path, struct ew_error *error)
+{
+    size_t suffix_length = strlen(".gcno");
+    uint32_t *seen = ew_map_slot(s->arena, &s->gcov_stems, stem_key(s->arena, path, suffix_length));
+    if (*seen != EW_NONE)
+        return 0;
+    *seen = 0;
+    const char *notes = ew_format(s->arena, "%.*s.gcno", (int)(strlen(path) - suffix_length), path);
+    if (access(notes, F_OK) != 0)
+        return ew_fail(error,
+                       "%s: has no .gcno beside it, so its counts mean nothing; put it back beside "
+                       "its object, or delete it",
+                       path);
+    EW_PUSH(s->arena, s->survey->gcov_notes, notes);
+    return 0;
+}
+
+static int add_directory(struct surveyor *s, const char *path, struct ew_error *error)
+{
+    ew_strings files = {0}, raw = {0};
+    if (ew_path_walk(s->arena, path, is_of_interest, &files, error) != 0)
+        return -1;
+    EW_PUSH(s->arena, s->survey->locator.trees, path);
+    EW_EACH (file, files) {
+        if (ew_is_raw_name(ew_path_base(*file)))
+            EW_PUSH(s->arena, raw, *file);
+        else if (!is_gcov_name(*file))
+            EW_PUSH(s->arena, s->candidates, *file);
+        else if (add_gcov_file(s, *file, error) != 0)
+            return -1;
+    }
+    ew_inputs_add_listing(&s->inputs, raw);
+    return 0;
+}
+
+static int add_path(struct surveyor *s, const char *path, struct ew_error *error)
+{
+    struct stat status;
+    if (stat(path, &status) == 0 && S_ISDIR(status.st_mode))
+        return add_directory(s, ew_path_real(s->arena, path), error);
+    if (is_gcov_name(path))
+        return add_gcov_file(s, ew_path_real(s->arena, path), error);
+    if (ew_object_notes(s->arena, path).size == 0)
+        return ew_inputs_add(&s->inputs, path, error);
+    EW_PUSH(s->arena, s->candidates, ew_path_real(s->arena, path));
+    return 0;
+}
+
+static int add_objects(struct surveyor *s, struct ew_error *error)
+{
+    struct ew_survey *survey = s->survey;
+    EW_EACH (path, s->candidates) {
+        bool is_object = ew_ends_with(*path, ".o");
+        struct ew_surveyed_object object = {*path, ew_object_notes(s->arena, *path)};
+        if (object.notes.size == 0)
+            continue;
+        if (ew_notes_list_functions(&survey->profile, object.notes, NULL, *path, error) != 0)
+            return -1;
+        ew_locator_hint(&survey->locator, ew_path_directory(s->arena, *path));
+        if (is_object)
+            EW_PUSH(s->arena, survey->objects, object);
+    }
+    return 0;
+}
+
+/* A directory that lies within another, or is named twice, would be counted twice. */
+static bool is_covered_by_another(struct ew_arena *arena, ew_strings paths, size_t index)
+{
+    const char *path = ew_path_real(arena, paths.at[index]);
+    struct stat status;
+    for (size_t i = 0; stat(path, &status) == 0 && S_ISDIR(status.st_mode) && i < paths.count;
+         i++) {
+        const char *other = ew_path_real(arena, paths.at[i]);
+        if (strcmp(other, path) == 0 ? i < index : ew_path_within(other, path) != NULL)
+            return true;
+    }
+    return false;
+}
+
+int ew_survey_run(struct ew_survey *survey, ew_strings paths, struct ew_error *error)
+{
+    struct ew_locator *locator = &survey->locator;
+    struct surveyor s = {
+        .survey = survey, .arena = &locator->arena, .inputs.arena = &locator->arena};
+    pthread_mutex_init(&locator->lock, NULL);
+    for (size_t i = 0; i < paths.count; i++)
+        if (!is_covered_by_another(s.arena, paths, i) && add_path(&s, paths.at[i], error) != 0)
+            return -1;
+    if (ew_inputs_load(&s.inputs, &survey->profile, error) != 0)
+        return -1;
+    EW_EACH (directory, survey->profile.link_directories)
+        ew_locator_hint(locator, *directory);
+    if (add_objects(&s, error) != 0)
+        return -1;
+    EW_EACH (notes, survey->gcov_notes)
+        ew_locator_hint(locator, ew_path_directory(s.arena, *notes));
+
+    /* A profile directory or a merged profile alone has no sources in it. */
+    const char *here = ew_path_real(s.arena, ".");
+    if (survey->objects.count == 0 && locator->hints.count > 0)
+        EW_PUSH(s.arena, locator->trees, locator->hints.at[0]);
+    if (locator->trees.count == 0)
+        EW_PUSH(s.arena, locator->trees, here);
+    ew_locator_hint(locator, here);
+    ew_profile_sort(&survey->profile);
+    return 0;
+}
+
+int ew_survey_cover_record(struct ew_survey *survey, const struct ew_record *record,
+                           struct ew_coverage *coverage, struct ew_arena *scratch,
+                           struct ew_error *error)
+{
+    struct ew_function function;
+    if (record->key.purpose != EW_COVERAGE)
+        return 0;
+    if (ew_record_decode(scratch, record, &function, error) != 0)
+        return -1;
+    if (function.artificial)
+        return 0;
+    struct ew_covered_file **files =
+        EW_NEW(scratch, struct ew_covered_file *, function.files.count);
+    bool any = false;
+    for (size_t f = 0; f < function.files.count; f++) {
+        struct ew_located source = ew_locate(&survey->locator, NULL, function.files.at[f].name,
+                                             function.files.at[f].content_hash);
+        if (source.state == EW_SOURCE_SYSTEM)
+            continue;
+        struct ew_covered_file *file = ew_coverage_file(coverage, source.path);
+        file->was_edited |= source.state == EW_SOURCE_EDITED;
+        file->is_missing |= source.state == EW_SOURCE_MISSING;
+        files[f] = source.state == EW_SOURCE_FOUND ? file : NULL;
+        any |= files[f] != NULL;
+    }
+    if (any)
+        ew_cover_own_function(coverage, scratch, &function, record->counts, files);
+    for (size_t f = 0; f < function.files.count; f++)
+        if (files[f])
+            ew_covered_file_trim(files[f]);
+    return 0;
+}

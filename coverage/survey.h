@@ -1,0 +1,32 @@
+/* Finds everything that tells of coverage in the files and directories that a user names. */
+#ifndef EW_COVERAGE_SURVEY_H
+#define EW_COVERAGE_SURVEY_H
+
+#include "coverage/locate.h"
+#include "coverage/model.h"
+#include "profdata/profile.h"
+
+struct ew_surveyed_object {
+    const char *path;
+    struct ew_bytes notes;
+};
+
+/* Before the survey, the caller sets the locator's first two fields. */
+struct ew_survey {
+    struct ew_locator locator;
+    /* Our counts, with zeros for the functions of every object that was found. Sorted. */
+    struct ew_profile profile;
+    EW_VECTOR(struct ew_surveyed_object) objects;
+    ew_strings gcov_notes;
+};
+
+/* In a directory, merged profiles are passed over: their counts are usually there as raw ones too.
+ */
+int ew_survey_run(struct ew_survey *survey, ew_strings paths, struct ew_error *error);
+
+/* Adds one of our functions to `coverage`, unless its source is not to be found as it was. */
+int ew_survey_cover_record(struct ew_survey *survey, const struct ew_record *record,
+                           struct ew_coverage *coverage, struct ew_arena *scratch,
+                           struct ew_error *error);
+
+#endif

@@ -1,0 +1,109 @@
+#include "coverage/write/format.h"
+
+#include "base/file.h"
+#include "base/parallel.h"
+
+/* Files are written in batches, so that memory does not grow with the report. */
+enum { BATCH_FILES = 64 };
+
+struct batch {
+    const struct ew_report *report;
+    const struct ew_format *format;
+    size_t first;
+    struct ew_arena arenas[BATCH_FILES];
+    struct ew_writer parts[BATCH_FILES];
+};
+
+static int write_part(void *context, struct ew_task task)
+{
+    struct batch *batch = context;
+    const struct ew_covered_file *file =
+        batch->report->coverage.files.at[batch->first + task.index];
+    struct ew_writer *out = &batch->parts[task.index];
+    *out = (struct ew_writer){.arena = &batch->arenas[task.index]};
+    EW_RESERVE(out->arena, *out,
+               24 * (file->lines.count + file->branches.count) + 96 * file->functions.count);
+    batch->format->file(out, batch->report, batch->first + task.index);
+    return 0;
+}
+
+static void send(struct ew_writer *text, FILE *stream)
+{
+    if (text->count > 0)
+        fwrite(text->at, 1, text->count, stream);
+    ew_arena_free(text->arena);
+    *text = (struct ew_writer){.arena = text->arena};
+}
+
+int ew_write_report(const struct ew_report *report, const struct ew_format *format,
+                    const char *path, struct ew_error *error)
+{
+    struct ew_output output;
+    if (ew_output_open(&output, path, error) != 0)
+        return -1;
+    struct ew_arena arena = {0};
+    struct ew_writer ends = {.arena = &arena};
+    if (format->head)
+        format->head(&ends, report);
+    send(&ends, output.stream);
+    struct batch batch = {.report = report, .format = format};
+    for (size_t total = report->coverage.files.count; batch.first < total;
+         batch.first += BATCH_FILES) {
+        size_t count = EW_MIN(total - batch.first, BATCH_FILES);
+        ew_parallel("writing", count, write_part, &batch, error);
+        for (size_t i = 0; i < count; i++)
+            send(&batch.parts[i], output.stream);
+    }
+    if (format->tail)
+        format->tail(&ends, report);
+    send(&ends, output.stream);
+    return ew_output_commit(&output, error);
+}
+
+void ew_text_percent(struct ew_writer *out, struct ew_ratio ratio, int width)
+{
+    unsigned permille = ew_ratio_permille(ratio);
+    if (ratio.total == 0)
+        ew_text_format(out, "%*s", width, "-");
+    else
+        ew_text_format(out, "%*u.%u%%", EW_MAX(width - 3, 0), permille / 10, permille % 10);
+}
+
+void ew_text_ranges(struct ew_writer *out, const struct ew_covered_file *file,
+                    const bool *is_listed, size_t room)
+{
+    enum { RANGE_AND_REST_COLUMNS = 28 };
+    size_t start = out->count, left_out = 0;
+    for (size_t first = 0, last; first < file->lines.count; first = last + 1) {
+        for (last = first; is_listed[last] && last + 1 < file->lines.count && is_listed[last + 1];)
+            last++;
+        if (!is_listed[first])
+            continue;
+        if (out->count > start && out->count - start + RANGE_AND_REST_COLUMNS > room) {
+            left_out++;
+            continue;
+        }
+        ew_text_number(out, out->count > start ? ", " : "", file->lines.at[first].line);
+        if (last > first)
+            ew_text_number(out, "-", file->lines.at[last].line);
+    }
+    if (left_out > 0)
+        ew_text_format(out, " and %zu more", left_out);
+}
+
+void ew_line_cursor_move(struct ew_line_cursor *cursor, const struct ew_covered_file *file,
+                         uint32_t line)
+{
+    size_t b = cursor->branch_end, c = cursor->condition_end;
+    while (b < file->branches.count && file->branches.at[b].line < line)
+        b++;
+    while (c < file->conditions.count && file->conditions.at[c].line < line)
+        c++;
+    *cursor = (struct ew_line_cursor){.first_branch = b, .first_condition = c};
+    for (; b < file->branches.count && file->branches.at[b].line == line; b++)
+        ew_ratio_add(&cursor->branches, (struct ew_ratio){file->branches.at[b].count > 0, 1});
+    for (; c < file->conditions.count && file->conditions.at[c].line == line; c++)
+        ew_ratio_add(&cursor->conditions, ew_condition_ratio(&file->conditions.at[c]));
+    cursor->branch_end = b;
+    cursor->condition_end = c;
+}

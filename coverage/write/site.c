@@ -1,0 +1,199 @@
+/* A static HTML site: an index, a page for each file, one style sheet and one script.
+ *
+ * A page holds its source as plain text in chunks, and its counts as JSON. The script turns a chunk
+ * into rows only when it comes into view, so a huge file opens at once and can still be searched.
+ */
+#include "base/file.h"
+#include "base/lines.h"
+#include "base/parallel.h"
+#include "base/path.h"
+#include "coverage/write/format.h"
+
+#include <ctype.h>
+#include <inttypes.h>
+#include <unistd.h>
+
+enum { CHUNK_LINES = 200, MOST_NAME_BYTES = 60, HASH_DIGITS = 16 };
+
+#define EMBED(symbol, file)                                                                        \
+    __asm__(".pushsection .rodata\n" #symbol ": .incbin \"" file "\"\n.byte 0\n.popsection");      \
+    extern const char symbol[] __attribute__((visibility("hidden")))
+EMBED(ew_site_style, "coverage/write/site.css");
+EMBED(ew_site_script, "coverage/write/site.js");
+
+/* Safe in a URL and on any file system, whatever the source is called. */
+static const char *page_name(struct ew_arena *arena, const struct ew_covered_file *file)
+{
+    char *name = ew_format(arena, "%.*s.%0*" PRIx64 ".html", MOST_NAME_BYTES,
+                           ew_path_base(file->name), HASH_DIGITS, ew_string_key(file->name));
+    for (char *at = name; *at; at++)
+        if (!isalnum((unsigned char)*at) && (*at != '.' || at == name) && *at != '-')
+            *at = '_';
+    return name;
+}
+
+static void open_page(struct ew_writer *out, const char *title, const char *up)
+{
+    ew_text(out, "<!DOCTYPE html>\n<html lang=\"en\"><head><meta charset=\"utf-8\">\n"
+                 "<meta name=\"viewport\" content=\"width=device-width, initial-scale=1\">\n"
+                 "<link rel=\"icon\" href=\"data:,\"><title>");
+    ew_text_markup(out, ew_bytes_of(title));
+    ew_text_format(out,
+                   " - coverage</title>\n<link rel=\"stylesheet\" href=\"%ssite.css\">\n"
+                   "<script defer src=\"%ssite.js\"></script></head><body>\n<header><h1>%s",
+                   up, up, *up ? "<a href=\"../index.html\">Coverage</a> / " : "Coverage of ");
+    ew_text_markup(out, ew_bytes_of(title));
+    ew_text(out, "</h1>\n<p class=\"totals\">");
+}
+
+static void write_totals(struct ew_writer *out, struct ew_totals totals)
+{
+    for (int m = 0; m < EW_MEASURE_COUNT; m++) {
+        if (totals.of[m].total == 0)
+            continue;
+        ew_text(out, "<span><b>");
+        ew_text_percent(out, totals.of[m], 0);
+        ew_text_format(out, "</b> of %" PRIu64 " %s</span> ", totals.of[m].total,
+                       ew_measure_names[m]);
+    }
+    ew_text(out, "</p>\n");
+}
+
+/* Lines as [number, count, [branch counts], [true, false, ... for each condition term]]. */
+static void write_counts(struct ew_writer *out, const struct ew_covered_file *file)
+{
+    struct ew_line_cursor cursor = {0};
+    ew_text(out, "<script type=\"application/json\" id=\"counts\">{\"lines\":[");
+    EW_EACH (line, file->lines) {
+        ew_text_number(out, line == file->lines.at ? "[" : ",[", line->line);
+        ew_text_number(out, ",", line->count);
+        ew_line_cursor_move(&cursor, file, line->line);
+        if (cursor.branches.total + cursor.conditions.total > 0) {
+            ew_text(out, ",[");
+            for (size_t b = cursor.first_branch; b < cursor.branch_end; b++)
+                ew_text_number(out, b == cursor.first_branch ? "" : ",",
+                               file->branches.at[b].count);
+            ew_text(out, "],[");
+            for (size_t c = cursor.first_condition; c < cursor.condition_end; c++) {
+                const struct ew_covered_condition *condition = &file->conditions.at[c];
+                for (uint32_t term = 0; term < condition->terms; term++) {
+                    ew_text_number(out, out->at[out->count - 1] == '[' ? "" : ",",
+                                   condition->seen_true >> term & 1);
+                    ew_text_number(out, ",", condition->seen_false >> term & 1);
+                }
+            }
+            ew_text(out, "]");
+        }
+        ew_text(out, "]");
+    }
+    ew_text(out, "],\"functions\":[");
+    EW_EACH (function, file->functions) {
+        ew_text_number(out, function == file->functions.at ? "[" : ",[", function->line);
+        ew_text_number(out, ",", function->count);
+        ew_text_json(out, ",", function->name);
+        ew_text(out, "]");
+    }
+    ew_text(out, "]}</script>\n");
+}
+
+static void write_source(struct ew_writer *out, ew_lines lines)
+{
+    ew_text(out, lines.count ? "<main id=\"source\">"
+                             : "<main id=\"source\"><p>The source file could not be read.</p>");
+    for (size_t first = 0; first < lines.count; first += CHUNK_LINES) {
+        size_t count = EW_MIN(lines.count - first, CHUNK_LINES);
+        ew_text_number(out, "<pre style=\"--lines:", count);
+        ew_text(out, "\">"); /* a browser drops the line break that follows */
+        for (size_t i = first; i < first + count; i++) {
+            ew_text(out, "\n");
+            ew_text_markup(out, lines.at[i]);
+        }
+        ew_text(out, "</pre>");
+    }
+    ew_text(out, "</main>\n");
+}
+
+struct site {
+    const struct ew_report *report;
+    const char *pages; /* the directory */
+};
+
+static int write_page(void *context, struct ew_task task)
+{
+    const struct site *site = context;
+    const struct ew_covered_file *file = site->report->coverage.files.at[task.index];
+    struct ew_bytes text = ew_covered_source(task.scratch, file);
+    struct ew_writer out = {.arena = task.scratch};
+    EW_RESERVE(task.scratch, out, text.size + text.size / 4 + 32 * file->lines.count + 4096);
+    open_page(&out, file->name, "../");
+    write_totals(&out, ew_file_totals(file));
+    ew_text(&out, "<nav></nav></header>\n");
+    write_source(&out, ew_split_lines(task.scratch, text));
+    write_counts(&out, file);
+    ew_text(&out, "</body></html>\n");
+    return ew_file_write(
+        ew_format(task.scratch, "%s/%s", site->pages, page_name(task.scratch, file)),
+        ew_written(&out), task.error);
+}
+
+/* Files as [name, page, hit, total, ... for each measure]. */
+static struct ew_bytes index_page(struct ew_arena *arena, const struct ew_report *report)
+{
+    struct ew_writer out = {.arena = arena};
+    open_page(&out, report->root[1] ? ew_path_base(report->root) : report->root, "");
+    write_totals(&out, report->totals);
+    ew_text(&out, "<nav></nav></header>\n<main id=\"tree\"><noscript>This report needs "
+                  "JavaScript.</noscript></main>\n"
+                  "<script type=\"application/json\" id=\"files\">[");
+    EW_EACH (file, report->coverage.files) {
+        struct ew_totals totals = ew_file_totals(*file);
+        ew_text_json(&out, file == report->coverage.files.at ? "[" : ",\n[", (*file)->name);
+        ew_text_json(&out, ",", page_name(arena, *file));
+        for (int m = 0; m < EW_MEASURE_COUNT; m++) {
+            ew_text_number(&out, ",", totals.of[m].hit);
+            ew_text_number(&out, ",", totals.of[m].total);
+        }
+        ew_text(&out, "]");
+    }
+    ew_text(&out, "]</script>\n</body></html>\n");
+    return ew_written(&out);
+}
+
+static bool is_page_name(const char *name)
+{
+    size_t length = strlen(name), tail = HASH_DIGITS + strlen(".html");
+    return length > tail && ew_ends_with(name, ".html") && name[length - tail - 1] == '.' &&
+           strspn(name + length - tail, "0123456789abcdef") == HASH_DIGITS;
+}
+
+/* A page left by an earlier report would go on showing its old counts. */
+static int remove_old_pages(struct ew_arena *arena, const struct site *site, struct ew_error *error)
+{
+    ew_strings pages = {0};
+    struct ew_map current = {0};
+    EW_EACH (file, site->report->coverage.files)
+        *ew_map_slot(arena, &current, ew_string_key(page_name(arena, *file))) = 0;
+    int status = ew_path_walk(arena, site->pages, is_page_name, &pages, error);
+    EW_EACH (page, pages)
+        if (ew_map_get(&current, ew_string_key(ew_path_base(*page))) == EW_NONE)
+            unlink(*page);
+    return status;
+}
+
+int ew_write_site(const struct ew_report *report, const char *directory, struct ew_error *error)
+{
+    struct ew_arena arena = {0};
+    struct site site = {report, ew_format(&arena, "%s/files", directory)};
+    bool failed =
+        ew_make_directories(&arena, site.pages, error) != 0 ||
+        ew_parallel("writing pages", report->coverage.files.count, write_page, &site, error) != 0 ||
+        ew_file_write(ew_format(&arena, "%s/site.css", directory), ew_bytes_of(ew_site_style),
+                      error) != 0 ||
+        ew_file_write(ew_format(&arena, "%s/site.js", directory), ew_bytes_of(ew_site_script),
+                      error) != 0 ||
+        ew_file_write(ew_format(&arena, "%s/index.html", directory), index_page(&arena, report),
+                      error) != 0 ||
+        remove_old_pages(&arena, &site, error) != 0;
+    ew_arena_free(&arena);
+    return failed ? -1 : 0;
+}

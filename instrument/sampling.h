@@ -1,0 +1,21 @@
+/* Sampling the values of sites (ir/sites.h) into groups of counters (profdata/samples.h).
+ * Like a count, a sample is first a mark, which the three passes refine in turn. */
+#ifndef EW_INSTRUMENT_SAMPLING_H
+#define EW_INSTRUMENT_SAMPLING_H
+
+#include "ir/sites.h"
+#include "profdata/notes.h"
+
+/* Marks a site, whose number counts through the whole module. */
+LLVMValueRef ew_mark_site(struct ew_job *job, struct ew_ir_site site, uint32_t number);
+
+/* Gives a group to each site that still has a mark on a value that is not constant, and gives
+ * the functions that may be called indirectly their prefixes. */
+void ew_assign_groups(struct ew_job *job, struct ew_notes_draft *notes);
+
+/* NULL if the module has no marks of sites. */
+LLVMValueRef ew_site_mark_function(LLVMModuleRef module);
+
+void ew_expand_site_mark(struct ew_job *job, LLVMValueRef mark, LLVMValueRef counters);
+
+#endif

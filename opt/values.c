@@ -1,0 +1,100 @@
+#include "opt/values.h"
+
+#include "ir/identity.h"
+#include "ir/sites.h"
+
+/* LLVM acts on at most three values of a site. */
+enum { MOST_VALUES = 4 };
+
+struct ew_targets ew_targets_find(struct ew_job *job)
+{
+    struct ew_targets targets = {0};
+    EW_EACH_FUNCTION (function, job->module) {
+        uint32_t id = ew_target_id(ew_name_of(function), ew_unit_of(&job->arena, function));
+        *ew_map_slot(&job->arena, &targets.by_id, id) = (uint32_t)targets.functions.count;
+        EW_PUSH(&job->arena, targets.functions, function);
+    }
+    return targets;
+}
+
+static int commonest_first(const void *left, const void *right)
+{
+    const struct ew_sample *a = left, *b = right;
+    if (a->site != b->site)
+        return EW_COMPARE(a->site, b->site);
+    return a->count != b->count ? EW_COMPARE(b->count, a->count) : EW_COMPARE(a->value, b->value);
+}
+
+/* The samples give the shares, and the count of the site's block gives the scale. */
+static void annotate_site(struct ew_job *job, const struct ew_targets *targets,
+                          struct ew_ir_site site, uint64_t executions,
+                          const struct ew_sample *samples, size_t sample_count)
+{
+    double total = 0;
+    for (size_t i = 0; i < sample_count; i++)
+        total += (double)samples[i].count;
+    executions = EW_MIN(executions, INT64_MAX);
+    LLVMMetadataRef operands[3 + 2 * MOST_VALUES] = {
+        ew_metadata_string(job, "VP"),
+        LLVMValueAsMetadata(ew_int(job, 32, site.kind == EW_SIZE_SITE)),
+        LLVMValueAsMetadata(ew_int(job, 64, executions))};
+    size_t used = 3;
+    for (size_t i = 0; i < sample_count && used < EW_LENGTH(operands); i++) {
+        uint64_t value = samples[i].value,
+                 count = (uint64_t)((double)executions * ((double)samples[i].count / total));
+        if (site.kind == EW_CALL_SITE) {
+            uint32_t target = ew_map_get(&targets->by_id, value);
+            if (target == EW_NONE)
+                continue;
+            value = ew_host_profile_id(targets->functions.at[target]);
+        }
+        count = EW_MIN(count, executions);
+        operands[used++] = LLVMValueAsMetadata(ew_int(job, 64, value));
+        operands[used++] = LLVMValueAsMetadata(ew_int(job, 64, count));
+    }
+    if (used > 3 && executions > 0)
+        ew_set_metadata(job, site.call, "prof", LLVMMDNodeInContext2(job->context, operands, used));
+}
+
+void ew_annotate_values(struct ew_job *job, struct ew_arena *arena,
+                        const struct ew_targets *targets, const struct ew_ir_graph *graph,
+                        struct ew_match match)
+{
+    if (match.samples.count == 0)
+        return;
+    ew_ir_sites sites = ew_ir_sites_find(arena, graph->function);
+    if (sites.count != match.site_count)
+        return; /* an edit that left the graph alone added or removed a site */
+    EW_SORT(match.samples, commonest_first);
+    const struct ew_sample *samples = match.samples.at;
+    for (size_t first = 0, end = 0; first < match.samples.count; first = end) {
+        while (end < match.samples.count && samples[end].site == samples[first].site)
+            end++;
+        struct ew_ir_site site = sites.at[samples[first].site];
+        annotate_site(job, targets, site,
+                      match.block[ew_ir_block_id(graph, LLVMGetInstructionParent(site.call))],
+                      samples + first, end - first);
+    }
+}
+
+int ew_promote_calls(struct ew_job *job)
+{
+    ew_host_run_module_passes(job->host, job->module, "require<profile-summary>,pgo-icall-prom");
+    return 0;
+}
+
+int ew_specialize_sizes(struct ew_job *job)
+{
+    unsigned prof = ew_metadata_kind(job->context, "prof");
+    EW_EACH_FUNCTION (function, job->module) {
+        struct ew_arena arena = {0};
+        ew_ir_sites sites = ew_ir_sites_find(&arena, function);
+        bool any = false;
+        EW_EACH (site, sites)
+            any |= site->kind == EW_SIZE_SITE && LLVMGetMetadata(site->call, prof);
+        ew_arena_free(&arena);
+        if (any)
+            ew_host_run_function_passes(job->host, function, "pgo-memop-opt");
+    }
+    return 0;
+}

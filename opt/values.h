@@ -1,0 +1,25 @@
+/* Writes sampled values as LLVM's value profiles. From them its passes make a hot indirect call
+ * direct, so that it can be inlined, and give a copy of a common size its own short code. */
+#ifndef EW_OPT_VALUES_H
+#define EW_OPT_VALUES_H
+
+#include "ir/graph.h"
+#include "opt/match.h"
+
+/* The module's functions by the id that samples know them by. */
+struct ew_targets {
+    ew_values functions;
+    struct ew_map by_id;
+};
+
+struct ew_targets ew_targets_find(struct ew_job *job);
+
+void ew_annotate_values(struct ew_job *job, struct ew_arena *arena,
+                        const struct ew_targets *targets, const struct ew_ir_graph *graph,
+                        struct ew_match match);
+
+/* The passes that act on them: before inlining, and after it. */
+int ew_promote_calls(struct ew_job *job);
+int ew_specialize_sizes(struct ew_job *job);
+
+#endif

@@ -1,0 +1,52 @@
+#include "profdata/object.h"
+
+#include "base/path.h"
+#include "profdata/layout.h"
+
+#include <fcntl.h>
+#include <gelf.h>
+#include <unistd.h>
+
+bool ew_may_be_object(const char *name)
+{
+    static const char *const suffixes[] = {".o", ".a", ".so", ".out", ".exe", ".test", ".bin"};
+    for (size_t i = 0; i < EW_LENGTH(suffixes); i++)
+        if (ew_ends_with(name, suffixes[i]))
+            return true;
+    return !strchr(name, '.') || strstr(name, ".so.");
+}
+
+static void add_notes(struct ew_writer *out, Elf *elf)
+{
+    size_t names;
+    if (elf_kind(elf) != ELF_K_ELF || elf_getshdrstrndx(elf, &names) != 0)
+        return;
+    for (Elf_Scn *section = NULL; (section = elf_nextscn(elf, section));) {
+        GElf_Shdr header;
+        const char *name =
+            gelf_getshdr(section, &header) ? elf_strptr(elf, names, header.sh_name) : NULL;
+        const Elf_Data *data =
+            name && strcmp(name, EW_NOTES_SECTION) == 0 ? elf_rawdata(section, NULL) : NULL;
+        if (data && data->d_buf)
+            ew_put_raw(out, data->d_buf, data->d_size);
+    }
+}
+
+struct ew_bytes ew_object_notes(struct ew_arena *arena, const char *path)
+{
+    struct ew_writer notes = {.arena = arena};
+    int fd = open(path, O_RDONLY | O_CLOEXEC | O_NONBLOCK | O_NOFOLLOW);
+    if (fd < 0)
+        return ew_written(&notes);
+    elf_version(EV_CURRENT);
+    Elf *file = elf_begin(fd, ELF_C_READ, NULL);
+    add_notes(&notes, file);
+    Elf_Cmd next = elf_kind(file) == ELF_K_AR ? ELF_C_READ : ELF_C_NULL;
+    for (Elf *member; (member = elf_begin(fd, next, file)); elf_end(member)) {
+        add_notes(&notes, member);
+        next = elf_next(member);
+    }
+    elf_end(file);
+    close(fd);
+    return ew_written(&notes);
+}

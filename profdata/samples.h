@@ -1,0 +1,59 @@
+/* Sampled values in a slab: the targets of indirect calls and the sizes of memory operations.
+ *
+ * A site has a group of counters, aligned to its size. The first is a clock that generated code
+ * winds down, and the others are slots. A slot names a value and counts its samples. It is marked
+ * by its top bit, which no counter reaches, so that a fold can merge slots without the notes. */
+#ifndef EW_PROFDATA_SAMPLES_H
+#define EW_PROFDATA_SAMPLES_H
+
+#include <stdbool.h>
+#include <stddef.h>
+#include <stdint.h>
+
+enum { EW_GROUP_COUNTERS = 8 };
+
+/* What each execution takes off the 32-bit clock; a sample is taken when it wraps. That is once
+ * in 100 + 1/phi times, a period that no regular pattern in the program can fall in step with. */
+#define EW_CLOCK_STEP 42685859U
+
+/* A function that may be called indirectly is preceded by EW_PREFIX_BYTES that end in this number
+ * and then its id. It is aligned so that they are never on another page. */
+#define EW_PREFIX_MAGIC 0x9e5d37ceU
+enum { EW_PREFIX_BYTES = 16, EW_PREFIX_ALIGNMENT = 32 };
+
+/* Stands for a target without a prefix, and for any size above it. */
+enum { EW_OTHER_TARGET = 0, EW_LARGE_SIZE = 129 };
+
+static inline bool ew_is_slot(uint64_t counter)
+{
+    return counter >> 63;
+}
+
+static inline uint32_t ew_slot_value(uint64_t slot)
+{
+    return (uint32_t)(slot >> 32) & INT32_MAX;
+}
+
+static inline uint32_t ew_slot_samples(uint64_t slot)
+{
+    return (uint32_t)slot;
+}
+
+/* With all slots taken, the newcomer and the rarest value wear each other down, so a value that
+ * matters stays (Misra and Gries, 1982). */
+static inline void ew_group_add(uint64_t *group, uint32_t value, uint32_t samples)
+{
+    uint64_t *rarest = &group[1], name = (uint64_t)(value | 1U << 31) << 32;
+    for (int i = 1; i < EW_GROUP_COUNTERS; i++) {
+        if (group[i] >> 32 == name >> 32) {
+            group[i] += samples < ~ew_slot_samples(group[i]) ? samples : ~ew_slot_samples(group[i]);
+            return;
+        }
+        if (ew_slot_samples(group[i]) < ew_slot_samples(*rarest))
+            rarest = &group[i];
+    }
+    uint32_t held = ew_slot_samples(*rarest);
+    *rarest = held > samples ? *rarest - samples : name | (samples - held);
+}
+
+#endif
