@@ -3,7 +3,7 @@ WARNINGS = -Wall -Wextra -Wshadow $(WERROR)
 AM_CPPFLAGS = -I$(srcdir) -D_GNU_SOURCE
 AM_CFLAGS = -std=c11 -fPIC -fvisibility=hidden $(WARNINGS)
 AM_LDFLAGS = -Wl,--as-needed
-LDADD = libedgewise.a -lz -lelf -liberty -lutf8proc -lpthread
+LDADD = libedgewise.a -lz -lelf -liberty -lmd -lutf8proc -lm -lpthread
 
 # Everything that needs no LLVM.
 noinst_LIBRARIES = libedgewise.a
@@ -31,15 +31,20 @@ libedgewise_a_SOURCES = \
     coverage/names.h coverage/own.c coverage/own.h coverage/select.c coverage/select.h \
     coverage/survey.c coverage/survey.h coverage/tally.c coverage/tally.h coverage/tracefile.c \
     coverage/tracefile.h \
-    coverage/write/annotated.c coverage/write/changes.c coverage/write/changes.h \
-    coverage/write/cobertura.c coverage/write/format.c coverage/write/format.h \
-    coverage/write/json.c coverage/write/lcov.c coverage/write/site.c coverage/write/summary.c
+    coverage/gcov/json.c coverage/gcov/names.c coverage/gcov/names.h coverage/gcov/print.h \
+    coverage/gcov/run.c coverage/gcov/run.h coverage/gcov/session.c coverage/gcov/session.h \
+    coverage/gcov/summary.c coverage/gcov/text.c coverage/write/annotated.c \
+    coverage/write/changes.c coverage/write/changes.h coverage/write/cobertura.c \
+    coverage/write/format.c coverage/write/format.h coverage/write/json.c coverage/write/lcov.c \
+    coverage/write/site.c coverage/write/summary.c
 
 # The assembler embeds these, unknown to the dependency tracker.
 site_assets = coverage/write/site.css coverage/write/site.js
 coverage/write/site.$(OBJEXT): $(site_assets)
 
-bin_PROGRAMS = bin/edgewise
+bin_PROGRAMS = bin/edgewise bin/edgewise-gcov
+bin_edgewise_gcov_SOURCES = \
+    cli/gcov/main.c
 bin_edgewise_SOURCES = \
     cli/command.c cli/command.h cli/export.c cli/main.c cli/merge.c cli/report.c cli/show.c \
     cli/snapshot.c cli/sources.c cli/sources.h

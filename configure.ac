@@ -17,6 +17,7 @@ AC_DEFUN([EW_REQUIRE],
   [AC_CHECK_HEADER([$1], [], [AC_MSG_ERROR([$1 is missing; on Debian, install $2])], [ ])])
 EW_REQUIRE([zlib.h], [zlib1g-dev])
 EW_REQUIRE([libelf.h], [libelf-dev])
+EW_REQUIRE([md5.h], [libmd-dev])
 EW_REQUIRE([utf8proc.h], [libutf8proc-dev])
 EW_REQUIRE([xxhash.h], [libxxhash-dev])
 EW_REQUIRE([libiberty/demangle.h], [libiberty-dev])

@@ -59,7 +59,7 @@ static int add_mapped_slabs(struct ew_arena *arena, uint64_t pid, ew_strings *pa
     if (paths->count == before)
         return ew_fail(error,
                        "process %" PRIu64 " is writing no profile; was it built with edgewise-cc "
-                                          "--coverage or -fprofile-generate?",
+                       "--coverage or -fprofile-generate?",
                        pid);
     return 0;
 }

@@ -139,12 +139,9 @@ int ew_cover_gcov_unit(struct ew_coverage *coverage, const struct ew_gcov_unit *
             .coverage = coverage, .unit = unit, .function = &unit->functions.at[f]};
         if (c.function->artificial || !touches_wanted_file(unit, c.function, files))
             continue;
-        if (ew_gcov_solve(&scratch, unit, c.function, &c.graph))
+        status = ew_gcov_solve(&scratch, unit, c.function, &c.graph, path, error);
+        if (status == 0)
             cover_function(&c, &scratch, files);
-        else
-            status =
-                ew_fail(error, "%s: the graph of '%s' cannot be solved; compile the source again",
-                        path, c.function->name);
         ew_arena_clear(&scratch);
     }
     ew_arena_free(&scratch);

@@ -153,6 +153,14 @@ static void describe_block(struct describer *d, uint32_t b)
     }
 }
 
+/* The body of an OpenMP construct is the programmer's, though the compiler makes it a function. */
+static bool is_artificial(LLVMValueRef function)
+{
+    const char *name = ew_name_of(function);
+    return ew_host_is_artificial(function) && !strstr(name, "omp_outlined") &&
+           !strstr(name, "omp_task_entry");
+}
+
 static void describe_sites(struct describer *d)
 {
     ew_ir_sites sites = d->out.sites = ew_ir_sites_find(d->arena, d->graph->function);
@@ -174,7 +182,7 @@ struct ew_described ew_describe(struct ew_arena *arena, struct ew_sources *sourc
                                      .unit = ew_unit_of(arena, graph->function),
                                      .graph_hash = ew_graph_hash(arena, cfg),
                                      .purpose = purpose},
-                             .artificial = ew_host_is_artificial(graph->function),
+                             .artificial = is_artificial(graph->function),
                              .cfg = *cfg,
                              .blocks = EW_NEW(arena, struct ew_source_block, cfg->block_count),
                              .edges = EW_NEW(arena, struct ew_source_edge, cfg->edge_count)};

@@ -19,12 +19,15 @@ struct located {
 __attribute__((noinline)) static struct located locate(void)
 {
     struct located found;
-    __asm__ volatile("leaq __edgewise_thread@tlsdesc(%%rip), %%rax\n\t"
+    __asm__ volatile("movq %%rsp, %%rbx\n\t" /* the loader may call malloc, so align the stack */
+                     "andq $-16, %%rsp\n\t"
+                     "leaq __edgewise_thread@tlsdesc(%%rip), %%rax\n\t"
                      "movq %%rax, %0\n\t"
-                     "call *__edgewise_thread@tlscall(%%rax)"
+                     "call *__edgewise_thread@tlscall(%%rax)\n\t"
+                     "movq %%rbx, %%rsp"
                      : "=r"(found.descriptor), "=a"(found.offset)
                      :
-                     : "cc", "memory");
+                     : "rbx", "cc", "memory");
     return found;
 }
 

@@ -110,8 +110,9 @@ static bool settle_counts(struct ew_arena *arena, struct ew_gcov_graph *graph, b
     return true;
 }
 
-bool ew_gcov_solve(struct ew_arena *arena, const struct ew_gcov_unit *unit,
-                   const struct ew_gcov_function *function, struct ew_gcov_graph *graph)
+int ew_gcov_solve(struct ew_arena *arena, const struct ew_gcov_unit *unit,
+                  const struct ew_gcov_function *function, struct ew_gcov_graph *graph,
+                  const char *path, struct ew_error *error)
 {
     size_t count = function->arc_count;
     const struct dealt *arcs = deal_counters(arena, unit, function);
@@ -132,5 +133,8 @@ bool ew_gcov_solve(struct ew_arena *arena, const struct ew_gcov_unit *unit,
     graph->cfg = ew_cfg_build(arena, function->block_count, edges, count);
     if (classify_arcs(graph))
         find_exceptional(arena, graph);
-    return !function->counters || settle_counts(arena, graph, known);
+    if (function->counters && !settle_counts(arena, graph, known))
+        return ew_fail(error, "%s: the graph of '%s' cannot be solved; compile the source again",
+                       path, function->name);
+    return 0;
 }

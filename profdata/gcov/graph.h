@@ -25,8 +25,9 @@ struct ew_gcov_graph {
     bool *exceptional; /* by block: only an exception leads there */
 };
 
-/* False if the counted arcs do not settle the others. */
-bool ew_gcov_solve(struct ew_arena *arena, const struct ew_gcov_unit *unit,
-                   const struct ew_gcov_function *function, struct ew_gcov_graph *graph);
+/* Fails if the counted arcs do not settle the others. `path` is for the message. */
+int ew_gcov_solve(struct ew_arena *arena, const struct ew_gcov_unit *unit,
+                  const struct ew_gcov_function *function, struct ew_gcov_graph *graph,
+                  const char *path, struct ew_error *error);
 
 #endif

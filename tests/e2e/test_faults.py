@@ -25,7 +25,8 @@ def check(case, flags):
         for number, text in enumerate(source.read_text().splitlines(), 1):
             if mark := MARK.search(text):
                 expected += 1
-                count = report[str(source)]["lines"].get(number, -1)
+                (path,) = [p for p in report if p.endswith(f"/{source.relative_to(case)}")]
+                count = report[path]["lines"].get(number, -1)
                 if not int(mark[1]) <= count <= int(mark[2] or mark[1]):
                     wrong.append(f"{source.name}:{number}: {count}, not {mark[0]}")
     assert expected > 0

@@ -1,0 +1,240 @@
+#include "coverage/gcov/session.h"
+
+#include "base/demangle.h"
+#include "base/path.h"
+#include "coverage/gcov/names.h"
+#include "profdata/gcov/data.h"
+
+#include <sys/stat.h>
+
+int ew_session_load_unit(struct ew_arena *arena, struct ew_session_unit *unit,
+                         const struct ew_gcov_style *style, struct ew_error *error)
+{
+    if (ew_gcov_load(arena, unit->notes_path, unit->data_path, &unit->unit, error) != 0)
+        return -1;
+    EW_RESERVE(arena, unit->functions, unit->unit.functions.count);
+    EW_EACH (notes, unit->unit.functions) {
+        if (notes->artificial)
+            continue;
+        struct ew_session_function function = {
+            .notes = notes,
+            .name = style->demangle ? ew_demangle(arena, notes->name) : notes->name};
+        if (ew_gcov_solve(arena, &unit->unit, notes, &function.graph, unit->notes_path, error) != 0)
+            return -1;
+        function.tallies = ew_tally_function(arena, &unit->unit, notes, &function.graph);
+        EW_PUSH(arena, unit->functions, function);
+    }
+    return 0;
+}
+
+static time_t modified(const char *path)
+{
+    struct stat status;
+    return stat(path, &status) == 0 ? status.st_mtime : 0;
+}
+
+static uint32_t find_source(struct ew_session *session, const char *name)
+{
+    uint32_t index = ew_map_get(&session->by_name, ew_string_key(name));
+    if (index != EW_NONE)
+        return index;
+    const char *path = ew_gcov_canonical_name(session->arena, name),
+               *prefix = session->style->source_prefix;
+    index = ew_map_get(&session->by_name, ew_string_key(path));
+    if (index == EW_NONE) {
+        index = *ew_map_slot(session->arena, &session->by_name, ew_string_key(path)) =
+            (uint32_t)session->sources.count;
+        bool has_prefix =
+            prefix && *prefix && ew_starts_with(path, prefix) && path[strlen(prefix)] == '/';
+        EW_PUSH(session->arena, session->sources,
+                (struct ew_session_source){.path = path,
+                                           .name = has_prefix ? path + strlen(prefix) + 1 : path});
+    }
+    return *ew_map_slot(session->arena, &session->by_name, ew_string_key(name)) = index;
+}
+
+void ew_session_add_unit(struct ew_session *session, struct ew_session_unit *unit)
+{
+    const ew_strings *files = &unit->unit.files;
+    uint32_t *source_of = EW_NEW(session->arena, uint32_t, files->count);
+    time_t compiled = modified(unit->notes_path);
+    for (size_t f = 0; f < files->count; f++) {
+        source_of[f] = find_source(session, files->at[f]);
+        struct ew_session_source *source = &session->sources.at[source_of[f]];
+        if (!source->older_notes && modified(source->path) > compiled)
+            source->older_notes = unit->notes_path;
+    }
+    session->marks_unexecuted = unit->unit.marks_unexecuted;
+    EW_EACH (function, unit->functions) {
+        uint32_t source = source_of[function->notes->file];
+        uint32_t *first = ew_map_slot(session->arena, &session->first_at_start,
+                                      ew_pair_key(source, function->notes->start_line));
+        if (*first == EW_NONE)
+            *first = (uint32_t)session->functions.count;
+        else
+            function->in_group = session->functions.at[*first]->in_group = true;
+        EW_PUSH(session->arena, session->functions, function);
+        EW_PUSH(session->arena, session->source_of_file, source_of);
+        EW_PUSH(session->arena, session->sources.at[source].functions, function);
+    }
+}
+
+static bool is_in_span(const struct ew_session_function *function, const struct ew_tally *tally)
+{
+    const struct ew_gcov_function *notes = function->notes;
+    return function->in_group && tally->file == notes->file && notes->start_line <= tally->line &&
+           tally->line <= notes->end_line;
+}
+
+void ew_session_close(struct ew_session *session)
+{
+    for (uint32_t f = 0; f < session->functions.count; f++) {
+        const struct ew_session_function *function = session->functions.at[f];
+        EW_EACH (tally, function->tallies)
+            EW_PUSH(session->arena,
+                    session->sources.at[session->source_of_file.at[f][tally->file]].parts,
+                    (struct ew_line_part){function, tally, f, is_in_span(function, tally)});
+    }
+}
+
+static int by_line(const void *left, const void *right)
+{
+    const struct ew_line_part *a = left, *b = right;
+    return EW_COMPARE(ew_pair_key(a->tally->line, a->order), ew_pair_key(b->tally->line, b->order));
+}
+
+typedef struct ew_session_function *function_ref;
+
+static uint32_t column_of(function_ref function)
+{
+    return function->notes->start_column;
+}
+
+static void swap(function_ref *a, function_ref *b)
+{
+    function_ref held = *a;
+    *a = *b;
+    *b = held;
+}
+
+/* gcov orders a group by column with an unstable sort, and nearly all columns are equal, so the
+ * order that it prints is an artefact of that sort. This is its first phase: quicksort on the
+ * median of the second, middle and last elements, down to runs of sixteen. */
+static void shuffle_as_gcov_does(function_ref *all, size_t count)
+{
+    enum { LEFT_TO_INSERTION = 16 };
+    while (count > LEFT_TO_INSERTION) {
+        function_ref *a = all + 1, *b = all + count / 2, *c = all + count - 1;
+        uint32_t x = column_of(*a), y = column_of(*b), z = column_of(*c);
+        swap(all, x < y ? (y < z ? b : x < z ? c : a) : (x < z ? a : y < z ? c : b));
+        size_t low = 1, high = count;
+        for (;; low++) {
+            while (column_of(all[low]) < column_of(all[0]))
+                low++;
+            while (column_of(all[0]) < column_of(all[--high]))
+                ;
+            if (low >= high)
+                break;
+            swap(&all[low], &all[high]);
+        }
+        shuffle_as_gcov_does(all + low, count - low);
+        count = low;
+    }
+}
+
+struct ranked {
+    uint64_t key;
+    size_t order;
+    function_ref function;
+};
+
+static int by_rank(const void *left, const void *right)
+{
+    const struct ranked *a = left, *b = right;
+    return a->key != b->key ? EW_COMPARE(a->key, b->key) : EW_COMPARE(a->order, b->order);
+}
+
+static void sort_stably(function_ref *all, size_t count, struct ranked *ranks, bool by_column)
+{
+    for (size_t i = 0; i < count; i++)
+        ranks[i] =
+            (struct ranked){by_column ? column_of(all[i]) : all[i]->notes->start_line, i, all[i]};
+    ew_sort(ranks, count, sizeof *ranks, by_rank);
+    for (size_t i = 0; i < count; i++)
+        all[i] = ranks[i].function;
+}
+
+void ew_session_sort_source(struct ew_session_source *source)
+{
+    EW_SORT(source->parts, by_line);
+    struct ew_arena arena = {0};
+    function_ref *all = source->functions.at;
+    size_t count = source->functions.count;
+    struct ranked *ranks = EW_NEW(&arena, struct ranked, count);
+    sort_stably(all, count, ranks, false);
+    for (size_t first = 0, end = 0; first < count; first = end) {
+        while (end < count && all[end]->notes->start_line == all[first]->notes->start_line)
+            end++;
+        shuffle_as_gcov_does(all + first, end - first);
+        sort_stably(all + first, end - first, ranks, true);
+    }
+    ew_arena_free(&arena);
+}
+
+static void mark(struct ew_session_line *line, const struct ew_tally *tally)
+{
+    line->exists = true;
+    line->ordinary |= tally->ordinary;
+    line->unexecuted |= tally->unexecuted;
+}
+
+/* If any function owns a block on the line, the sums of the others are dropped. */
+struct ew_session_line ew_session_next_line(const struct ew_session_source *source, size_t *next,
+                                            uint32_t number, bool with_groups)
+{
+    struct ew_session_line line = {0};
+    uint64_t listed = 0, visits = 0, in_groups = 0;
+    bool owns = false;
+    for (; *next < source->parts.count && source->parts.at[*next].tally->line <= number; ++*next) {
+        const struct ew_line_part *part = &source->parts.at[*next];
+        if (part->tally->line < number)
+            continue;
+        line.parts = line.part_count++ == 0 ? part : line.parts;
+        if (!part->in_group || with_groups)
+            mark(&line, part->tally);
+        if (part->in_group) {
+            in_groups += with_groups ? ew_tally_count(part->tally) : 0;
+            continue;
+        }
+        listed += part->tally->listed_sum;
+        visits += part->tally->visits;
+        owns |= part->tally->owned_count > 0;
+    }
+    line.count = (int64_t)((owns ? visits : listed) + in_groups);
+    return line;
+}
+
+struct ew_session_line ew_session_group_line(const struct ew_line_part *part)
+{
+    struct ew_session_line line = {
+        .parts = part, .part_count = 1, .count = (int64_t)ew_tally_count(part->tally)};
+    mark(&line, part->tally);
+    return line;
+}
+
+ew_tallies ew_session_group_tallies(const struct ew_session_function *function)
+{
+    ew_tallies span = {0};
+    EW_EACH (tally, function->tallies)
+        if (is_in_span(function, tally) && span.count++ == 0)
+            span.at = tally;
+    return span;
+}
+
+uint32_t ew_session_blocks_run(const struct ew_session_function *function)
+{
+    uint32_t run = 0;
+    for (uint32_t b = 1; b + 1 < function->notes->block_count; b++)
+        run += function->graph.block_count[b] != 0;
+    return run;
+}

@@ -1,0 +1,81 @@
+"""Block counts against naive counters, and the passes under opt."""
+
+import re
+
+import naive
+import pytest
+from conftest import BIN, TESTS, llvm, needs_llvm
+
+pytestmark = needs_llvm
+OPT = f"-load-pass-plugin {BIN.parent}/lib/edgewise/plugin.so"
+
+
+@pytest.mark.parametrize("mode", ["-fprofile-generate", "--coverage"])
+@pytest.mark.parametrize("level", ["-O0", "-O1", "-O2", "-O3"])
+@pytest.mark.parametrize("name, least_exact", [("machine.c", 8), ("shapes.cpp", 100)])
+def test_counts_equal_a_naive_counters(work, name, least_exact, level, mode):
+    naive.build(BIN, [TESTS / "programs" / name], [level], mode, work.path)
+    work.run("./program")
+    result = naive.compare(BIN, work.path)
+    assert result.wrong == []
+    assert result.exact >= least_exact
+    assert result.cut_short > 0
+    assert result.overlap >= 0.99
+
+
+def test_passes_run_by_name_under_opt(work):
+    work.copy("machine.c")
+    work.run("edgewise-cc -O1 -Xclang -disable-llvm-passes -emit-llvm -c machine.c")
+    opt = f"{llvm('opt')} {OPT} -verify-each"
+    assert "call void @__edgewise_probe" in work.out(f"{opt} -passes=edgewise-probes -S machine.bc | tee probed.ll")
+    work.run(f"{opt} -passes='always-inline,edgewise-counters,edgewise-increments' probed.ll -o counted.bc")
+    work.run("edgewise-cc -c counted.bc; edgewise-cc -fprofile-generate=raw counted.o; ./a.out")
+    assert work.entries("guarded", "raw") == 3000
+    annotated = work.out(f"{opt} -edgewise=profile=raw -passes=edgewise-annotate -S machine.bc")
+    assert '!{!"function_entry_count", i64 3000}' in annotated
+
+
+def test_frequencies_agree_with_llvms_and_with_the_real_counts(work):
+    work.copy("machine.c")
+    work.run("edgewise-cc -O1 -fprofile-generate=raw machine.c; ./a.out")
+    work.run("edgewise-cc -O1 -Xclang -disable-llvm-passes -fno-discard-value-names -emit-llvm -c machine.c")
+    work.run(f"{llvm('opt')} {OPT} -edgewise=profile=raw -passes=edgewise-annotate machine.bc -o weighted.bc")
+    printed = work.run(f"{llvm('opt')} {OPT} -passes='edgewise-print-frequencies,function(print<block-freq>)' -disable-output weighted.bc")
+
+    def section(text, start):
+        return text.split(start + "\n")[1].split("function")[0]
+
+    for name in "main", "by_switch", "sum_positive", "count_down", "irreducible", "by_computed_goto":
+        ours = [float(f) for f in re.findall(r"frequency ([^,\n]+)", section(printed.stdout, f"function {name}"))]
+        real = [int(row.split(" to ")[0].split()[-1]) for row in work.out(f"edgewise show -f {name} raw").splitlines()[3:]]
+        assert ours == pytest.approx([count / real[0] for count in real], rel=1e-2, abs=1e-3)
+        if name not in ("irreducible", "by_computed_goto"):  # LLVM only approximates these
+            theirs = re.findall(r"float = ([\d.]+)", section(printed.stderr, f"block-frequency-info: {name}"))
+            assert ours == pytest.approx([float(f) for f in theirs], rel=1e-2, abs=1e-3)
+
+
+@pytest.mark.parametrize("mode", ["-fprofile-generate", "--coverage"])
+@pytest.mark.parametrize("source", [TESTS.parent / "bench/workloads/run_numeric.c", TESTS / "programs/kernels.cpp"], ids=["c", "c++"])
+def test_loops_still_vectorize(work, source, mode):
+    def vectorized(flags):
+        remarks = work.run(f"edgewise-cc -O2 {flags} -Rpass=loop-vectorize -c {source}").stderr
+        return set(re.findall(r"(\S+): remark: vectorized loop", remarks))
+
+    plain = vectorized("")
+    assert len(plain) >= 4
+    assert vectorized(mode) >= plain
+
+
+@pytest.mark.parametrize("mode", ["-fprofile-generate", "--coverage"])
+def test_tail_calls_stay_tail_calls(work, mode):
+    work.write("deep.c", """
+        __attribute__((noinline)) int odd(long n);
+        __attribute__((noinline)) int even(long n) {
+            if (n == 0)
+                return 1;
+            return odd(n - 1);
+        }
+        int odd(long n) { return even(n - 1); }
+        int main(void) { return !even(50000000); }""")
+    work.run(f"edgewise-cc -O2 {mode} deep.c; ./a.out")
+    assert work.entries("odd") == 25000000

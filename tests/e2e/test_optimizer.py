@@ -1,0 +1,116 @@
+import re
+
+import pytest
+from conftest import needs_llvm
+
+pytestmark = needs_llvm
+STEPS = ["annotation", "values", "placement", "loop-bottoms", "splitting"]
+
+
+def train(work, name):
+    work.copy(name)
+    cc = "edgewise-c++" if name.endswith(".cpp") else "edgewise-cc"
+    work.run(f"{cc} -O2 -fprofile-generate=raw {name} -o train; ./train; edgewise merge -o app.ewprof raw")
+    return f"{cc} -O2 -fprofile-use=app.ewprof {name}"
+
+
+@pytest.mark.parametrize("flags", ["", "-g -fPIC -O3", "-flto=thin -fuse-ld=lld", "-fno-integrated-as", "-fsanitize=undefined"])
+@pytest.mark.parametrize("name, other_input", [("machine.c", "77"), ("shapes.cpp", "500 14")])
+def test_the_optimized_program_does_the_same_on_other_input(work, name, other_input, flags):
+    assert work.run(f"{train(work, name)} {flags} -o fast").stderr == ""
+    assert work.out(f"./fast {other_input}") == work.out(f"./train {other_input}")
+
+
+def test_a_raw_directory_gives_the_same_code(work):
+    use = train(work, "machine.c")
+    assert work.out(f"{use} -S -o -") == work.out(f"{use} -fprofile-use=raw -S -o -")
+
+
+def test_a_coverage_profile_serves_too(work):
+    work.copy("machine.c")
+    work.run("edgewise-cc -O2 --coverage machine.c; ./a.out")
+    assert '"function_entry_count", i64 3000' in work.out("edgewise-cc -O2 -fprofile-use -fno-inline -S -emit-llvm machine.c -o -")
+
+
+@pytest.mark.parametrize("step", STEPS)
+def test_each_step_shows_in_the_code_and_can_be_turned_off(work, step):
+    differs = []
+    for name in "machine.c", "shapes.cpp":
+        use = train(work, name)
+        others = " ".join(f"-fno-edgewise-{other}" for other in STEPS[2:] if other != step)
+        code = [work.out(f"{use} {others} {off} -c -o a.o; objdump -d a.o") for off in ("", f"-fno-edgewise-{step}")]
+        differs.append(code[0] != code[1])
+    assert any(differs)
+
+
+def test_hot_indirect_calls_are_inlined(work):
+    remarks = work.run(f"{train(work, 'shapes.cpp')} -c -Rpass=pgo-icall-prom").stderr
+    assert re.search(r"Promote indirect call to _ZNK7PolygonILi4EE4areaEv", remarks)
+
+
+def test_a_common_size_gets_its_own_code(work):
+    work.write("copy.c", """
+        #include <string.h>
+        char to[64], from[64];
+        int main(int argc, char **argv) {
+            for (int i = 0; i < 100000; i++)
+                memcpy(to + i % 7, from, i % 10 ? 8 * argc : i % 30);
+        }""")
+    work.run("edgewise-cc -O2 -fprofile-generate=raw copy.c; ./a.out")
+    assert "optimized memcpy" in work.run("edgewise-cc -O2 -fprofile-use=raw -Rpass=pgo-memop-opt -c copy.c").stderr
+
+
+def test_exceptions_and_backtraces_go_through_split_functions(work):
+    work.run(f"{train(work, 'shapes.cpp')} -g -o fast")
+    assert re.search(r"_Z7measure\w+\.cold", work.out("nm fast"))
+    assert "caught round 0" in work.out("./fast 3 0")
+    trace = work.out("gdb -q -batch -ex 'break complain' -ex run -ex bt -ex 'frame 1' -ex 'info symbol $pc' --args ./fast 3 0")
+    line = 1 + (work / "shapes.cpp").read_text().splitlines().index("            complain(round);")
+    assert re.search(rf"#1 .* in measure .* at shapes.cpp:{line}\n#2 .* in main ", trace)
+    assert "[clone .cold]" in trace
+
+
+def test_measured_weights_beat_builtin_expect(work):
+    work.write("wrong.c", """
+        volatile int sink;
+        int main(void) {
+            for (int i = 0; i < 1000; i++)
+                if (__builtin_expect(sink != 5 || i % 10 != 0, 0) && __builtin_expect(i % 4, 0))
+                    sink = 1;
+        }""")
+    work.run("edgewise-cc -O1 -fprofile-generate=raw wrong.c; ./a.out")
+    code = work.out("edgewise-cc -O1 -fprofile-use=raw -S -emit-llvm wrong.c -o -")
+    assert "i32 750" in code and '"expected"' not in code
+
+
+def test_same_named_statics_get_their_own_counts(work):
+    for name, trips in ("a", 11), ("b", 23):
+        work.write(f"{name}/util.c", f"""
+            volatile int sink_{name};
+            __attribute__((noinline)) static void step(void) {{ sink_{name}++; }}
+            void {name}(void) {{ for (int i = 0; i < {trips}; i++) step(); }}""")
+    work.write("main.c", "void a(void), b(void); int main(void) { a(); b(); }")
+    work.run("edgewise-cc -O1 -fprofile-generate=raw main.c a/util.c b/util.c; ./a.out")
+    code = work.out("edgewise-cc -O1 -fprofile-use=raw -S -emit-llvm $PWD/b/util.c -o -")
+    assert '"function_entry_count", i64 23' in code
+
+
+def test_a_changed_function_is_reported_and_compiled_without_counts(work):
+    use = train(work, "machine.c")
+    source = (work / "machine.c").read_text()
+    work.write("machine.c", "/* a new comment */\n\n" + source.replace("    steps++;", "    if (n != 77777) steps++;"))
+    done = work.run(f"{use} -Werror -fno-inline -S -emit-llvm -o -")
+    assert done.stderr.count("\n") == 1 and "'irreducible' has changed" in done.stderr
+    assert not re.search(r"define .*@irreducible.*!prof", done.stdout)
+    assert re.search(r"define .*@sum_positive.*!prof", done.stdout)
+
+
+def test_a_missing_or_damaged_profile_is_an_error(work):
+    use = train(work, "machine.c") + " -c"
+    whole = (work / "app.ewprof").read_bytes()
+    for content, cause in (whole[:-9], "cut short"), (whole[:-9] + b"x" + whole[-8:], "checksum"), (b"text", "not an Edgewise"):
+        work.write("app.ewprof", content)
+        assert re.search(f"app.ewprof: .*{cause}", work.fails(use))
+    assert "nowhere: cannot read the profile" in work.fails(f"{use} -fprofile-use=nowhere")
+    assert "empty: holds no profile" in work.fails(f"mkdir empty; {use} -fprofile-use=empty")
+    assert not (work / "machine.o").exists()
