@@ -81,13 +81,14 @@ lib_edgewise_plugin_so_SOURCES = \
     ir/estimate.c ir/estimate.h ir/graph.c ir/graph.h ir/host.cpp ir/host.h ir/identity.c \
     ir/identity.h ir/job.h ir/pass.h ir/sites.c ir/sites.h ir/values.c ir/values.h \
     instrument/access.c instrument/access.h instrument/choose.c instrument/choose.h \
-    instrument/describe.c instrument/describe.h instrument/effects.c instrument/effects.h \
-    instrument/expand.c instrument/expand.h instrument/forks.c instrument/forks.h \
-    instrument/increments.c instrument/increments.h instrument/loops.c instrument/loops.h \
-    instrument/lower.c instrument/lower.h instrument/network.c instrument/network.h \
-    instrument/probes.c instrument/probes.h instrument/resolvers.c instrument/resolvers.h \
-    instrument/sampling.c instrument/sampling.h instrument/selects.c instrument/selects.h \
-    instrument/sources.c instrument/sources.h instrument/stops.c instrument/stops.h \
+    instrument/code.c instrument/code.h instrument/describe.c instrument/describe.h \
+    instrument/effects.c instrument/effects.h instrument/expand.c instrument/expand.h \
+    instrument/forks.c instrument/forks.h instrument/increments.c instrument/increments.h \
+    instrument/loops.c instrument/loops.h instrument/lower.c instrument/lower.h \
+    instrument/network.c instrument/network.h instrument/probes.c instrument/probes.h \
+    instrument/resolvers.c instrument/resolvers.h instrument/sampling.c instrument/sampling.h \
+    instrument/selects.c instrument/selects.h instrument/sources.c instrument/sources.h \
+    instrument/stops.c instrument/stops.h \
     opt/annotate.c opt/annotate.h opt/arrange.c opt/arrange.h opt/bottoms.c opt/bottoms.h \
     opt/exttsp.c opt/exttsp.h opt/layout.c opt/layout.h opt/machine.c opt/machine.h opt/match.c \
     opt/match.h opt/summary.c opt/summary.h opt/values.c opt/values.h \

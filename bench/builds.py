@@ -1,6 +1,7 @@
 """Building a benchmark program in one of several ways, and timing the results."""
 
 import os
+import re
 import shutil
 import subprocess
 from collections.abc import Mapping, Sequence
@@ -60,7 +61,7 @@ Variant = tuple[str, list[str]]  # a compiler family and its flags
 
 def build(setup: Setup, program: Program, name: str, variant: Variant) -> Build:
     family, flags = variant
-    directory = setup.fresh(program.name, name.replace(" ", "_").replace("=", "_"))
+    directory = setup.fresh(program.name, re.sub(r"\W+", "_", name))
     command = [setup.compiler(family, program.is_cxx), "-w", *flags]
     usages = [
         measure.run([*command, *program.flags, "-c", source], directory)
@@ -77,13 +78,13 @@ def build_all(setup: Setup, program: Program, variants: Mapping[str, Variant]) -
         return dict(zip(variants, pool.map(partial(build, setup, program), variants, variants.values())))
 
 
-def time_all(setup: Setup, builds: Mapping[str, Build]) -> dict[str, float]:
+def time_all(setup: Setup, builds: Mapping[str, Build], small: bool = False) -> dict[str, float]:
     """The lowest CPU time of each build on the timed input. All must print the same result."""
     results: dict[str, str] = {}
 
     def trial(name: str) -> float:
         program = builds[name].program
-        usage = builds[name].run(program.timed)
+        usage = builds[name].run(program.training if small else program.timed)
         results[name] = program.result_of(usage.output)
         if len(set(results.values())) > 1:
             raise RuntimeError(f"{program.name}: the variants disagree: {results}")

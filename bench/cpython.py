@@ -37,9 +37,12 @@ def build(setup: Setup, name: str, variant: Variant, target: str = "pybuilddir.t
     cache = setup.work / "cpython" / f"{'gcc' if family == 'gcc' else 'clang'}.cache"
     configure = [source / "configure", f"--cache-file={cache}", "--without-ensurepip"]
     measure.run([*configure, f"CC={setup.compiler('gcc' if family == 'gcc' else 'clang', False)}"], directory)
-    settings = [f"CC={setup.compiler(family, False)}", f"OPT=-DNDEBUG -fwrapv -w {' '.join(flags)}"]
-    settings.append(f"LDFLAGS={' '.join(flags)}")
-    measure.run(["make", f"-j{len(os.sched_getaffinity(0))}", *settings, target], directory)
+    # In the Makefile, because setup.py reads it to build the extension modules.
+    settings = f"CC={setup.compiler(family, False)}\nOPT=-DNDEBUG -fwrapv -w {' '.join(flags)}\n"
+    settings += f"CONFIGURE_LDFLAGS={' '.join(flags)}\n"
+    for makefile in directory / "Makefile.pre", directory / "Makefile":
+        makefile.write_text(makefile.read_text() + settings)
+    measure.run(["make", f"-j{len(os.sched_getaffinity(0))}", target], directory)
     stamp.write_text(fingerprint)
     return directory
 

@@ -1,11 +1,12 @@
 """Running commands and measuring them."""
 
+import contextlib
 import os
 import statistics
 import subprocess
 import tempfile
 import time
-from collections.abc import Callable, Iterable, Mapping, Sequence
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass
 from pathlib import Path
 
@@ -35,6 +36,21 @@ def run(command: Sequence[str | Path], cwd: Path, env: Mapping[str, str] | None 
             raise RuntimeError(f"{words} failed:\n{err.read().decode(errors='replace')[-3000:]}")
         output = out.read().decode(errors="replace")
     return Usage(usage.ru_utime + usage.ru_stime, wall_s, usage.ru_maxrss / 1024, output)
+
+
+@contextlib.contextmanager
+def silenced_output() -> Iterator[None]:
+    """For children that are started with nothing between us and them."""
+    saved = os.dup(1), os.dup(2)
+    with open(os.devnull, "wb") as null:
+        os.dup2(null.fileno(), 1)
+        os.dup2(null.fileno(), 2)
+    try:
+        yield
+    finally:
+        for number, copy in enumerate(saved, 1):
+            os.dup2(copy, number)
+            os.close(copy)
 
 
 def pinned(command: Sequence[str | Path]) -> list[str | Path]:

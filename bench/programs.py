@@ -81,7 +81,12 @@ def zstd(directory: Path) -> Program:
 def duktape(directory: Path) -> Program:
     debian.install("duktape-dev")
     share, script = Path("/usr/share/duktape"), str(WORKLOADS / "work.js")
-    sources = [share / "duktape.c", WORKLOADS / "run_duktape.c"]
+    # Its #line directives name files that the package lacks, and reports should show source.
+    copy = directory / "duktape.c"
+    if not copy.exists():
+        directory.mkdir(parents=True, exist_ok=True)
+        copy.write_bytes(re.sub(rb"(?m)^#line .*", b"", (share / "duktape.c").read_bytes()))
+    sources = [copy, WORKLOADS / "run_duktape.c"]
     return Program("duktape", sources, [script, "1", "60"], [script, "2", "160"], [f"-I{share}"])
 
 

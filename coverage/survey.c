@@ -163,8 +163,11 @@ int ew_survey_cover_record(struct ew_survey *survey, const struct ew_record *rec
             continue;
         struct ew_covered_file *file = ew_coverage_file(coverage, source.path);
         file->was_edited |= source.state == EW_SOURCE_EDITED;
-        file->is_missing |= source.state == EW_SOURCE_MISSING;
-        files[f] = source.state == EW_SOURCE_FOUND ? file : NULL;
+        file->is_missing |=
+            source.state == EW_SOURCE_MISSING && function.files.at[f].content_hash != 0;
+        /* A #line directive may name a file that never was, and so cannot have been edited. */
+        files[f] =
+            source.state == EW_SOURCE_FOUND || function.files.at[f].content_hash == 0 ? file : NULL;
         any |= files[f] != NULL;
     }
     if (any)

@@ -1,6 +1,6 @@
 #include "instrument/describe.h"
 
-#include "base/path.h"
+#include "instrument/code.h"
 #include "instrument/stops.h"
 #include "ir/identity.h"
 
@@ -25,73 +25,22 @@ static struct ew_line line_in(struct describer *d, uint32_t source, uint32_t num
     return (struct ew_line){*file, number};
 }
 
-/* Markers that exist only in optimized or debug builds must not make a line count. */
-static bool is_bookkeeping(LLVMValueRef instruction)
-{
-    if (!LLVMIsACallInst(instruction) || !ew_calls_intrinsic(instruction))
-        return LLVMIsAAllocaInst(instruction) || LLVMIsAPHINode(instruction) ||
-               LLVMIsAUnreachableInst(instruction);
-    const char *name = ew_name_of(ew_callee_of(instruction));
-    return ew_starts_with(name, "llvm.lifetime.") || ew_starts_with(name, "llvm.dbg.") ||
-           ew_starts_with(name, "llvm.invariant.") || ew_starts_with(name, "llvm.fake.use");
-}
-
-/* A brace is code where it destroys something, or where the function ends by reaching it. */
-static bool is_work_of_brace(const struct describer *d, uint32_t b, LLVMValueRef instruction)
-{
-    if (ew_is_call(instruction))
-        return !ew_calls_intrinsic(instruction);
-    return LLVMIsAReturnInst(instruction) &&
-           (LLVMGetNumOperands(instruction) == 0 || ew_in_degree(&d->graph->cfg, b) <= 1);
-}
-
 /* The line that an instruction makes count; number 0 if none. */
 static struct ew_line line_of(struct describer *d, uint32_t b, LLVMValueRef instruction)
 {
     LLVMMetadataRef location = LLVMInstructionGetDebugLoc(instruction);
     uint32_t number = location ? LLVMDILocationGetLine(location) : 0;
-    if (number == 0 || is_bookkeeping(instruction))
+    if (number == 0)
         return (struct ew_line){0, 0};
     uint32_t source = ew_sources_find(d->sources, LLVMDILocationGetScope(location));
     if (source == EW_NONE)
         return (struct ew_line){0, 0};
-    char at = ew_sources_character(d->sources, source, number, LLVMDILocationGetColumn(location));
-    if ((at == '}' || at == '{') && !is_work_of_brace(d, b, instruction))
-        return (struct ew_line){0, 0};
-    return line_in(d, source, number);
-}
-
-/* Clang's own note of which clean-ups are due: a one-bit variable, or the guard of a static. */
-static bool is_cleanup_flag(LLVMValueRef value)
-{
-    if (!LLVMIsALoadInst(value))
-        return false;
-    LLVMValueRef variable = LLVMGetOperand(value, 0);
-    if (LLVMIsAAllocaInst(variable))
-        return LLVMGetTypeKind(LLVMTypeOf(value)) == LLVMIntegerTypeKind &&
-               LLVMGetIntTypeWidth(LLVMTypeOf(value)) == 1;
-    return ew_starts_with(ew_name_of(variable), "_ZGV");
-}
-
-static bool calls(LLVMValueRef value, const char *prefix)
-{
-    return LLVMIsACallInst(value) && ew_callee_of(value) &&
-           ew_starts_with(ew_name_of(ew_callee_of(value)), prefix);
-}
-
-/* Exceptions, clean-ups and coroutines bring branches that the programmer did not write. */
-static bool is_decision(LLVMValueRef terminator)
-{
-    if (LLVMIsAInvokeInst(terminator))
-        return false;
-    if (LLVMIsACallBrInst(terminator))
-        return true;
-    LLVMValueRef condition = LLVMGetOperand(terminator, 0);
-    LLVMValueRef tested[2] = {condition, condition};
-    for (unsigned i = 0; LLVMIsAICmpInst(condition) && i < 2; i++)
-        tested[i] = LLVMGetOperand(condition, i);
-    return !is_cleanup_flag(tested[0]) && !calls(tested[0], "llvm.coro.") &&
-           !calls(tested[0], "__cxa_guard_acquire") && !calls(tested[1], "llvm.eh.typeid.for");
+    struct ew_line line = line_in(d, source, number);
+    struct ew_code_context context = {
+        ew_sources_text(d->sources, source, number, LLVMDILocationGetColumn(location)),
+        ew_in_degree(&d->graph->cfg, b),
+        ew_map_get(&d->last_listed_in, ew_pair_key(line.file, number)) != EW_NONE};
+    return ew_is_code(instruction, context) ? line : (struct ew_line){0, 0};
 }
 
 static void begin_stretch(struct describer *d, uint32_t b, LLVMValueRef start)
@@ -139,7 +88,7 @@ static void describe_block(struct describer *d, uint32_t b)
         struct ew_line line = line_of(d, b, instruction);
         list_line(d, b, line, &after_stop);
         if (instruction == d->graph->terminator[b] && ew_out_degree(&function->cfg, b) > 1 &&
-            is_decision(instruction))
+            ew_is_decision(instruction))
             block->decision = line;
         if (!ew_is_stop(&none, instruction))
             continue;

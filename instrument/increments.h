@@ -10,8 +10,8 @@
 #define EW_INCREMENT_NAME "__edgewise_increment"
 
 /* `counter` gives, for each arc, its index among the module's counters or EW_NONE.
- * Returns whether any counter is kept in a stack slot, to be promoted to a register. */
-bool ew_mark_increments(struct ew_job *job, const struct ew_ir_graph *graph,
+ * Register loops count in stack slots, which the caller has promoted. */
+void ew_mark_increments(struct ew_job *job, struct ew_arena *arena, const struct ew_ir_graph *graph,
                         const struct ew_network *network, const uint32_t *counter);
 
 #endif

@@ -44,15 +44,15 @@ static struct ew_recipe write_recipe(struct ew_arena *arena, const struct loweri
                                      const struct ew_counters *counters)
 {
     struct ew_recipe recipe = {0};
-    uint32_t *value = ew_new_ids(arena, network->cfg.edge_count);
-    for (uint32_t arc = 0; arc < network->cfg.edge_count; arc++)
+    uint32_t *value = ew_new_ids(arena, network->arcs.cfg.edge_count);
+    for (uint32_t arc = 0; arc < network->arcs.cfg.edge_count; arc++)
         if (counters->counted[arc])
             value[arc] = recipe.counter_count++;
     /* An arc without a value can never run: nothing flows on from it. */
     ew_flow_terms terms = {0};
     EW_EACH (step, counters->plan) {
         size_t first = recipe.terms.count;
-        ew_flow_list_terms(arena, &network->cfg, *step, &terms);
+        ew_flow_list_terms(arena, &network->arcs.cfg, *step, &terms);
         EW_EACH (term, terms)
             if (value[term->edge] != EW_NONE)
                 EW_PUSH(arena, recipe.terms,
@@ -77,19 +77,20 @@ static void lower_function(struct lowering *l, LLVMValueRef function)
     struct ew_arena arena = {0};
     struct ew_ir_graph graph = ew_ir_graph_read(&arena, function);
     struct ew_network network = ew_network_build(&arena, &graph, &l->returning, l->probe);
-    bool *wanted = EW_NEW(&arena, bool, network.cfg.edge_count);
+    bool *wanted = EW_NEW(&arena, bool, network.arcs.cfg.edge_count);
     EW_EACH (copy, network.probes)
         if (copy->arc != EW_NONE)
             wanted[copy->arc] = true;
     struct ew_counters counters =
-        ew_counters_choose(&arena, &network.cfg, network.cost.at, wanted, l->rule);
+        ew_counters_choose(&arena, &network.arcs.cfg, network.arcs.cost.at, wanted, l->rule);
     struct ew_recipe recipe = write_recipe(&arena, l, &network, &counters);
 
-    uint32_t *counter = ew_new_ids(&arena, network.cfg.edge_count);
-    for (uint32_t arc = 0, next = l->notes.counter_count; arc < network.cfg.edge_count; arc++)
+    uint32_t *counter = ew_new_ids(&arena, network.arcs.cfg.edge_count);
+    for (uint32_t arc = 0, next = l->notes.counter_count; arc < network.arcs.cfg.edge_count; arc++)
         if (counters.counted[arc])
             counter[arc] = next++;
-    if (ew_mark_increments(l->job, &graph, &network, counter))
+    ew_mark_increments(l->job, &arena, &graph, &network, counter);
+    if (network.bodies.count > 0)
         EW_PUSH(&l->job->arena, l->to_tidy, function);
     EW_EACH (copy, network.probes)
         LLVMInstructionEraseFromParent(copy->call);

@@ -18,21 +18,20 @@ struct builder {
     struct ew_register_loops loops;
     struct ew_select_arms arms;
     struct ew_network out;
-    ew_edges arcs;
     uint32_t *start_node, *end_node; /* by block */
-    uint32_t *trip_arc;              /* by register loop: the arc of what runs on every trip */
+
     uint32_t node_count;
 };
 
-static uint32_t add_arc(struct builder *b, uint32_t from, uint32_t to, struct ew_place place,
-                        double frequency)
+static uint32_t add_arc(struct builder *b, struct ew_arcs *arcs, uint32_t from, uint32_t to,
+                        struct ew_place place, double frequency)
 {
     if (place.select_edge != EW_NONE)
         frequency =
             SELECT_FACTOR * b->estimate.frequency[b->graph->cfg.edge[place.select_edge].src];
-    EW_PUSH(b->arena, b->out.places, place);
-    EW_PUSH(b->arena, b->out.cost, CODE_COST + frequency);
-    return ew_edges_add(b->arena, &b->arcs, from, to);
+    EW_PUSH(b->arena, arcs->places, place);
+    EW_PUSH(b->arena, arcs->cost, CODE_COST + frequency);
+    return ew_edges_add(b->arena, &arcs->ends, from, to);
 }
 
 static bool is_probe(const struct builder *b, LLVMValueRef instruction)
@@ -43,20 +42,56 @@ static bool is_probe(const struct builder *b, LLVMValueRef instruction)
 static struct ew_place piece_at(const struct builder *b, uint32_t block, LLVMValueRef before)
 {
     return (struct ew_place){
-        .before = before, .select_edge = b->arms.of_block[block], .loop = b->loops.loop[block]};
+        .before = before, .select_edge = b->arms.of_block[block], .body = EW_NONE};
 }
 
-static void add_loop_block(struct builder *b, uint32_t block)
+static void add_edge(struct builder *b, struct ew_arcs *arcs, uint32_t from, uint32_t to,
+                     uint32_t e)
 {
-    uint32_t own_arc = EW_NONE;
-    uint32_t *arc = b->loops.every_trip[block] ? &b->trip_arc[b->loops.loop[block]] : &own_arc;
-    EW_EACH_INSTRUCTION (instruction, b->graph->block[block]) {
-        if (!is_probe(b, instruction))
-            continue;
-        if (*arc == EW_NONE)
-            *arc = add_arc(b, 0, 0, piece_at(b, block, instruction), 0);
-        EW_PUSH(b->arena, b->out.probes, (struct ew_probe_copy){instruction, *arc});
+    double factor = ew_ir_edge_is_critical(b->graph, e) ? CRITICAL_FACTOR : EDGE_FACTOR;
+    add_arc(b, arcs, from, to,
+            (struct ew_place){.edge = e, .select_edge = b->arms.of_edge[e], .body = EW_NONE},
+            factor * ew_edge_frequency(&b->graph->cfg, b->estimate, e));
+}
+
+/* In a loop's body, flow starts at the header and ends wherever a trip may end. */
+static uint32_t add_body_block(struct builder *b, struct ew_loop_body *body, uint32_t block)
+{
+    const struct ew_cfg *cfg = &b->graph->cfg;
+    const uint32_t *place = b->graph->cycles.place, *loop = b->loops.loop;
+    uint32_t start = 2 * (place[block] - place[body->header]), end = start + 1;
+    EW_EACH_OUT (e, cfg, block)
+        if (cfg->edge[e].dst == body->header || loop[cfg->edge[e].dst] != body->header)
+            end = 0;
+    EW_EACH_OUT (e, cfg, block)
+        if (cfg->edge[e].dst != body->header && loop[cfg->edge[e].dst] == body->header)
+            add_edge(b, &body->arcs, end, 2 * (place[cfg->edge[e].dst] - place[body->header]), e);
+    /* The count of trips comes free with the loop's own induction. */
+    return add_arc(b, &body->arcs, start, end,
+                   piece_at(b, block, ew_block_start(b->graph->block[block])),
+                   block == body->header ? 0 : b->estimate.frequency[block]);
+}
+
+static void add_loop(struct builder *b, uint32_t header)
+{
+    struct ew_loop_body body = {.header = header};
+    uint32_t size = b->graph->cycles.size[header], trip_arc = EW_NONE;
+    for (uint32_t i = 0; i < size; i++) {
+        uint32_t block = ew_cycle_block(&b->graph->cycles, header, i), own_arc = EW_NONE;
+        struct ew_place place = {.select_edge = EW_NONE,
+                                 .body = (uint32_t)b->out.bodies.count,
+                                 .body_arc = add_body_block(b, &body, block)};
+        uint32_t *arc = b->loops.every_trip[block] ? &trip_arc : &own_arc;
+        EW_EACH_INSTRUCTION (instruction, b->graph->block[block]) {
+            if (!is_probe(b, instruction))
+                continue;
+            if (*arc == EW_NONE)
+                EW_PUSH(b->arena, body.pieces, *arc = add_arc(b, &b->out.arcs, 0, 0, place, 0));
+            EW_PUSH(b->arena, b->out.probes, (struct ew_probe_copy){instruction, *arc});
+        }
     }
+    body.arcs.cfg = ew_cfg_build(b->arena, 2 * size, body.arcs.ends.at, body.arcs.ends.count);
+    EW_PUSH(b->arena, b->out.bodies, body);
 }
 
 /* A callee that always returns may still fault. Ending a piece there lets a count before the
@@ -74,7 +109,8 @@ static void add_block(struct builder *b, uint32_t block)
     bool has_probes = false;
     for (LLVMValueRef at = start; at; at = LLVMGetNextInstruction(at)) {
         if (is_probe(b, at)) {
-            EW_PUSH(b->arena, b->out.probes, (struct ew_probe_copy){at, (uint32_t)b->arcs.count});
+            EW_PUSH(b->arena, b->out.probes,
+                    (struct ew_probe_copy){at, (uint32_t)b->out.arcs.ends.count});
             has_probes = true;
             continue;
         }
@@ -83,7 +119,7 @@ static void add_block(struct builder *b, uint32_t block)
             continue;
         uint32_t to = stops ? 0 : last ? b->end_node[block] : b->node_count++;
         if (has_probes || from != 0 || to != 0)
-            add_arc(b, from, to, piece_at(b, block, start), frequency);
+            add_arc(b, &b->out.arcs, from, to, piece_at(b, block, start), frequency);
         if (stops && last)
             b->end_node[block] = 0;
         from = to;
@@ -122,12 +158,8 @@ static void add_edges(struct builder *b, uint32_t block)
     const struct ew_cfg *cfg = &b->graph->cfg;
     EW_EACH_OUT (e, cfg, block) {
         uint32_t dst = cfg->edge[e].dst, loop = b->loops.loop[block];
-        if (!holds_code(b->graph, e) || (loop != EW_NONE && loop == b->loops.loop[dst]))
-            continue;
-        double factor = ew_ir_edge_is_critical(b->graph, e) ? CRITICAL_FACTOR : EDGE_FACTOR;
-        add_arc(b, b->end_node[block], b->start_node[dst],
-                (struct ew_place){.edge = e, .select_edge = b->arms.of_edge[e], .loop = EW_NONE},
-                factor * ew_edge_frequency(cfg, b->estimate, e));
+        if (holds_code(b->graph, e) && (loop == EW_NONE || loop != b->loops.loop[dst]))
+            add_edge(b, &b->out.arcs, b->end_node[block], b->start_node[dst], e);
     }
 }
 
@@ -140,8 +172,7 @@ struct ew_network ew_network_build(struct ew_arena *arena, const struct ew_ir_gr
                         .probe = probe,
                         .estimate = ew_ir_estimate(arena, graph),
                         .loops = ew_register_loops_find(arena, graph, probe),
-                        .arms = ew_select_arms_find(arena, graph, probe),
-                        .trip_arc = ew_new_ids(arena, graph->cfg.block_count)};
+                        .arms = ew_select_arms_find(arena, graph, probe)};
     assign_nodes(&b);
     for (uint32_t block = 0; block < graph->cfg.block_count; block++) {
         if (!ew_dfs_reaches(&graph->dfs, block)) {
@@ -150,9 +181,12 @@ struct ew_network ew_network_build(struct ew_arena *arena, const struct ew_ir_gr
                     EW_PUSH(arena, b.out.probes, (struct ew_probe_copy){instruction, EW_NONE});
             continue;
         }
-        (b.loops.loop[block] != EW_NONE ? add_loop_block : add_block)(&b, block);
+        if (b.loops.loop[block] == EW_NONE)
+            add_block(&b, block);
+        else if (b.loops.loop[block] == block)
+            add_loop(&b, block);
         add_edges(&b, block);
     }
-    b.out.cfg = ew_cfg_build(arena, b.node_count, b.arcs.at, b.arcs.count);
+    b.out.arcs.cfg = ew_cfg_build(arena, b.node_count, b.out.arcs.ends.at, b.out.arcs.ends.count);
     return b.out;
 }

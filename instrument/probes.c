@@ -63,6 +63,14 @@ static void probe_function(struct inserter *in, LLVMValueRef ir_function, enum e
     ew_arena_free(&arena);
 }
 
+/* No report shows the C++ library, and much of a C++ program's time is spent there. */
+static bool is_standard_library(struct ew_sources *sources, LLVMValueRef function)
+{
+    uint32_t source = ew_sources_find(sources, LLVMGetSubprogram(function));
+    const char *name = source == EW_NONE ? "" : sources->list.at[source].file.name;
+    return name[0] == '/' && strstr(name, "/include/c++/");
+}
+
 int ew_insert_probes(struct ew_job *job)
 {
     if (LLVMGetNamedMetadata(job->module, DONE, sizeof DONE - 1))
@@ -80,8 +88,11 @@ int ew_insert_probes(struct ew_job *job)
         .free_to_inline = LLVMCreateStringAttribute(job->context, cost, sizeof cost - 1, "0", 1)};
     enum ew_purpose purpose = job->settings.mode == EW_MODE_COVER ? EW_COVERAGE : EW_TRAINING;
     EW_EACH_FUNCTION (function, job->module)
-        if (ew_is_profiled(function))
+        if (ew_is_profiled(function) &&
+            !(purpose == EW_COVERAGE && is_standard_library(&in.sources, function)))
             probe_function(&in, function, purpose);
+    if (!LLVMGetFirstUse(in.probe)) /* the linker would look for it even so */
+        LLVMDeleteFunction(in.probe);
     if (job->settings.strips_lines)
         LLVMStripModuleDebugInfo(job->module);
     return 0;

@@ -66,11 +66,12 @@ uint32_t ew_sources_find(struct ew_sources *sources, LLVMMetadataRef scope)
     return *index;
 }
 
-char ew_sources_character(const struct ew_sources *sources, uint32_t source, uint32_t line,
-                          uint32_t column)
+struct ew_bytes ew_sources_text(const struct ew_sources *sources, uint32_t source, uint32_t line,
+                                uint32_t column)
 {
     const ew_lines *lines = &sources->list.at[source].lines;
     if (line - 1 >= lines->count || column - 1 >= lines->at[line - 1].size)
-        return 0;
-    return (char)lines->at[line - 1].data[column - 1];
+        return (struct ew_bytes){0};
+    return (struct ew_bytes){lines->at[line - 1].data + column - 1,
+                             lines->at[line - 1].size - column + 1};
 }

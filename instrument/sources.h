@@ -24,8 +24,8 @@ struct ew_sources ew_sources_new(struct ew_job *job);
 /* The index in `list` of the file that a debug scope lies in; EW_NONE if it has none. */
 uint32_t ew_sources_find(struct ew_sources *sources, LLVMMetadataRef scope);
 
-/* The character at a line and column, both from 1; 0 if unknown. */
-char ew_sources_character(const struct ew_sources *sources, uint32_t source, uint32_t line,
-                          uint32_t column);
+/* The rest of a line from a column on, both counted from 1; empty if unknown. */
+struct ew_bytes ew_sources_text(const struct ew_sources *sources, uint32_t source, uint32_t line,
+                                uint32_t column);
 
 #endif

@@ -19,7 +19,7 @@ function text() {
     var capitals = page.replace(/\b([a-f])(\w*)/g, function (all, first, rest) {
         return first.toUpperCase() + rest;
     });
-    return Object.keys(counts).sort().length + capitals.length;
+    return Object.keys(counts).join().length + capitals.length;
 }
 
 function Node(key) { this.key = key; this.left = this.right = null; }

@@ -58,7 +58,7 @@ static void print_margin(const struct printer *p, struct ew_session_line line, u
     ew_text(out, ":");
     ew_text(out, heat);
     ew_text_padded(out, number, NUMBER_COLUMNS);
-    ew_text(out, *heat ? SGR("") : "");
+    ew_text(out, p->style->hotness && hottest != 0 ? SGR("") : "");
 }
 
 /* A block that only resumes after a call is an artefact of the instrumentation. */
@@ -188,7 +188,8 @@ static void print_header(const struct printer *p, const struct ew_session_source
             "%sColorization: profile count: " SGR("46") "zero coverage (exceptional)" SGR(
                 "") " " SGR("41") "zero coverage (unexceptional)" SGR("") " " SGR("45") "unexecuted"
                                                                                         " bloc"
-                                                                                        "k" SGR("") "\n",
+                                                                                        "k" SGR(
+                                                                                            "") "\n",
             HEADER);
     if (p->style->hotness)
         ew_text_format(p->out,
@@ -250,6 +251,7 @@ void ew_gcov_print_text(struct ew_writer *out, const struct ew_session *session,
             if (end - first == 1)
                 print_function_row(&p, functions[first]);
         }
+        p.hottest = number <= last_code ? hottest : 0;
         print_line(&p, ew_session_next_line(source, &next_part, number, true), number, false);
         if (number != group_end || number > last_code)
             continue;

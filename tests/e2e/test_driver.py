@@ -53,6 +53,7 @@ def test_commands_that_make_no_code_are_unchanged(project, flag, arguments):
     "$CC -r main.c helper.c -o both.o; $CC both.o",
     "$CC -c main.c helper.c; ar rc all.a main.o helper.o; $CC -L. -l:all.a",
     "$CC -c -emit-llvm helper.c; $CC main.c helper.bc",
+    "echo 'int only_data = 1;' >data.c; : >empty.c; $CC main.c helper.c data.c empty.c",
     "$CC -save-temps main.c helper.c",
     "echo 'int helper(void);' >h.h; $CC h.h -o h.pch; $CC -include-pch h.pch main.c helper.c",
     "$CC -o a.out -- main.c helper.c",

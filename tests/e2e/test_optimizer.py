@@ -7,17 +7,17 @@ pytestmark = needs_llvm
 STEPS = ["annotation", "values", "placement", "loop-bottoms", "splitting"]
 
 
-def train(work, name):
+def train(work, name, flags=""):
     work.copy(name)
     cc = "edgewise-c++" if name.endswith(".cpp") else "edgewise-cc"
-    work.run(f"{cc} -O2 -fprofile-generate=raw {name} -o train; ./train; edgewise merge -o app.ewprof raw")
-    return f"{cc} -O2 -fprofile-use=app.ewprof {name}"
+    work.run(f"{cc} -O2 {flags} -fprofile-generate=raw {name} -o train; ./train; edgewise merge -o app.ewprof raw")
+    return f"{cc} -O2 {flags} -fprofile-use=app.ewprof {name}"
 
 
 @pytest.mark.parametrize("flags", ["", "-g -fPIC -O3", "-flto=thin -fuse-ld=lld", "-fno-integrated-as", "-fsanitize=undefined"])
 @pytest.mark.parametrize("name, other_input", [("machine.c", "77"), ("shapes.cpp", "500 14")])
 def test_the_optimized_program_does_the_same_on_other_input(work, name, other_input, flags):
-    assert work.run(f"{train(work, name)} {flags} -o fast").stderr == ""
+    assert work.run(f"{train(work, name, flags)} -o fast").stderr == ""
     assert work.out(f"./fast {other_input}") == work.out(f"./train {other_input}")
 
 
@@ -37,6 +37,8 @@ def test_each_step_shows_in_the_code_and_can_be_turned_off(work, step):
     differs = []
     for name in "machine.c", "shapes.cpp":
         use = train(work, name)
+        if step == "loop-bottoms":  # in programs this small, LLVM has already chosen well
+            use += " -mllvm -rotation-max-header-size=0 -mllvm -disable-block-placement"
         others = " ".join(f"-fno-edgewise-{other}" for other in STEPS[2:] if other != step)
         code = [work.out(f"{use} {others} {off} -c -o a.o; objdump -d a.o") for off in ("", f"-fno-edgewise-{step}")]
         differs.append(code[0] != code[1])

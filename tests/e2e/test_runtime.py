@@ -2,7 +2,6 @@
 
 import os
 import re
-import shutil
 import subprocess
 import tempfile
 from pathlib import Path
@@ -15,7 +14,8 @@ needs_root = pytest.mark.skipif(os.getuid() != 0, reason="needs root")
 NOBODY = "setpriv --reuid=65534 --regid=65534 --clear-groups"
 TICK = """
     #include <unistd.h>
-    __attribute__((noinline)) void tick(void) { write(1, "t", 1); }
+    __attribute__((noinline)) void tick(void) {
+        write(1, "t", 1); }
     int main(int argc, char **argv) { tick(); if (argc > 1) usleep(60000); }"""
 
 
@@ -110,20 +110,19 @@ def test_ten_thousand_runs_leave_few_files(work):
 def test_a_kill_at_any_system_call_loses_nothing_and_repeats_nothing(work, earlier_runs):
     work.write("tick.c", TICK)
     work.run(f"edgewise-cc -O2 --coverage -static tick.c; mkdir edgewise-profiles; for i in $(seq {earlier_runs}); do ./a.out; done")
-    work.run("cp -r edgewise-profiles before; strace -o calls ./a.out slow")
+    work.run("tar cf before.tar edgewise-profiles; strace -o calls ./a.out slow")
     calls = re.findall(r"(?m)^(\w+)\(", (work / "calls").read_text())
     assert {"flock", "renameat2", "unlinkat"} <= set(calls)
     for position, call in enumerate(calls):
         if call in ("execve", "mmap", "munmap", "getpid", "brk"):
             continue  # they change nothing on disk
-        shutil.rmtree(work / "edgewise-profiles")
-        shutil.copytree(work / "before", work / "edgewise-profiles")
+        work.run("rm -r edgewise-profiles; tar xf before.tar")
         when = calls[: position + 1].count(call)
         killed = work.run(f"exec strace -o /dev/null -e inject={call}:signal=KILL:when={when} ./a.out slow", status=-9)
         # A tick is counted just before its write, so a kill at that very call has counted it.
         ticks = earlier_runs + (position >= calls.index("clock_nanosleep") - 1)
         assert killed.stdout in ("", "t")
-        assert work.count("tick.c", "void tick") == ticks, (call, when)
+        assert work.count("tick.c", "write(1") == ticks, (call, when)
         work.run("./a.out slow")
         assert work.entries("tick") == ticks + 1, (call, when)
         assert len(list((work / "edgewise-profiles").glob("*.ewslab"))) == 0

@@ -14,7 +14,7 @@ static LLVMBuilderRef builder;
 
 static LLVMValueRef add_global(LLVMModuleRef module, LLVMValueRef value)
 {
-    LLVMValueRef global = LLVMAddGlobal(module, LLVMTypeOf(value), "naive");
+    LLVMValueRef global = LLVMAddGlobal(module, LLVMTypeOf(value), "oracle");
     LLVMSetInitializer(global, value);
     LLVMSetLinkage(global, LLVMInternalLinkage);
     return global;

@@ -2,6 +2,7 @@
 
 import json
 import os
+import re
 import subprocess
 from collections.abc import Sequence
 from dataclasses import dataclass, field
@@ -50,6 +51,11 @@ def compare(bin_dir: Path, cwd: Path) -> Comparison:
     shown = subprocess.check_output([bin_dir / "edgewise", "show", "--json", "-f", "*", cwd])
     for function in json.loads(shown)["functions"]:
         _add(ours, (function["symbol"], function["unit"]), [b["count"] for b in function["blocks"]])
+
+    for key in naive.keys() - ours.keys():  # coverage builds leave out the C++ library
+        if not re.match(r"_Z+N?K?R?(S[taios]|9__gnu_cxx)|_Z(nw|dl|st)|__clang_call", key[0]):
+            raise KeyError(key)
+        del naive[key]
 
     result = Comparison()
     naive_total = sum(sum(counters[::2]) for counters in naive.values())

@@ -1,0 +1,42 @@
+"""Measures Edgewise beside its peers, and prints the results as Markdown tables."""
+
+import argparse
+import sys
+from pathlib import Path
+
+import bench_agreement
+import bench_coverage
+import bench_pgo
+import bench_reports
+import bench_runtime
+from builds import Setup
+
+SUITES = {
+    "pgo": bench_pgo.run,
+    "coverage": bench_coverage.run,
+    "runtime": bench_runtime.run,
+    "reports": bench_reports.run,
+    "agreement": bench_agreement.run,
+}
+
+
+def main() -> None:
+    parser = argparse.ArgumentParser(prog="bench/run", description=__doc__)
+    parser.add_argument("suites", nargs="*", metavar="SUITE", help=f"{', '.join(SUITES)} (default: all)")
+    parser.add_argument("--build", type=Path, required=True, help=argparse.SUPPRESS)
+    parser.add_argument("--work", type=Path, help="where to fetch and build (default: build/bench)")
+    parser.add_argument("--rounds", type=int, default=7, help="how often to time each variant")
+    arguments = parser.parse_args()
+    if unknown := [name for name in arguments.suites if name not in SUITES]:
+        parser.error(f"no suite named {unknown[0]}")
+    build = arguments.build.resolve()
+    setup = Setup(build / "bin", (arguments.work or build / "bench").resolve(), arguments.rounds)
+    try:
+        for name in arguments.suites or SUITES:
+            SUITES[name](setup)
+    except RuntimeError as error:
+        sys.exit(f"bench/run: {error}")
+
+
+if __name__ == "__main__":
+    main()
