@@ -54,7 +54,8 @@ static int read_gcov_unit(void *context, struct ew_task task)
             struct ew_located elsewhere = ew_locate(&g->survey->locator, NULL, name, 0);
             source = elsewhere.state == EW_SOURCE_MISSING ? source : elsewhere;
         }
-        if (source.state == EW_SOURCE_SYSTEM || name[0] == '<')
+        if (source.state == EW_SOURCE_SYSTEM ||
+            (name[0] == '<' && ew_ends_with(name, ">"))) /* <built-in> */
             continue;
         files[f] = ew_coverage_file(part, source.path);
         files[f]->is_missing |= source.state == EW_SOURCE_MISSING;

@@ -8,6 +8,8 @@
 static uint64_t family_of(struct ew_arena *scratch, const struct ew_covered_function *function)
 {
     const char *name = ew_demangle_bare(scratch, function->name);
+    if (strncmp(name, "_Z", 2) == 0) /* beyond the demangler, as only templates are */
+        return function->line;
     char *outline = EW_NEW(scratch, char, strlen(name)), *end = outline;
     int depth = 0;
     for (const char *at = name; *at; at++) {

@@ -71,12 +71,12 @@ static bool is_written_jump(LLVMValueRef jump, struct ew_code_context context)
     return word.size > 0 && !context.line_has_code && !is_one_of(word, structures) && !goes_on;
 }
 
-/* A brace is code where it destroys something, or where the function ends by reaching it. */
-static bool is_work_of_brace(LLVMValueRef instruction, uint32_t ways_in)
+/* A brace is code where it destroys something, or ends a function that returns nothing. */
+static bool is_work_of_brace(LLVMValueRef instruction)
 {
     if (ew_is_call(instruction))
         return !ew_calls_intrinsic(instruction);
-    return LLVMIsAReturnInst(instruction) && (LLVMGetNumOperands(instruction) == 0 || ways_in <= 1);
+    return LLVMIsAReturnInst(instruction) && LLVMGetNumOperands(instruction) == 0;
 }
 
 bool ew_is_code(LLVMValueRef instruction, struct ew_code_context context)
@@ -85,7 +85,7 @@ bool ew_is_code(LLVMValueRef instruction, struct ew_code_context context)
     if (is_bookkeeping(instruction) || is_discarded(instruction, 0))
         return false;
     if (text.size > 0 && (text.data[0] == '}' || text.data[0] == '{'))
-        return is_work_of_brace(instruction, context.ways_in);
+        return is_work_of_brace(instruction);
     return !LLVMIsABranchInst(instruction) || LLVMIsConditional(instruction) ||
            is_written_jump(instruction, context);
 }

@@ -8,8 +8,8 @@
 
 struct ew_code_context {
     struct ew_bytes text; /* the source from the instruction's location on */
-    uint32_t ways_in;     /* how many edges enter its block */
-    bool line_has_code;   /* already */
+
+    bool line_has_code; /* already */
 };
 
 /* Whether an instruction makes its line count. */

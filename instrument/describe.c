@@ -26,7 +26,7 @@ static struct ew_line line_in(struct describer *d, uint32_t source, uint32_t num
 }
 
 /* The line that an instruction makes count; number 0 if none. */
-static struct ew_line line_of(struct describer *d, uint32_t b, LLVMValueRef instruction)
+static struct ew_line line_of(struct describer *d, LLVMValueRef instruction)
 {
     LLVMMetadataRef location = LLVMInstructionGetDebugLoc(instruction);
     uint32_t number = location ? LLVMDILocationGetLine(location) : 0;
@@ -38,7 +38,7 @@ static struct ew_line line_of(struct describer *d, uint32_t b, LLVMValueRef inst
     struct ew_line line = line_in(d, source, number);
     struct ew_code_context context = {
         ew_sources_text(d->sources, source, number, LLVMDILocationGetColumn(location)),
-        ew_in_degree(&d->graph->cfg, b),
+
         ew_map_get(&d->last_listed_in, ew_pair_key(line.file, number)) != EW_NONE};
     return ew_is_code(instruction, context) ? line : (struct ew_line){0, 0};
 }
@@ -85,7 +85,7 @@ static void describe_block(struct describer *d, uint32_t b)
     if (!ew_dfs_reaches(&d->graph->dfs, b))
         return;
     EW_EACH_INSTRUCTION (instruction, d->graph->block[b]) {
-        struct ew_line line = line_of(d, b, instruction);
+        struct ew_line line = line_of(d, instruction);
         list_line(d, b, line, &after_stop);
         if (instruction == d->graph->terminator[b] && ew_out_degree(&function->cfg, b) > 1 &&
             ew_is_decision(instruction))
@@ -117,7 +117,7 @@ static void describe_sites(struct describer *d)
     function->key.site_count = (uint32_t)sites.count;
     function->sites = EW_NEW(d->arena, struct ew_site, sites.count);
     for (size_t s = 0; s < sites.count; s++)
-        function->sites[s] = (struct ew_site){sites.at[s].kind, line_of(d, 0, sites.at[s].call)};
+        function->sites[s] = (struct ew_site){sites.at[s].kind, line_of(d, sites.at[s].call)};
 }
 
 struct ew_described ew_describe(struct ew_arena *arena, struct ew_sources *sources,

@@ -28,4 +28,4 @@ check-local: all $(check_PROGRAMS)
 	EDGEWISE_BUILD=. PYTHONDONTWRITEBYTECODE=1 $(PYTEST) -q -p no:cacheprovider $(PYTEST_FLAGS) \
 	    $(srcdir)/tests/e2e
 
-EXTRA_DIST += tests/e2e tests/faults tests/oracle tests/programs
+EXTRA_DIST += tests/e2e tests/faults tests/golden tests/oracle tests/programs

@@ -125,7 +125,7 @@ function showIndex(files) {
 }
 
 function describeOutcomes(number, branches, conditions) {
-    const rows = branches.map((count, i) => `branch ${i + 1}: ${count ? `taken ${count} times` : "never taken"}`);
+    const rows = branches.map((count, i) => `branch ${i + 1}: ${count > 1 ? `taken ${count} times` : count ? "taken once" : "never taken"}`);
     for (let i = 0; i < conditions.length; i += 2) {
         const unseen = ["true", "false"].filter((_, side) => !conditions[i + side]);
         rows.push(`condition ${i / 2 + 1}: ${unseen.length ? "never decided as " + unseen.join(" or ") : "covered"}`);

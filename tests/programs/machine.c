@@ -4,6 +4,12 @@
 #include <stdlib.h>
 #include <string.h>
 
+#ifdef __clang__
+#define MUST_TAIL __attribute__((musttail))
+#else
+#define MUST_TAIL
+#endif
+
 static unsigned seed;
 static jmp_buf rescue;
 
@@ -78,15 +84,15 @@ static int count_down(int n, int sum);
 
 static int count_down_odd(int n, int sum)
 {
-    __attribute__((musttail)) return count_down(n - 1, sum + 2);
+    MUST_TAIL return count_down(n - 1, sum + 2);
 }
 
 static int count_down(int n, int sum)
 {
     if (n <= 0)
         return sum;
-    if (n % 2) __attribute__
-        ((musttail)) return count_down_odd(n, sum);
+    if (n % 2)
+        MUST_TAIL return count_down_odd(n, sum);
     return count_down(n - 1, sum + 1);
 }
 

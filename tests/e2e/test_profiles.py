@@ -1,0 +1,53 @@
+"""merge and show, and the format that profiles are stored in."""
+
+import json
+
+import pytest
+from conftest import TESTS, needs_llvm
+
+GOLDEN = TESTS / "golden" / "1"
+
+
+@pytest.fixture
+def runs(work):
+    work.copy("machine.c")
+    work.run("edgewise-cc -O2 -fprofile-generate machine.c; for i in 1 2 3; do EDGEWISE_PROFILE_DIR=r$i ./a.out $i; done")
+    return work
+
+
+@needs_llvm
+def test_the_order_and_grouping_of_inputs_do_not_matter(runs):
+    runs.run("""edgewise merge -o all.ewprof r1 r2 r3; edgewise merge -o part.ewprof r3/* r1
+        edgewise merge -o part.ewprof r2 part.ewprof; cmp all.ewprof part.ewprof""")
+    assert runs.entries("guarded", "all.ewprof") == 9000
+
+
+@needs_llvm
+def test_show_lists_hot_functions_and_graphs(runs):
+    summary = runs.out("edgewise show --top 2 r1")
+    assert summary.startswith("runs           1\nfunctions      11, of which 11 ran\n")
+    assert len(summary.splitlines()) == 8 and " next  machine.c:" in summary
+    (check,) = json.loads(runs.out("edgewise show --json --function check r1"))["functions"]
+    assert check["blocks"][0]["count"] == sum(edge["count"] for edge in check["edges"] if edge["from"] == 0) == 3000
+    assert "no function named 'absent'" in runs.fails("edgewise show -f absent r1")
+
+
+@needs_llvm
+def test_a_damaged_input_is_named_and_the_old_output_stays(runs):
+    runs.run("edgewise merge -o all.ewprof r1; cp all.ewprof kept; truncate -s -1 r2/*.ewdump; rm r3/*.ewnotes")
+    assert ".ewdump: damaged profile" in runs.fails("edgewise merge -o all.ewprof r1 r2")
+    assert ".ewnotes: cannot read" in runs.fails("edgewise merge -o all.ewprof r3")
+    assert "cannot write" in runs.fails("edgewise merge -o no/such/place r1")
+    runs.run("cmp all.ewprof kept; ! ls *.tmp")
+
+
+@pytest.mark.parametrize("profile", ["raw", "merged.ewprof"])
+def test_format_1_still_opens(work, profile):
+    shown = json.loads(work.out(f"edgewise show --json --function '*' {GOLDEN / profile}"))
+    assert shown == json.loads((GOLDEN / "shown.json").read_text())
+
+
+def test_a_newer_format_says_so(work):
+    whole = (GOLDEN / "merged.ewprof").read_bytes()
+    work.write("new.ewprof", whole[:4] + b"\x09" + whole[5:])
+    assert "format 9 is newer" in work.fails("edgewise show new.ewprof")
