@@ -79,7 +79,7 @@ static int fail_writing(struct ew_output *output, struct ew_error *error)
 
 int ew_output_open(struct ew_output *output, const char *path, struct ew_error *error)
 {
-    *output = (struct ew_output){.stream = stdout, .path = "standard output"};
+    *output = (struct ew_output){.stream = stdout, .path = "standard output", .is_borrowed = true};
     if (!path || strcmp(path, "-") == 0)
         return 0;
     *output = (struct ew_output){.path = path};
@@ -110,7 +110,7 @@ int ew_output_commit(struct ew_output *output, struct ew_error *error)
         return fail_writing(output, error);
     FILE *stream = output->stream;
     output->stream = NULL;
-    if (stream != stdout && fclose(stream) != 0)
+    if (!output->is_borrowed && fclose(stream) != 0)
         return fail_writing(output, error);
     if (output->temporary && rename(output->temporary, output->destination) != 0)
         return fail_writing(output, error);
@@ -121,7 +121,7 @@ int ew_output_commit(struct ew_output *output, struct ew_error *error)
 
 void ew_output_discard(struct ew_output *output)
 {
-    if (output->stream && output->stream != stdout)
+    if (output->stream && !output->is_borrowed)
         fclose(output->stream);
     if (output->temporary)
         unlink(output->temporary);

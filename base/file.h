@@ -22,6 +22,7 @@ void ew_file_unmap(struct ew_bytes bytes);
  * path or "-" is standard output; devices and pipes are written in place. */
 struct ew_output {
     FILE *stream;
+    bool is_borrowed;
     const char *path;
     char *destination, *temporary;
 };

@@ -45,8 +45,8 @@ char *ew_path_join(struct ew_arena *arena, const char *directory, const char *na
         bool up = length == 2 && in[0] == '.' && in[1] == '.';
         if (up && removable > 0) {
             removable--;
-            while (end > start && *--end != '/')
-                ;
+            char *slash = memrchr(start, '/', (size_t)(end - start));
+            end = slash ? slash : start;
         } else if (length > 0 && !(length == 1 && in[0] == '.') && !(up && absolute)) {
             removable += !up;
             if (end > start)

@@ -24,7 +24,7 @@ def round_the_loop(setup: Setup, program: Program) -> dict[str, Build]:
     training = {f"{f} training": (f, ["-O2", "-fprofile-generate=raw"]) for f in FAMILIES}
     made = builds.build_all(setup, program, {PLAIN: ("clang", ["-O2"]), **training})
     use = {}
-    for family, tool in zip(FAMILIES, (setup.llvm("llvm-profdata"), setup.bin / "edgewise")):
+    for family, tool in zip(FAMILIES, (setup.llvm("llvm-profdata"), str(setup.bin / "edgewise"))):
         trainer = made[f"{family} training"]
         trainer.run(program.training)
         measure.run([tool, "merge", "-o", "merged", "raw"], trainer.directory)

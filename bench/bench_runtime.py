@@ -43,7 +43,7 @@ def start_up_us(commands: Mapping[str, list[str]], runs: int) -> dict[str, float
     for _ in range(runs):
         for name, command in commands.items():
             start = time.perf_counter()
-            if os.waitpid(os.posix_spawn(command[0], command, {}), 0)[1] != 0:
+            if os.waitpid(os.posix_spawn(command[0], command, {"LC_ALL": "C"}), 0)[1] != 0:
                 raise RuntimeError(f"{command[0]} failed")
             samples[name].append(time.perf_counter() - start)
     return {name: statistics.median(times) * 1e6 for name, times in samples.items()}

@@ -28,7 +28,7 @@ class Setup:
 
     def llvm(self, tool: str) -> str:
         """A tool of the LLVM that Edgewise was built for."""
-        command = [self.bin / "edgewise-cc", f"-print-prog-name={tool}"]
+        command = [str(self.bin / "edgewise-cc"), f"-print-prog-name={tool}"]
         return subprocess.check_output(command, text=True).strip()
 
     def compiler(self, family: str, cxx: bool) -> str:

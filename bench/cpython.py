@@ -35,7 +35,7 @@ def build(setup: Setup, name: str, variant: Variant, target: str = "pybuilddir.t
     setup.fresh("cpython", name)
     family, flags = variant
     cache = setup.work / "cpython" / f"{'gcc' if family == 'gcc' else 'clang'}.cache"
-    configure = [source / "configure", f"--cache-file={cache}", "--without-ensurepip"]
+    configure = [str(source / "configure"), f"--cache-file={cache}", "--without-ensurepip"]
     measure.run([*configure, f"CC={setup.compiler('gcc' if family == 'gcc' else 'clang', False)}"], directory)
     # In the Makefile, because setup.py reads it to build the extension modules.
     settings = f"CC={setup.compiler(family, False)}\nOPT=-DNDEBUG -fwrapv -w {' '.join(flags)}\n"

@@ -29,7 +29,7 @@ struct ew_cfg ew_cfg_build(struct ew_arena *arena, uint32_t block_count,
 uint32_t ew_edges_add(struct ew_arena *arena, ew_edges *edges, uint32_t src, uint32_t dst);
 
 #define EW_EACH_LISTED(e, start, list, block)                                                      \
-    for (uint32_t e##_at = (start)[block], e = 0;                                                  \
+    for (uint32_t e##_at = (start)[block], (e) = 0;                                                \
          e##_at < (start)[(block) + 1] && ((e) = (list)[e##_at], true); e##_at++)
 /* Sets `e` to the id of each edge that leaves, or enters, a block. */
 #define EW_EACH_OUT(e, cfg, block) EW_EACH_LISTED(e, (cfg)->out_start, (cfg)->out, block)

@@ -1,8 +1,6 @@
 /* edgewise merge */
-#include "base/file.h"
+#include "base/path.h"
 #include "cli/command.h"
-
-#include <sys/stat.h>
 
 struct options {
     const char *output;
@@ -36,7 +34,8 @@ int ew_merge_main(struct ew_arena *arena, int argc, char **argv, struct ew_error
 {
     struct options options = {0};
     ew_strings paths = ew_parse_arguments(arena, &parser, argc, argv, &options);
-    struct ew_inputs inputs = {.arena = arena};
+    /* Left in an input directory by the same command, the output would be counted twice. */
+    struct ew_inputs inputs = {.arena = arena, .passed_over = ew_path_real(arena, options.output)};
     static struct ew_profile profile;
     if (ew_add_inputs(&inputs, paths, error) != 0 || ew_inputs_load(&inputs, &profile, error) != 0)
         return -1;

@@ -92,12 +92,11 @@ static int add_to_spare_pair(struct export *x, struct ew_map *spares, uint32_t r
         return 0;
     const char *source = function.files.at[function.start.file].name;
     uint32_t *pair = ew_map_slot(arena, spares, ew_string_key(source));
-    if (*pair == EW_NONE) {
+    if (*pair >= x->pairs.count) {
         *pair = (uint32_t)x->pairs.count;
-        EW_PUSH(arena, x->pairs,
-                (struct pair){.stem = ew_format(arena, "%s/%08" PRIx32 "-%s", directory,
-                                                (uint32_t)ew_string_key(source),
-                                                ew_path_base(source))});
+        const char *stem = ew_format(arena, "%s/%08" PRIx32 "-%s", directory,
+                                     (uint32_t)ew_string_key(source), ew_path_base(source));
+        EW_PUSH(arena, x->pairs, (struct pair){.stem = stem});
     }
     x->pair_of[record] = *pair;
     EW_PUSH(arena, x->pairs.at[*pair].records, record);

@@ -131,7 +131,8 @@ struct ew_returning ew_returning_find(struct ew_job *job)
                 continue;
             LLVMValueRef caller = LLVMGetBasicBlockParent(LLVMGetInstructionParent(call));
             uint32_t *left = ew_map_slot(arena, &stops_left, ew_key_of(caller));
-            if (*left != EW_NONE && --*left == 0)
+            *left -= *left != EW_NONE;
+            if (*left == 0)
                 EW_PUSH(arena, ready, caller);
         }
     }

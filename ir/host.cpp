@@ -34,6 +34,7 @@ struct ew_host {
 namespace
 {
 
+// NOLINTNEXTLINE(bugprone-throwing-static-initialization): LLVM's way; it does not throw
 cl::list<std::string> options("edgewise", cl::desc("An Edgewise setting"),
                               cl::value_desc("name=value"));
 

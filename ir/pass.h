@@ -14,7 +14,7 @@ extern "C" {
 struct ew_host;
 
 /* Places in the compiler's pipeline, in order. */
-enum ew_point {
+enum ew_point { // NOLINT(performance-enum-size): C11 has no smaller enum
     EW_BY_NAME_ONLY,
     EW_PIPELINE_START,
     EW_EARLY_SIMPLIFICATION,

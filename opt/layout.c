@@ -42,13 +42,27 @@ struct layout {
     EW_VECTOR(double) probability;
 };
 
+/* The address of a block means nothing without its function's body. */
+static bool points_into_omitted_body(const struct layout *layout, LLVMValueRef constant)
+{
+    if (LLVMIsABlockAddress(constant))
+        return ew_map_get(&layout->chosen, ew_key_of(LLVMGetBlockAddressFunction(constant))) ==
+               EW_NONE;
+    for (int i = 0; !LLVMIsAGlobalValue(constant) && i < LLVMGetNumOperands(constant); i++)
+        if (points_into_omitted_body(layout, LLVMGetOperand(constant, (unsigned)i)))
+            return true;
+    return false;
+}
+
 static bool is_in_copy(void *context, LLVMValueRef global)
 {
     const struct layout *layout = context;
     if (LLVMIsAFunction(global))
         return ew_map_get(&layout->chosen, ew_key_of(global)) != EW_NONE;
     /* Code generation looks at the contents of constants only. */
-    return LLVMIsAGlobalVariable(global) && LLVMIsGlobalConstant(global);
+    return LLVMIsAGlobalVariable(global) && LLVMIsGlobalConstant(global) &&
+           !LLVMIsDeclaration(global) &&
+           !points_into_omitted_body(layout, LLVMGetInitializer(global));
 }
 
 static void write_order(struct layout *layout, ew_ids order)

@@ -26,7 +26,10 @@ static void add_listing(struct ew_inputs *inputs, ew_strings files, const char *
                 input.raw_file_count++;
         }
         i += EW_MAX(input.raw_file_count, 1);
-        if (!only || strcmp(input.path, only) == 0)
+        bool passed_over =
+            input.raw_file_count == 0 && inputs->passed_over &&
+            strcmp(ew_path_real(inputs->arena, input.path), inputs->passed_over) == 0;
+        if (!passed_over && (!only || strcmp(input.path, only) == 0))
             EW_PUSH(inputs->arena, inputs->list, input);
     }
 }

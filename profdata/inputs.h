@@ -13,7 +13,8 @@ struct ew_input {
 
 struct ew_inputs {
     struct ew_arena *arena;
-    bool raw_only; /* pass over merged profiles in directories */
+    bool raw_only;           /* pass over merged profiles in directories */
+    const char *passed_over; /* a real path that no directory's search finds; may be NULL */
 
     EW_VECTOR(struct ew_input) list;
     struct ew_map named_stems;

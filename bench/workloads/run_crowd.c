@@ -32,7 +32,7 @@ int main(int argc, char **argv)
         if (pthread_create(&threads[i], NULL, work, NULL) != 0)
             return 1;
     pthread_barrier_wait(&barrier);
-    int status = system(argv[2]);
+    int status = system(argv[2]); // NOLINT(bugprone-command-processor): its purpose
     pthread_barrier_wait(&barrier);
     for (long i = 0; i < count; i++)
         pthread_join(threads[i], NULL);

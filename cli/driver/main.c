@@ -61,7 +61,7 @@ static int add_runtime(struct driver *d, const struct ew_command *command)
     if (ew_file_read(&d->arena, path, &object, &d->error) != 0)
         return -1;
     uint8_t *mark = memmem(object.data, object.size, EW_LINK_MARK, sizeof EW_LINK_MARK);
-    struct ew_link_facts facts = {.is_library = command->makes_library};
+    struct ew_link_facts facts = {.is_library = (char)command->makes_library};
     if (!mark || (size_t)(object.data + object.size - mark) < sizeof facts)
         return ew_fail(&d->error, "%s: not this version's runtime; install Edgewise again", path);
     if (!getcwd(facts.directories, sizeof facts.directories - 1))

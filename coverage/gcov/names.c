@@ -15,8 +15,8 @@ const char *ew_gcov_canonical_name(struct ew_arena *arena, const char *name)
         bool up = length == 2 && at[0] == '.' && at[1] == '.';
         struct stat status;
         if (up && end > fixed && lstat(path, &status) == 0 && !S_ISLNK(status.st_mode)) {
-            while (end > start && *--end != '/')
-                ;
+            char *slash = memrchr(start, '/', (size_t)(end - start));
+            end = slash ? slash : start;
         } else if (length > 1 || at[0] != '.') {
             if (end > start)
                 *end++ = '/';

@@ -27,7 +27,8 @@ static void write_file(struct ew_writer *out, const struct ew_report *report, si
          number++) {
         const struct ew_covered_line *line =
             next < file->lines.count ? &file->lines.at[next] : NULL;
-        if (number > source.count) /* the source is missing or shorter: list what has counts */
+        if (line &&
+            number > source.count) /* the source is missing or shorter: list what has counts */
             number = EW_MAX(number, line->line);
         bool has_code = line && line->line <= number;
         next += has_code;

@@ -17,7 +17,7 @@ enum { CHUNK_LINES = 200, MOST_NAME_BYTES = 60, HASH_DIGITS = 16 };
 
 #define EMBED(symbol, file)                                                                        \
     __asm__(".pushsection .rodata\n" #symbol ": .incbin \"" file "\"\n.byte 0\n.popsection");      \
-    extern const char symbol[] __attribute__((visibility("hidden")))
+    extern const char(symbol)[] __attribute__((visibility("hidden")))
 EMBED(ew_site_style, "coverage/write/site.css");
 EMBED(ew_site_script, "coverage/write/site.js");
 

@@ -14,11 +14,19 @@ def train(work, name, flags=""):
     return f"{cc} -O2 {flags} -fprofile-use=app.ewprof {name}"
 
 
-@pytest.mark.parametrize("flags", ["", "-g -fPIC -O3", "-flto=thin -fuse-ld=lld", "-fno-integrated-as", "-fsanitize=undefined"])
+@pytest.mark.parametrize("flags", ["", "-g -gsplit-dwarf -fPIC -O3", "-Os -ffunction-sections -fuse-ld=gold", "-flto=thin -fuse-ld=lld", "-fno-integrated-as", "-fsanitize=undefined"])
 @pytest.mark.parametrize("name, other_input", [("machine.c", "77"), ("shapes.cpp", "500 14")])
 def test_the_optimized_program_does_the_same_on_other_input(work, name, other_input, flags):
     assert work.run(f"{train(work, name, flags)} -o fast").stderr == ""
     assert work.out(f"./fast {other_input}") == work.out(f"./train {other_input}")
+
+
+def test_a_cold_function_may_take_the_addresses_of_its_labels(work):
+    work.write("cold.c", """
+        volatile int sink;
+        int cold(int i) { static void *const to[] = {&&a, &&b}; goto *to[i]; a: return 1; b: return sink; }
+        int main(void) { for (int i = 0; i < 100000; i++) if (i % 3) sink = i; else sink += sink; }""")
+    work.run("edgewise-cc -O2 -fprofile-generate cold.c; ./a.out; edgewise-cc -O2 -fprofile-use cold.c; ./a.out")
 
 
 def test_a_raw_directory_gives_the_same_code(work):

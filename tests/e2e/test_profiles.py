@@ -23,6 +23,12 @@ def test_the_order_and_grouping_of_inputs_do_not_matter(runs):
 
 
 @needs_llvm
+def test_merging_into_the_input_directory_can_be_repeated(runs):
+    runs.run("for i in 1 2; do edgewise merge -o r1/all.ewprof r1; done")
+    assert runs.entries("guarded", "r1/all.ewprof") == 3000
+
+
+@needs_llvm
 def test_show_lists_hot_functions_and_graphs(runs):
     summary = runs.out("edgewise show --top 2 r1")
     assert summary.startswith("runs           1\nfunctions      11, of which 11 ran\n")

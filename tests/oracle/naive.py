@@ -59,7 +59,7 @@ def compare(bin_dir: Path, cwd: Path) -> Comparison:
 
     result = Comparison()
     naive_total = sum(sum(counters[::2]) for counters in naive.values())
-    our_total = sum(map(sum, ours.values()))
+    our_total = sum(sum(counts) for counts in ours.values())
     for key, counters in naive.items():
         starts, ends = counters[::2], counters[1::2]
         result.overlap += sum(min(a / naive_total, b / our_total) for a, b in zip(starts, ours[key]))

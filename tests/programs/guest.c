@@ -27,7 +27,7 @@ int main(int argc, char **argv)
     printf("errno %d, heap %zu, next descriptor %d\n", errno, mallinfo2().uordblks, dup(0));
     if (argc > 1 && argv[1][0] == 'n')
         setrlimit(RLIMIT_NOFILE, &(struct rlimit){3, 3});
-    else if (argc > 1 && system(argv[1]) != 0)
+    else if (argc > 1 && system(argv[1]) != 0) // NOLINT(bugprone-command-processor)
         return 1;
     pthread_t thread;
     pthread_create(&thread, NULL, start, NULL);

@@ -22,8 +22,8 @@ int main(int argc, char **argv)
 {
     if (argc != 3)
         return 2;
-    loads = atoi(argv[1]);
-    int plugins = atoi(argv[2]);
+    loads = (int)strtol(argv[1], NULL, 10);
+    int plugins = (int)strtol(argv[2], NULL, 10);
     pthread_t thread;
     pthread_barrier_init(&turn, NULL, 2);
     pthread_create(&thread, NULL, worker, NULL);
