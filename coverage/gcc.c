@@ -101,7 +101,7 @@ static void cover_function(struct covering *c, struct ew_arena *scratch,
         c->condition_of[c->unit->conditions.at[function->first_condition + i].block] = i;
 
     uint32_t end_line = function->end_line;
-    ew_tallies tallies = ew_tally_function(scratch, c->unit, function, &c->graph);
+    ew_tallies tallies = ew_tally_function(scratch, scratch, c->unit, function, &c->graph);
     EW_EACH (tally, tallies) {
         if (!files[tally->file])
             continue;
@@ -139,7 +139,7 @@ int ew_cover_gcov_unit(struct ew_coverage *coverage, const struct ew_gcov_unit *
             .coverage = coverage, .unit = unit, .function = &unit->functions.at[f]};
         if (c.function->artificial || !touches_wanted_file(unit, c.function, files))
             continue;
-        status = ew_gcov_solve(&scratch, unit, c.function, &c.graph, path, error);
+        status = ew_gcov_solve(&scratch, &scratch, unit, c.function, &c.graph, path, error);
         if (status == 0)
             cover_function(&c, &scratch, files);
         ew_arena_clear(&scratch);

@@ -1,5 +1,6 @@
 #include "coverage/survey.h"
 
+#include "base/parallel.h"
 #include "base/path.h"
 #include "coverage/own.h"
 #include "profdata/inputs.h"
@@ -27,6 +28,7 @@ struct surveyor {
     struct ew_inputs inputs;
     struct ew_map gcov_stems;
     ew_strings candidates; /* for objects */
+    bool *has_notes;       /* by candidate */
 };
 
 static uint64_t stem_key(struct ew_arena *arena, const char *path, size_t suffix_length)
@@ -82,19 +84,29 @@ static int add_path(struct surveyor *s, const char *path, struct ew_error *error
     return 0;
 }
 
+static int add_object(void *context, struct ew_task task)
+{
+    struct surveyor *s = context;
+    const char *path = s->candidates.at[task.index];
+    struct ew_bytes notes = ew_object_notes(task.scratch, path);
+    s->has_notes[task.index] = notes.size > 0;
+    pthread_mutex_lock(&s->survey->locator.lock);
+    int status = ew_notes_list_functions(&s->survey->profile, notes, NULL, path, task.error);
+    pthread_mutex_unlock(&s->survey->locator.lock);
+    return status;
+}
+
 static int add_objects(struct surveyor *s, struct ew_error *error)
 {
-    struct ew_survey *survey = s->survey;
-    EW_EACH (path, s->candidates) {
-        bool is_object = ew_ends_with(*path, ".o");
-        struct ew_surveyed_object object = {*path, ew_object_notes(s->arena, *path)};
-        if (object.notes.size == 0)
-            continue;
-        if (ew_notes_list_functions(&survey->profile, object.notes, NULL, *path, error) != 0)
-            return -1;
-        ew_locator_hint(&survey->locator, ew_path_directory(s->arena, *path));
-        if (is_object)
-            EW_PUSH(s->arena, survey->objects, object);
+    s->has_notes = EW_NEW(s->arena, bool, s->candidates.count);
+    if (ew_parallel("reading objects", s->candidates.count, add_object, s, error) != 0)
+        return -1;
+    for (size_t i = 0; i < s->candidates.count; i++) {
+        const char *path = s->candidates.at[i];
+        if (s->has_notes[i])
+            ew_locator_hint(&s->survey->locator, ew_path_directory(s->arena, path));
+        if (s->has_notes[i] && ew_ends_with(path, ".o"))
+            EW_PUSH(s->arena, s->survey->objects, path);
     }
     return 0;
 }

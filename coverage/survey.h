@@ -6,18 +6,12 @@
 #include "coverage/model.h"
 #include "profdata/profile.h"
 
-struct ew_surveyed_object {
-    const char *path;
-    struct ew_bytes notes;
-};
-
 /* Before the survey, the caller sets the locator's first two fields. */
 struct ew_survey {
     struct ew_locator locator;
     /* Our counts, with zeros for the functions of every object that was found. Sorted. */
     struct ew_profile profile;
-    EW_VECTOR(struct ew_surveyed_object) objects;
-    ew_strings gcov_notes;
+    ew_strings objects, gcov_notes;
 };
 
 /* In a directory, merged profiles are passed over: their counts are usually there as raw ones too.

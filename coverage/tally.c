@@ -65,14 +65,18 @@ static mentions list_mentions(struct ew_arena *arena, const struct ew_gcov_unit 
     return all;
 }
 
-ew_tallies ew_tally_function(struct ew_arena *arena, const struct ew_gcov_unit *unit,
+ew_tallies ew_tally_function(struct ew_arena *arena, struct ew_arena *scratch,
+                             const struct ew_gcov_unit *unit,
                              const struct ew_gcov_function *function,
                              const struct ew_gcov_graph *graph)
 {
-    mentions all = list_mentions(arena, unit, function);
+    mentions all = list_mentions(scratch, unit, function);
     uint32_t *owned = EW_NEW(arena, uint32_t, 2 * all.count), *ending = owned + all.count;
     ew_tallies tallies = {0};
-    EW_RESERVE(arena, tallies, all.count);
+    size_t line_count = 0;
+    for (size_t i = 0; i < all.count; i++)
+        line_count += i == 0 || all.at[i].place != all.at[i - 1].place;
+    EW_RESERVE(arena, tallies, line_count);
     struct ew_tally *tally = NULL;
     for (size_t i = 0; i < all.count; i++) {
         const struct mention *mention = &all.at[i];
@@ -99,7 +103,7 @@ ew_tallies ew_tally_function(struct ew_arena *arena, const struct ew_gcov_unit *
     }
     if (!function->counters)
         return tallies;
-    struct ew_visits visits = ew_visits_new(arena, &graph->cfg, graph->arc_count);
+    struct ew_visits visits = ew_visits_new(scratch, &graph->cfg, graph->arc_count);
     EW_EACH (line, tallies) {
         struct ew_set_flow flow = ew_visits_measure(&visits, line->owned, line->owned_count);
         bool owns_entry = line->owned_count > 0 && line->owned[0] == EW_GCOV_ENTRY;

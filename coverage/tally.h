@@ -11,18 +11,18 @@
 struct ew_tally {
     uint32_t file, line;
     uint64_t listed_sum, visits;
+    /* The owned blocks, and those of them whose arcs are shown under this line: for gcc's files,
+     * all. */
+    const uint32_t *owned, *ending;
+    uint32_t owned_count, ending_count;
     bool ordinary;   /* some block that lists it is not exceptional */
     bool unexecuted; /* and one such block did not run */
-    const uint32_t *owned;
-    uint32_t owned_count;
-    /* The owned blocks whose arcs are shown under this line: for gcc's files, all of them. */
-    const uint32_t *ending;
-    uint32_t ending_count;
 };
 typedef EW_VECTOR(struct ew_tally) ew_tallies;
 
 /* Sorted by file and line. */
-ew_tallies ew_tally_function(struct ew_arena *arena, const struct ew_gcov_unit *unit,
+ew_tallies ew_tally_function(struct ew_arena *arena, struct ew_arena *scratch,
+                             const struct ew_gcov_unit *unit,
                              const struct ew_gcov_function *function,
                              const struct ew_gcov_graph *graph);
 

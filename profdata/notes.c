@@ -53,7 +53,7 @@ struct ew_bytes ew_notes_finish(struct ew_notes_draft *draft, uint64_t *checksum
 }
 
 static bool bind_module(struct ew_profile *profile, struct ew_arena *scratch, struct ew_bytes plain,
-                        struct ew_notes *notes)
+                        struct ew_module_notes *module)
 {
     struct ew_reader in = ew_read(plain);
     EW_VECTOR(uint64_t *) probes = {0};
@@ -65,52 +65,51 @@ static bool bind_module(struct ew_profile *profile, struct ew_arena *scratch, st
         for (uint32_t p = 0; p < record->key.probe_count; p++)
             EW_PUSH(scratch, probes, &record->counts[p]);
         for (uint32_t s = 0; s < record->key.site_count; s++)
-            EW_PUSH(scratch, sites, (struct ew_bound_site){0, record->samples, s});
+            EW_PUSH(scratch, sites, (struct ew_bound_site){record->samples, s});
     }
-    size_t first_site = notes->sites.count;
     for (uint32_t left = ew_get_count(&in); left > 0; left--) {
         uint32_t site = ew_get_below(&in, sites.count);
         if (site >= sites.count)
             return false;
-        EW_PUSH(&profile->arena, notes->sites, sites.at[site]);
+        EW_PUSH(&profile->arena, module->sites, sites.at[site]);
     }
-    struct ew_bound_recipe bound = {
-        .probes = (uint64_t **)ew_copy(&profile->arena, (const void *)probes.at,
-                                       probes.count * sizeof(uint64_t *))};
+    module->probes = (uint64_t **)ew_copy(&profile->arena, (const void *)probes.at,
+                                          probes.count * sizeof(uint64_t *));
     while (ew_left(&in) > 0) {
-        bound.recipe = ew_recipe_decode(&profile->arena, &in, (uint32_t)probes.count);
-        bound.first_counter = notes->counter_count;
-        EW_PUSH(&profile->arena, notes->recipes, bound);
-        notes->counter_count += bound.recipe.counter_count;
-        notes->most_values = EW_MAX(notes->most_values,
-                                    (size_t)bound.recipe.counter_count + bound.recipe.step_count);
+        struct ew_recipe recipe = ew_recipe_decode(&profile->arena, &in, (uint32_t)probes.count);
+        EW_PUSH(&profile->arena, module->recipes, recipe);
+        module->counter_count += recipe.counter_count;
+        module->most_values =
+            EW_MAX(module->most_values, (size_t)recipe.counter_count + recipe.step_count);
     }
-    notes->counter_count = whole_groups(notes->counter_count);
-    for (size_t s = first_site; s < notes->sites.count;
-         s++, notes->counter_count += EW_GROUP_COUNTERS)
-        notes->sites.at[s].first_counter = notes->counter_count;
+    module->counter_count =
+        whole_groups(module->counter_count) + EW_GROUP_COUNTERS * module->sites.count;
     return !in.failed;
 }
 
-static int read_modules(struct ew_profile *profile, struct ew_reader *in, struct ew_notes *notes,
-                        const char *path, struct ew_error *error)
+/* NULL on failure. */
+static const struct ew_module_notes *find_module(struct ew_profile *profile,
+                                                 struct ew_notes_cache *cache,
+                                                 const struct ew_frame *frame, const char *path,
+                                                 struct ew_error *error)
 {
-    *notes = (struct ew_notes){0};
-    int status = 0;
-    while (status == 0 && ew_left(in) > 0) {
-        struct ew_frame frame;
-        if (ew_frame_next(in, EW_FRAME_MODULE, &frame, path, error) != 0)
-            return -1;
-        notes->binary_id = ew_binary_id_extend(notes->binary_id, frame.header.checksum);
-        *ew_map_slot(&profile->arena, &profile->modules, frame.header.checksum) = 0;
-        struct ew_arena scratch = {0};
-        struct ew_bytes plain;
-        status = ew_frame_unpack(&scratch, &frame, &plain, path, error);
-        if (status == 0 && !bind_module(profile, &scratch, plain, notes))
-            status = ew_fail_damaged(error, path, "its notes are malformed");
-        ew_arena_free(&scratch);
-    }
-    return status;
+    uint32_t known = ew_map_get(&cache->by_checksum, frame->header.checksum);
+    if (known < cache->modules.count)
+        return cache->modules.at[known];
+    struct ew_module_notes *module = EW_NEW(&profile->arena, struct ew_module_notes, 1);
+    struct ew_arena scratch = {0};
+    struct ew_bytes plain;
+    int status = ew_frame_unpack(&scratch, frame, &plain, path, error);
+    if (status == 0 && !bind_module(profile, &scratch, plain, module))
+        status = ew_fail_damaged(error, path, "its notes are malformed");
+    ew_arena_free(&scratch);
+    if (status != 0)
+        return NULL;
+    *ew_map_slot(&profile->arena, &profile->modules, frame->header.checksum) = 0;
+    *ew_map_slot(&profile->arena, &cache->by_checksum, frame->header.checksum) =
+        (uint32_t)cache->modules.count;
+    EW_PUSH(&profile->arena, cache->modules, module);
+    return module;
 }
 
 static bool list_module(struct ew_profile *profile, struct ew_bytes plain, ew_ids *records)
@@ -148,14 +147,24 @@ int ew_notes_list_functions(struct ew_profile *profile, struct ew_bytes frames, 
     return status;
 }
 
-int ew_notes_read(struct ew_profile *profile, struct ew_bytes file, struct ew_notes *notes,
-                  const char *path, struct ew_error *error)
+int ew_notes_read(struct ew_profile *profile, struct ew_notes_cache *cache, struct ew_bytes file,
+                  struct ew_notes *notes, const char *path, struct ew_error *error)
 {
     struct ew_reader in = ew_read(file);
     struct ew_bytes plain;
-    if (ew_frame_read(&profile->arena, &in, EW_FRAME_BINARY, &plain, path, error) != 0 ||
-        read_modules(profile, &in, notes, path, error) != 0)
+    if (ew_frame_read(&profile->arena, &in, EW_FRAME_BINARY, &plain, path, error) != 0)
         return -1;
+    *notes = (struct ew_notes){0};
+    while (ew_left(&in) > 0) {
+        struct ew_frame frame;
+        const struct ew_module_notes *module;
+        if (ew_frame_next(&in, EW_FRAME_MODULE, &frame, path, error) != 0 ||
+            !(module = find_module(profile, cache, &frame, path, error)))
+            return -1;
+        EW_PUSH(&profile->arena, notes->modules, module);
+        notes->binary_id = ew_binary_id_extend(notes->binary_id, frame.header.checksum);
+        notes->counter_count += module->counter_count;
+    }
     struct ew_reader binary = ew_read(plain);
     if (ew_get_u64(&binary) != notes->binary_id)
         return ew_fail_damaged(error, path, "the notes of some objects are missing");
@@ -191,28 +200,41 @@ static bool solve(const struct ew_recipe *recipe, const volatile uint64_t *count
     return true;
 }
 
-void ew_notes_apply(struct ew_profile *profile, const struct ew_notes *notes,
-                    const volatile uint64_t *counters)
+static void apply_module(struct ew_profile *profile, struct ew_arena *scratch,
+                         const struct ew_module_notes *module, const volatile uint64_t *counters)
 {
-    struct ew_arena arena = {0};
-    uint64_t *best = EW_NEW(&arena, uint64_t, 3 * notes->most_values);
-    EW_EACH (bound, notes->recipes) {
-        if (!solve(&bound->recipe, counters + bound->first_counter, best, best + notes->most_values,
-                   best + 2 * notes->most_values))
-            continue;
-        EW_EACH (credit, bound->recipe.credits) {
-            uint64_t *count = bound->probes[credit->probe];
-            *count = ew_add_saturating(*count, best[credit->value]);
+    const volatile uint64_t *group =
+        counters + module->counter_count - EW_GROUP_COUNTERS * module->sites.count;
+    uint64_t *best = EW_NEW(scratch, uint64_t, 3 * module->most_values);
+    EW_EACH (recipe, module->recipes) {
+        bool ran = solve(recipe, counters, best, best + module->most_values,
+                         best + 2 * module->most_values);
+        counters += recipe->counter_count;
+        for (size_t c = 0; ran && c < recipe->credits.count; c++) {
+            uint64_t *count = module->probes[recipe->credits.at[c].probe];
+            *count = ew_add_saturating(*count, best[recipe->credits.at[c].value]);
         }
     }
-    EW_EACH (site, notes->sites) {
+    EW_EACH (site, module->sites) {
         for (size_t i = 1; i < EW_GROUP_COUNTERS; i++) {
-            uint64_t slot = counters[site->first_counter + i];
+            uint64_t slot = group[i];
             if (ew_is_slot(slot))
                 ew_samples_add(
                     &profile->arena, site->samples,
                     (struct ew_sample){site->site, ew_slot_value(slot), ew_slot_samples(slot)});
         }
+        group += EW_GROUP_COUNTERS;
     }
-    ew_arena_free(&arena);
+}
+
+void ew_notes_apply(struct ew_profile *profile, const struct ew_notes *notes,
+                    const volatile uint64_t *counters)
+{
+    struct ew_arena scratch = {0};
+    EW_EACH (module, notes->modules) {
+        apply_module(profile, &scratch, *module, counters);
+        counters += (*module)->counter_count;
+        ew_arena_clear(&scratch);
+    }
+    ew_arena_free(&scratch);
 }

@@ -24,24 +24,31 @@ uint32_t ew_notes_add_group(struct ew_notes_draft *draft, uint32_t site);
 /* The frame that goes in the object. */
 struct ew_bytes ew_notes_finish(struct ew_notes_draft *draft, uint64_t *checksum);
 
-/* A recipe, bound to the counts of a profile. */
-struct ew_bound_recipe {
-    struct ew_recipe recipe;
-    size_t first_counter;
-    uint64_t **probes; /* by the probe numbers of its module */
-};
-
 struct ew_bound_site {
-    size_t first_counter;
     ew_samples *samples;
     uint32_t site;
 };
 
+/* A module's notes, bound to the counts of a profile. */
+struct ew_module_notes {
+    EW_VECTOR(struct ew_recipe) recipes;
+    EW_VECTOR(struct ew_bound_site) sites;
+    uint64_t **probes;
+    size_t counter_count, most_values;
+};
+
 struct ew_notes {
     uint64_t binary_id;
-    size_t counter_count, most_values;
-    EW_VECTOR(struct ew_bound_recipe) recipes;
-    EW_VECTOR(struct ew_bound_site) sites;
+    size_t counter_count;
+    EW_VECTOR(const struct ew_module_notes *) modules;
+};
+
+/* What has been decoded for one profile, so that runs of one binary share their notes, and binaries
+ * their common objects'. A zeroed one is empty. */
+struct ew_notes_cache {
+    EW_VECTOR(struct ew_notes) binaries;
+    EW_VECTOR(const struct ew_module_notes *) modules;
+    struct ew_map by_binary_id, by_checksum;
 };
 
 /* Gives `profile` a record for each function in some module frames, and appends the records'
@@ -51,8 +58,8 @@ int ew_notes_list_functions(struct ew_profile *profile, struct ew_bytes frames, 
 
 /* Reads a notes file, and gives `profile` a record for each function. The notes live in its arena.
  */
-int ew_notes_read(struct ew_profile *profile, struct ew_bytes file, struct ew_notes *notes,
-                  const char *path, struct ew_error *error);
+int ew_notes_read(struct ew_profile *profile, struct ew_notes_cache *cache, struct ew_bytes file,
+                  struct ew_notes *notes, const char *path, struct ew_error *error);
 
 /* Adds to the profile what a binary's counters say. A program may be writing to them. */
 void ew_notes_apply(struct ew_profile *profile, const struct ew_notes *notes,

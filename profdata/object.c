@@ -5,6 +5,7 @@
 
 #include <fcntl.h>
 #include <gelf.h>
+#include <pthread.h>
 #include <unistd.h>
 
 bool ew_may_be_object(const char *name)
@@ -32,13 +33,19 @@ static void add_notes(struct ew_writer *out, Elf *elf)
     }
 }
 
+static void start_libelf(void)
+{
+    elf_version(EV_CURRENT);
+}
+
 struct ew_bytes ew_object_notes(struct ew_arena *arena, const char *path)
 {
     struct ew_writer notes = {.arena = arena};
     int fd = open(path, O_RDONLY | O_CLOEXEC | O_NONBLOCK | O_NOFOLLOW);
     if (fd < 0)
         return ew_written(&notes);
-    elf_version(EV_CURRENT);
+    static pthread_once_t once = PTHREAD_ONCE_INIT;
+    pthread_once(&once, start_libelf);
     Elf *file = elf_begin(fd, ELF_C_READ, NULL);
     add_notes(&notes, file);
     Elf_Cmd next = elf_kind(file) == ELF_K_AR ? ELF_C_READ : ELF_C_NULL;

@@ -43,19 +43,19 @@ static int fail_foreign(struct reading *r, const char *path)
 static int find_notes(struct reading *r, struct ew_notes_cache *cache, const char *path)
 {
     uint64_t id = strtoull(ew_path_base(path), NULL, 16);
-    uint32_t known = ew_map_get(&cache->by_id, id);
+    uint32_t known = ew_map_get(&cache->by_binary_id, id);
     if (known != EW_NONE) {
-        r->notes = cache->notes.at[known];
+        r->notes = cache->binaries.at[known];
         return 0;
     }
     struct ew_bytes file;
     if (ew_file_read(&r->arena, path, &file, r->error) != 0 ||
-        ew_notes_read(r->profile, file, &r->notes, path, r->error) != 0)
+        ew_notes_read(r->profile, cache, file, &r->notes, path, r->error) != 0)
         return -1;
     if (r->notes.binary_id != id)
         return fail_foreign(r, path);
-    *ew_map_slot(&r->profile->arena, &cache->by_id, id) = (uint32_t)cache->notes.count;
-    EW_PUSH(&r->profile->arena, cache->notes, r->notes);
+    *ew_map_slot(&r->profile->arena, &cache->by_binary_id, id) = (uint32_t)cache->binaries.count;
+    EW_PUSH(&r->profile->arena, cache->binaries, r->notes);
     return 0;
 }
 

@@ -5,12 +5,6 @@
 
 #include "profdata/notes.h"
 
-/* Decoded notes by binary id, so that many runs of one binary share them. */
-struct ew_notes_cache {
-    EW_VECTOR(struct ew_notes) notes;
-    struct ew_map by_id;
-};
-
 bool ew_is_raw_name(const char *name);
 
 /* The path of a raw file up to the end of the binary's id. */

@@ -83,7 +83,8 @@ static bool load(const struct run *run, struct piece *piece, struct ew_arena *ar
     } else if (access(unit->notes_path, R_OK) != 0) {
         ew_text_format(&piece->err, "%s:cannot open notes file\n", unit->notes_path);
         piece->status = NO_NOTES;
-    } else if (ew_session_load_unit(arena, unit, &run->request->style, task.error) != 0) {
+    } else if (ew_session_load_unit(arena, task.scratch, unit, &run->request->style, task.error) !=
+               0) {
         fail(piece, DAMAGED, task.error);
     } else {
         if (!unit->unit.has_data)

@@ -7,24 +7,43 @@
 
 #include <sys/stat.h>
 
-int ew_session_load_unit(struct ew_arena *arena, struct ew_session_unit *unit,
-                         const struct ew_gcov_style *style, struct ew_error *error)
+static const char *keep_text(struct ew_arena *arena, const char *text)
 {
-    if (ew_gcov_load(arena, unit->notes_path, unit->data_path, &unit->unit, error) != 0)
+    return ew_copy(arena, text, strlen(text));
+}
+
+int ew_session_load_unit(struct ew_arena *arena, struct ew_arena *scratch,
+                         struct ew_session_unit *unit, const struct ew_gcov_style *style,
+                         struct ew_error *error)
+{
+    struct ew_gcov_unit *read = &unit->unit;
+    if (ew_gcov_load(scratch, unit->notes_path, unit->data_path, read, error) != 0)
         return -1;
-    EW_RESERVE(arena, unit->functions, unit->unit.functions.count);
-    EW_EACH (notes, unit->unit.functions) {
-        if (notes->artificial)
+    struct ew_arena work = {0};
+    int status = 0;
+    EW_RESERVE(arena, unit->functions, read->functions.count);
+    for (size_t f = 0; f < read->functions.count && status == 0; f++) {
+        if (read->functions.at[f].artificial)
             continue;
+        struct ew_gcov_function *notes =
+            (struct ew_gcov_function *)ew_copy(arena, &read->functions.at[f], sizeof *notes);
+        notes->name = keep_text(arena, notes->name);
         struct ew_session_function function = {
             .notes = notes,
             .name = style->demangle ? ew_demangle(arena, notes->name) : notes->name};
-        if (ew_gcov_solve(arena, &unit->unit, notes, &function.graph, unit->notes_path, error) != 0)
-            return -1;
-        function.tallies = ew_tally_function(arena, &unit->unit, notes, &function.graph);
+        status = ew_gcov_solve(arena, &work, read, notes, &function.graph, unit->notes_path, error);
+        if (status == 0)
+            function.tallies = ew_tally_function(arena, &work, read, notes, &function.graph);
         EW_PUSH(arena, unit->functions, function);
+        ew_arena_clear(&work);
     }
-    return 0;
+    ew_arena_free(&work);
+    ew_strings files = {0};
+    EW_EACH (file, read->files)
+        EW_PUSH(arena, files, keep_text(arena, *file));
+    read->files = files;
+    read->directory = keep_text(arena, read->directory);
+    return status;
 }
 
 static time_t modified(const char *path)

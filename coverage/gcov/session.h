@@ -29,8 +29,10 @@ struct ew_session_unit {
     EW_VECTOR(struct ew_session_function) functions; /* all but the artificial ones */
 };
 
-int ew_session_load_unit(struct ew_arena *arena, struct ew_session_unit *unit,
-                         const struct ew_gcov_style *style, struct ew_error *error);
+/* The files' bytes stay in `scratch`, and with them the arrays of `unit->unit` but its files. */
+int ew_session_load_unit(struct ew_arena *arena, struct ew_arena *scratch,
+                         struct ew_session_unit *unit, const struct ew_gcov_style *style,
+                         struct ew_error *error);
 
 /* One function's part in one line. */
 struct ew_line_part {

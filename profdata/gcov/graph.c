@@ -110,14 +110,14 @@ static bool settle_counts(struct ew_arena *arena, struct ew_gcov_graph *graph, b
     return true;
 }
 
-int ew_gcov_solve(struct ew_arena *arena, const struct ew_gcov_unit *unit,
+int ew_gcov_solve(struct ew_arena *arena, struct ew_arena *scratch, const struct ew_gcov_unit *unit,
                   const struct ew_gcov_function *function, struct ew_gcov_graph *graph,
                   const char *path, struct ew_error *error)
 {
     size_t count = function->arc_count;
-    const struct dealt *arcs = deal_counters(arena, unit, function);
+    const struct dealt *arcs = deal_counters(scratch, unit, function);
     struct ew_edge *edges = EW_NEW(arena, struct ew_edge, count);
-    bool *known = EW_NEW(arena, bool, count);
+    bool *known = EW_NEW(scratch, bool, count);
     *graph = (struct ew_gcov_graph){.arcs = EW_NEW(arena, struct ew_arc_facts, count),
                                     .arc_count = EW_NEW(arena, uint64_t, count),
                                     .block_count = EW_NEW(arena, uint64_t, function->block_count),
@@ -132,8 +132,8 @@ int ew_gcov_solve(struct ew_arena *arena, const struct ew_gcov_unit *unit,
     }
     graph->cfg = ew_cfg_build(arena, function->block_count, edges, count);
     if (classify_arcs(graph))
-        find_exceptional(arena, graph);
-    if (function->counters && !settle_counts(arena, graph, known))
+        find_exceptional(scratch, graph);
+    if (function->counters && !settle_counts(scratch, graph, known))
         return ew_fail(error, "%s: the graph of '%s' cannot be solved; compile the source again",
                        path, function->name);
     return 0;

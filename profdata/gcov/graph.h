@@ -14,7 +14,7 @@ enum ew_arc_kind {
 };
 
 struct ew_arc_facts {
-    enum ew_arc_kind kind;
+    uint8_t kind; /* an ew_arc_kind */
     bool fake, falls_through, throws;
 };
 
@@ -26,7 +26,7 @@ struct ew_gcov_graph {
 };
 
 /* Fails if the counted arcs do not settle the others. `path` is for the message. */
-int ew_gcov_solve(struct ew_arena *arena, const struct ew_gcov_unit *unit,
+int ew_gcov_solve(struct ew_arena *arena, struct ew_arena *scratch, const struct ew_gcov_unit *unit,
                   const struct ew_gcov_function *function, struct ew_gcov_graph *graph,
                   const char *path, struct ew_error *error);
 
