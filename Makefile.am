@@ -17,14 +17,18 @@ libedgewise_a_SOURCES = \
     cfg/probability.c cfg/probability.h cfg/sets.h cfg/spanning.c cfg/spanning.h cfg/visits.c \
     cfg/visits.h \
     profdata/checksum.h profdata/counts.c profdata/counts.h profdata/dump.h profdata/frame.c \
-    profdata/frame.h profdata/function.c profdata/function.h profdata/inputs.c profdata/inputs.h \
-    profdata/layout.h profdata/merged.c profdata/merged.h profdata/notes.c profdata/notes.h \
-    profdata/object.c profdata/object.h profdata/profile.c profdata/profile.h profdata/raw.c \
+    profdata/frame.h profdata/function.c profdata/function.h profdata/histogram.c \
+    profdata/histogram.h profdata/inputs.c profdata/inputs.h profdata/layout.h profdata/merged.c \
+    profdata/merged.h profdata/notes.c profdata/notes.h profdata/object.c profdata/object.h \
+    profdata/overlap.c profdata/overlap.h profdata/profile.c profdata/profile.h profdata/raw.c \
     profdata/raw.h profdata/recipe.c profdata/recipe.h profdata/samples.h profdata/summary.c \
     profdata/summary.h \
     profdata/gcov/chain.c profdata/gcov/chain.h profdata/gcov/data.c profdata/gcov/data.h \
     profdata/gcov/graph.c profdata/gcov/graph.h profdata/gcov/notes.c profdata/gcov/notes.h \
-    profdata/gcov/stream.c profdata/gcov/stream.h \
+    profdata/gcov/stream.c profdata/gcov/stream.h profdata/gcov/sum.c profdata/gcov/sum.h \
+    profdata/llvm/formats.h profdata/llvm/indexed.c profdata/llvm/profile.c \
+    profdata/llvm/profile.h profdata/llvm/raw.c profdata/llvm/text.c profdata/llvm/values.c \
+    merge/gcda.c merge/kinds.h merge/llvm.c merge/merge.c merge/merge.h merge/own.c \
     coverage/diff.c coverage/diff.h coverage/export.c coverage/export.h coverage/gather.c \
     coverage/gather.h coverage/gcc.c coverage/gcc.h coverage/locate.c coverage/locate.h \
     coverage/markers.c coverage/markers.h coverage/model.c coverage/model.h coverage/names.c \
@@ -46,8 +50,8 @@ bin_PROGRAMS = bin/edgewise bin/edgewise-gcov
 bin_edgewise_gcov_SOURCES = \
     cli/gcov/main.c
 bin_edgewise_SOURCES = \
-    cli/command.c cli/command.h cli/export.c cli/main.c cli/merge.c cli/report.c cli/show.c \
-    cli/snapshot.c cli/sources.c cli/sources.h
+    cli/command.c cli/command.h cli/export.c cli/main.c cli/merge.c cli/overlap.c cli/report.c \
+    cli/show.c cli/snapshot.c cli/sources.c cli/sources.h
 
 EXTRA_DIST = LICENSE $(site_assets) runtime/exports $(runtime_sources) $(runtime_headers)
 

@@ -40,6 +40,11 @@ static inline void ew_put_number(struct ew_writer *writer, uint64_t value)
     writer->count += ew_varint_encode(writer->at + writer->count, value);
 }
 
+static inline void ew_put_u32(struct ew_writer *writer, uint32_t value)
+{
+    ew_put_raw(writer, &value, sizeof value);
+}
+
 static inline void ew_put_u64(struct ew_writer *writer, uint64_t value)
 {
     ew_put_raw(writer, &value, sizeof value);
@@ -129,6 +134,13 @@ static inline void ew_get_into(struct ew_reader *reader, void *out, size_t size_
         memcpy(out, bytes.data, size_bytes);
 }
 
+static inline uint32_t ew_get_u32(struct ew_reader *reader)
+{
+    uint32_t value = 0;
+    ew_get_into(reader, &value, sizeof value);
+    return value;
+}
+
 static inline uint64_t ew_get_u64(struct ew_reader *reader)
 {
     uint64_t value = 0;
@@ -157,6 +169,12 @@ static inline const char *ew_get_string(struct ew_reader *reader)
 static inline uint64_t ew_add_saturating(uint64_t a, uint64_t b)
 {
     return a + b < a ? UINT64_MAX : a + b;
+}
+
+static inline uint64_t ew_multiply_saturating(uint64_t a, uint64_t b)
+{
+    uint64_t product;
+    return __builtin_mul_overflow(a, b, &product) ? UINT64_MAX : product;
 }
 
 #endif

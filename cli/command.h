@@ -8,7 +8,8 @@
 
 /* Each returns an exit status, or -1 with `error` set. `argv[0]` is the command's full name. */
 typedef int ew_command_main(struct ew_arena *arena, int argc, char **argv, struct ew_error *error);
-ew_command_main ew_export_main, ew_merge_main, ew_report_main, ew_show_main, ew_snapshot_main;
+ew_command_main ew_export_main, ew_merge_main, ew_overlap_main, ew_report_main, ew_show_main,
+    ew_snapshot_main;
 
 /* Parses options with argp, and returns the operands. */
 ew_strings ew_parse_arguments(struct ew_arena *arena, const struct argp *parser, int argc,

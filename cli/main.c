@@ -12,6 +12,7 @@ static const struct {
     {"export", "write coverage as .gcno and .gcda files", ew_export_main},
     {"merge", "add profiles together into one file", ew_merge_main},
     {"show", "print what a profile holds", ew_show_main},
+    {"overlap", "say how alike two profiles are", ew_overlap_main},
     {"snapshot", "read the counts of a running program", ew_snapshot_main},
 };
 

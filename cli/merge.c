@@ -1,43 +1,134 @@
 /* edgewise merge */
-#include "base/path.h"
+#include "merge/merge.h"
+#include "base/file.h"
+#include "base/lines.h"
+#include "base/parallel.h"
 #include "cli/command.h"
 
+#include <ctype.h>
+#include <stdlib.h>
+
 struct options {
-    const char *output;
+    struct ew_arena *arena;
+    struct ew_merge_request request;
+    ew_strings lists;
 };
+
+enum {
+    OPTION_WEIGHTED = 256,
+    OPTION_SKIP,
+    OPTION_FAILURE_MODE,
+    OPTION_TEXT,
+    OPTION_SPARSE,
+    OPTION_IGNORED
+};
+
+/* "WEIGHT,PATH". */
+static bool parse_weighted(const char *text, struct ew_weighted_path *input)
+{
+    size_t digits = strspn(text, "0123456789");
+    if (digits == 0 || digits > 18 || text[digits] != ',' || strtoull(text, NULL, 10) == 0)
+        return false;
+    *input = (struct ew_weighted_path){text + digits + 1, strtoull(text, NULL, 10)};
+    return true;
+}
 
 static error_t take_option(int key, char *value, struct argp_state *state)
 {
     struct options *options = state->input;
-    if (key == 'o')
-        options->output = value;
-    else if (key == ARGP_KEY_SUCCESS && !options->output)
-        argp_error(state, "name the output with -o FILE");
-    else if (key == ARGP_KEY_NO_ARGS)
-        argp_error(state, "name at least one profile or directory");
-    else
-        return ARGP_ERR_UNKNOWN;
-    return 0;
+    struct ew_merge_request *request = &options->request;
+    struct ew_weighted_path input = {value, 1};
+    switch (key) {
+    case OPTION_WEIGHTED:
+        if (!parse_weighted(value, &input))
+            argp_error(state, "'%s' is not WEIGHT,PATH with a whole weight above 0", value);
+        /* fall through */
+    case ARGP_KEY_ARG:
+        EW_PUSH(options->arena, request->inputs, input);
+        return 0;
+    case 'o':
+        request->output = value;
+        return 0;
+    case 'f':
+        EW_PUSH(options->arena, options->lists, value);
+        return 0;
+    case 'j':
+        ew_parallel_limit((unsigned)ew_parse_number(state, value));
+        return 0;
+    case OPTION_SKIP:
+    case OPTION_FAILURE_MODE:
+        request->skip_damaged = key == OPTION_SKIP || strcmp(value, "any") != 0;
+        return 0;
+    case OPTION_TEXT:
+        request->text = true;
+        return 0;
+    case OPTION_SPARSE:
+        request->sparse = !value || strcmp(value, "false") != 0;
+        return 0;
+    case ARGP_KEY_SUCCESS:
+        if (!request->output)
+            argp_error(state, "name the output with -o PATH");
+        return 0;
+    default:
+        return key == OPTION_IGNORED ? 0 : ARGP_ERR_UNKNOWN;
+    }
 }
 
 static const struct argp parser = {
     .options =
-        (const struct argp_option[]){{"output", 'o', "FILE", 0, "Write the merged profile here", 0},
-                                     {0}},
+        (const struct argp_option[]){
+            {"output", 'o', "PATH", 0, "Write here: a file, or for .gcda trees a directory", 0},
+            {"weighted-input", OPTION_WEIGHTED, "WEIGHT,PATH", 0,
+             "An input whose counts are multiplied", 0},
+            {"input-files", 'f', "FILE", 0,
+             "Read inputs from a list, one PATH or WEIGHT,PATH on a line; - is standard input", 0},
+            {"skip-damaged", OPTION_SKIP, NULL, 0, "List damaged inputs and go on without them", 0},
+            {"jobs", 'j', "N", 0, "Use N threads (default: one for each core)", 0},
+            {"num-threads", 0, NULL, OPTION_ALIAS, NULL, 0},
+            {NULL, 0, NULL, 0, "As in llvm-profdata:", 1},
+            {"text", OPTION_TEXT, NULL, 0, "Write an LLVM profile as text", 1},
+            {"sparse", OPTION_SPARSE, "BOOLEAN", OPTION_ARG_OPTIONAL,
+             "Leave out of an LLVM profile the functions that never ran", 1},
+            {"failure-mode", OPTION_FAILURE_MODE, "MODE", 0,
+             "'any' is the default; 'all' and 'warn' are --skip-damaged", 1},
+            {"instr", OPTION_IGNORED, NULL, OPTION_HIDDEN, NULL, 1},
+            {"binary", OPTION_IGNORED, NULL, OPTION_HIDDEN, NULL, 1},
+            {0}},
     .parser = take_option,
     .args_doc = "INPUT...",
-    .doc = "Adds profiles together. An INPUT is a merged profile, or a directory that is searched "
-           "for profiles."
-           "\vExample: edgewise merge -o app.ewprof raw"};
+    .doc = "Adds together profiles of one kind: Edgewise's, LLVM's, or trees of .gcda files. An "
+           "INPUT is a file, "
+           "a directory to search, or - for a profile on standard input."
+           "\vExample: edgewise merge -o app.ewprof raw --weighted-input 3,production.ewprof"};
+
+static int read_list(struct options *options, const char *path, struct ew_error *error)
+{
+    struct ew_bytes text;
+    if (ew_file_read(options->arena, path, &text, error) != 0)
+        return -1;
+    ew_lines lines = ew_split_lines(options->arena, text);
+    EW_EACH (line, lines) {
+        while (line->size > 0 && isblank(line->data[line->size - 1]))
+            line->size--;
+        const char *entry = ew_copy(options->arena, line->data, line->size);
+        entry += strspn(entry, " \t");
+        struct ew_weighted_path input = {entry, 1};
+        parse_weighted(entry, &input);
+        if (*entry && *entry != '#')
+            EW_PUSH(options->arena, options->request.inputs, input);
+    }
+    return 0;
+}
 
 int ew_merge_main(struct ew_arena *arena, int argc, char **argv, struct ew_error *error)
 {
-    struct options options = {0};
-    ew_strings paths = ew_parse_arguments(arena, &parser, argc, argv, &options);
-    /* Left in an input directory by the same command, the output would be counted twice. */
-    struct ew_inputs inputs = {.arena = arena, .passed_over = ew_path_real(arena, options.output)};
-    static struct ew_profile profile;
-    if (ew_add_inputs(&inputs, paths, error) != 0 || ew_inputs_load(&inputs, &profile, error) != 0)
-        return -1;
-    return ew_merged_save(&profile, options.output, error);
+    struct options options = {.arena = arena};
+    argp_parse(&parser, argc, argv, ARGP_LONG_ONLY, NULL,
+               &options); /* llvm-profdata's flags may have one dash */
+    EW_EACH (list, options.lists)
+        if (read_list(&options, *list, error) != 0)
+            return -1;
+    if (options.request.inputs.count == 0)
+        return ew_fail(error, "nothing to merge; name at least one profile or directory");
+    return ew_merge(arena, &options.request, error);
 }

@@ -4,6 +4,7 @@
 #include "base/text.h"
 #include "cli/command.h"
 #include "profdata/counts.h"
+#include "profdata/samples.h"
 
 #include <fnmatch.h>
 #include <inttypes.h>
@@ -70,12 +71,20 @@ static bool has_name(const struct ew_record *record, const char *wanted)
     return matches;
 }
 
+/* The profile's functions by the id that samples know them by. */
+struct targets {
+    const struct ew_record *records;
+    struct ew_map by_id;
+};
+
 /* A function, ready to print. */
 struct view {
     struct ew_function function;
     struct ew_counts counts;
     const char *name, *file;
     uint64_t weight;
+    ew_histogram *samples;
+    const struct targets *targets;
 };
 
 static uint32_t first_line_of(const struct ew_function *function, uint32_t block)
@@ -83,6 +92,43 @@ static uint32_t first_line_of(const struct ew_function *function, uint32_t block
     const struct ew_stretch *stretch =
         &function->stretches.at[function->blocks[block].first_stretch];
     return stretch->line_count ? function->lines.at[stretch->first_line].number : 0;
+}
+
+static const char *value_text(struct ew_arena *arena, const struct view *view,
+                              enum ew_site_kind kind, uint64_t value)
+{
+    if (kind == EW_SIZE_SITE)
+        return ew_format(arena, value < EW_LARGE_SIZE ? "%" PRIu64 : "%" PRIu64 " or more", value);
+    uint32_t target = ew_map_get(&view->targets->by_id, value);
+    return target == EW_NONE ? "another function"
+                             : ew_demangle(arena, view->targets->records[target].key.name);
+}
+
+static void print_sites(struct ew_writer *out, const struct view *view, bool json)
+{
+    ew_text(out, json ? ",\"sites\":[" : "");
+    for (uint32_t s = 0; s < view->function.key.site_count; s++) {
+        struct ew_site site = view->function.sites[s];
+        const char *kind = site.kind == EW_CALL_SITE ? "call" : "size";
+        if (json)
+            ew_text_format(out, "%s{\"kind\":\"%s\",\"line\":%u,\"values\":[", s ? "," : "", kind,
+                           site.line.number);
+        else if (view->samples[s].count > 0)
+            ew_text_format(out, "samples of the %s at line %u:\n", kind, site.line.number);
+        ew_histogram_keep_commonest(&view->samples[s], SIZE_MAX);
+        EW_EACH (bar, view->samples[s]) {
+            const char *text = value_text(out->arena, view, site.kind, bar->value);
+            if (json) {
+                ew_text_json(out,
+                             bar == view->samples[s].at ? "{\"value\":" : ",{\"value\":", text);
+                ew_text_format(out, ",\"samples\":%" PRIu64 "}", bar->count);
+            } else {
+                ew_text_format(out, "%14" PRIu64 "  %s\n", bar->count, text);
+            }
+        }
+        ew_text(out, json ? "]}" : "");
+    }
+    ew_text(out, json ? "]" : "");
 }
 
 static void print_text_graph(struct ew_writer *out, const struct view *view)
@@ -99,6 +145,7 @@ static void print_text_graph(struct ew_writer *out, const struct view *view)
                            view->counts.edge[e]);
         ew_text(out, "\n");
     }
+    print_sites(out, view, false);
 }
 
 static void print_json_graph(struct ew_writer *out, const struct view *view)
@@ -114,6 +161,7 @@ static void print_json_graph(struct ew_writer *out, const struct view *view)
                        e ? "," : "", function->cfg.edge[e].src, function->cfg.edge[e].dst,
                        view->counts.edge[e]);
     ew_text(out, "]");
+    print_sites(out, view, true);
 }
 
 static void print_function(struct ew_writer *out, const struct options *options,
@@ -164,12 +212,15 @@ static void print_summary(struct ew_writer *out, const struct options *options,
                        "share", "entries");
 }
 
-static int show_record(struct ew_writer *out, const struct options *options, struct shown shown,
-                       uint64_t total, struct ew_error *error)
+static int show_record(struct ew_writer *out, const struct options *options,
+                       const struct targets *targets, struct shown shown, uint64_t total,
+                       struct ew_error *error)
 {
     struct ew_arena arena = {0};
     struct view view = {.name = ew_demangle(&arena, shown.record->key.name),
-                        .weight = shown.weight};
+                        .weight = shown.weight,
+                        .samples = shown.record->samples,
+                        .targets = targets};
     int status = ew_record_decode(&arena, shown.record, &view.function, error);
     if (status == 0) {
         view.counts = ew_function_counts(&arena, &view.function, shown.record->counts);
@@ -202,12 +253,18 @@ int ew_show_main(struct ew_arena *arena, int argc, char **argv, struct ew_error 
     if (!options.function)
         shown.count = EW_MIN(shown.count, options.top);
 
+    struct targets targets = {.records = profile.records.at};
+    for (uint32_t r = 0; r < profile.records.count; r++)
+        *ew_map_slot(arena, &targets.by_id,
+                     ew_target_id(profile.records.at[r].key.name, profile.records.at[r].key.unit)) =
+            r;
+
     struct ew_writer out = {.arena = arena};
     struct ew_summary summary = ew_summarize(&profile);
     print_summary(&out, &options, &profile, &summary);
     for (size_t i = 0; i < shown.count; i++) {
         ew_text(&out, !options.json ? "" : i ? ",\n" : "\n");
-        if (show_record(&out, &options, shown.at[i], summary.total, error) != 0)
+        if (show_record(&out, &options, &targets, shown.at[i], summary.total, error) != 0)
             return -1;
     }
     ew_text(&out, options.json ? "]}\n" : "");

@@ -8,8 +8,17 @@ enum { FS_ADDRESS_SPACE = 257 };
 
 /* As assembly the call is hidden from the back end, which would otherwise give every leaf
  * function a frame. It steps over the red zone, and the runtime aligns the stack. */
-static const char ATTACH_CODE[] =
-    "leaq -128(%rsp), %rsp\n\tcallq __edgewise_attach\n\tleaq 128(%rsp), %rsp";
+#define ATTACH_CODE "leaq -128(%rsp), %rsp\n\tcallq __edgewise_attach\n\tleaq 128(%rsp), %rsp"
+#define ATTACH_CLOBBERS                                                                            \
+    "~{r11},~{xmm0},~{xmm1},~{xmm2},~{xmm3},~{xmm4},~{xmm5},~{xmm6},~{xmm7},~{xmm8},~{xmm9},"      \
+    "~{xmm10},~{xmm11},~{xmm12},~{xmm13},~{xmm14},~{xmm15},~{xmm16},~{xmm17},~{xmm18},~{xmm19},"   \
+    "~{xmm20},~{xmm21},~{xmm22},~{xmm23},~{xmm24},~{xmm25},~{xmm26},~{xmm27},~{xmm28},~{xmm29},"   \
+    "~{xmm30},~{xmm31},~{k0},~{k1},~{k2},~{k3},~{k4},~{k5},~{k6},~{k7},~{memory},~{flags}"
+
+/* The whole lookup, given the address of the module's position. */
+#define LOOKUP_CODE                                                                                \
+    "movq __edgewise_thread_offset(%rip), %rax\n\tmovq %fs:(%rax), %rax\n\taddq ($1), %rax\n\t"    \
+    "jc .Ledgewise${:uid}\n\t" ATTACH_CODE "\n\taddq ($1), %rax\n.Ledgewise${:uid}:"
 
 LLVMValueRef ew_module_position(struct ew_job *job)
 {
@@ -60,6 +69,49 @@ static bool targets_x86(const struct ew_job *job)
     return ew_starts_with(LLVMGetTarget(job->module), "x86_64");
 }
 
+/* Without optimization the back end spends four instructions on an increment, and spills all that
+ * is live around the lookup's branch. So there we write both ourselves. */
+static bool is_written_by_hand(const struct ew_job *job)
+{
+    return targets_x86(job) &&
+           ew_attribute_get(LLVMGetBasicBlockParent(LLVMGetInsertBlock(job->builder)), EW_OPT_NONE);
+}
+
+/* `argument` may be NULL. */
+static LLVMValueRef build_assembly(struct ew_job *job, LLVMTypeRef result, const char *code,
+                                   const char *constraints, LLVMValueRef argument)
+{
+    LLVMTypeRef parameter = argument ? LLVMTypeOf(argument) : NULL;
+    LLVMTypeRef type = LLVMFunctionType(result, &parameter, argument != NULL, false);
+    LLVMValueRef assembly =
+        LLVMGetInlineAsm(type, code, strlen(code), constraints, strlen(constraints), true, false,
+                         LLVMInlineAsmDialectATT, false);
+    LLVMValueRef call = ew_unchecked(
+        job, LLVMBuildCall2(job->builder, type, assembly, &argument, argument != NULL, ""));
+    ew_attribute_set(call, EW_NO_UNWIND, 0);
+    return call;
+}
+
+/* Volatile, so that what is in memory when a thread stops is a true prefix of what it did. On
+ * x86-64 this is one instruction, which a signal handler cannot split. */
+void ew_build_increment(struct ew_job *job, LLVMValueRef counters, LLVMValueRef index,
+                        LLVMValueRef amount)
+{
+    if (is_written_by_hand(job) && amount == ew_int(job, 64, 1)) {
+        const char *code = ew_format(&job->arena, "incq %llu($0)",
+                                     LLVMConstIntGetZExtValue(index) * sizeof(uint64_t));
+        build_assembly(job, LLVMVoidTypeInContext(job->context), code, "r,~{memory},~{flags}",
+                       counters);
+        return;
+    }
+    LLVMValueRef address =
+        LLVMBuildInBoundsGEP2(job->builder, LLVMTypeOf(amount), counters, &index, 1, "");
+    LLVMValueRef old = load(job, address);
+    LLVMSetVolatile(old, true);
+    LLVMValueRef sum = LLVMBuildAdd(job->builder, old, amount, "");
+    LLVMSetVolatile(ew_unchecked(job, LLVMBuildStore(job->builder, sum, address)), true);
+}
+
 static LLVMValueRef load_thread_word(struct ew_job *job)
 {
     if (targets_x86(job)) {
@@ -81,19 +133,7 @@ static LLVMValueRef call_attach(struct ew_job *job)
         LLVMSetFunctionCallConv(attach, LLVMPreserveMostCallConv);
         return ew_build_call(job, attach, NULL);
     }
-    static const char registers[] =
-        "={ax},~{r11},~{xmm0},~{xmm1},~{xmm2},~{xmm3},~{xmm4},~{xmm5},~{xmm6},~{xmm7},~{xmm8},~{"
-        "xmm9},"
-        "~{xmm10},~{xmm11},~{xmm12},~{xmm13},~{xmm14},~{xmm15},~{xmm16},~{xmm17},~{xmm18},~{xmm19},"
-        "~{xmm20},~{xmm21},~{xmm22},~{xmm23},~{xmm24},~{xmm25},~{xmm26},~{xmm27},~{xmm28},~{xmm29},"
-        "~{xmm30},~{xmm31},~{k0},~{k1},~{k2},~{k3},~{k4},~{k5},~{k6},~{k7},~{memory},~{flags}";
-    LLVMTypeRef type = LLVMFunctionType(i64, NULL, 0, false);
-    LLVMValueRef code =
-        LLVMGetInlineAsm(type, ATTACH_CODE, sizeof ATTACH_CODE - 1, registers, sizeof registers - 1,
-                         true, false, LLVMInlineAsmDialectATT, false);
-    LLVMValueRef call = ew_unchecked(job, LLVMBuildCall2(job->builder, type, code, NULL, 0, ""));
-    ew_attribute_set(call, EW_NO_UNWIND, 0);
-    return call;
+    return build_assembly(job, i64, ATTACH_CODE, "={ax}," ATTACH_CLOBBERS, NULL);
 }
 
 LLVMBasicBlockRef ew_build_rarely(struct ew_job *job, LLVMValueRef condition, LLVMValueRef at)
@@ -109,6 +149,9 @@ LLVMValueRef ew_look_up_counters(struct ew_job *job, LLVMValueRef at)
 {
     LLVMBuilderRef builder = job->builder;
     ew_build_before(job, at);
+    if (is_written_by_hand(job))
+        return build_assembly(job, LLVMPointerTypeInContext(job->context, 0), LOOKUP_CODE,
+                              "=&{ax},r," ATTACH_CLOBBERS, ew_module_position(job));
     LLVMValueRef word = load_thread_word(job);
     LLVMValueRef sum = call_intrinsic(job, "llvm.uadd.with.overflow",
                                       (LLVMValueRef[]){word, load(job, ew_module_position(job))});

@@ -15,6 +15,10 @@ LLVMValueRef ew_look_up_counters(struct ew_job *job, LLVMValueRef at);
  * holds, as it seldom will. */
 LLVMBasicBlockRef ew_build_rarely(struct ew_job *job, LLVMValueRef condition, LLVMValueRef at);
 
+/* Adds `amount` to a counter, at the builder's position. */
+void ew_build_increment(struct ew_job *job, LLVMValueRef counters, LLVMValueRef index,
+                        LLVMValueRef amount);
+
 /* Keeps sanitizers from checking an instruction of ours. */
 LLVMValueRef ew_unchecked(struct ew_job *job, LLVMValueRef instruction);
 

@@ -22,18 +22,10 @@ static bool is_mark(const struct expansion *x, LLVMValueRef instruction)
                                             LLVMGetCalledValue(instruction) == x->site);
 }
 
-/* Volatile, so that what is in memory when a thread stops is a true prefix of what it did. On
- * x86-64 this is one instruction, which a signal handler cannot split. */
 static void expand_increment(struct ew_job *job, LLVMValueRef mark, LLVMValueRef counters)
 {
-    LLVMValueRef index = LLVMGetOperand(mark, 0), amount = LLVMGetOperand(mark, 1);
-    LLVMTypeRef i64 = LLVMTypeOf(amount);
     ew_build_before(job, mark);
-    LLVMValueRef address = LLVMBuildInBoundsGEP2(job->builder, i64, counters, &index, 1, "");
-    LLVMValueRef old = LLVMBuildLoad2(job->builder, i64, address, "");
-    LLVMSetVolatile(ew_unchecked(job, old), true);
-    LLVMValueRef sum = LLVMBuildAdd(job->builder, old, amount, "");
-    LLVMSetVolatile(ew_unchecked(job, LLVMBuildStore(job->builder, sum, address)), true);
+    ew_build_increment(job, counters, LLVMGetOperand(mark, 0), LLVMGetOperand(mark, 1));
     LLVMInstructionEraseFromParent(mark);
 }
 

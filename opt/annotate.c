@@ -134,7 +134,8 @@ int ew_annotate(struct ew_job *job)
     struct annotator a = {.job = job};
     struct ew_summary summary;
     int status = ew_profile_load(&a.profile, job->settings.profile,
-                                 (struct ew_merged_request){&names, &summary}, &job->error);
+                                 (struct ew_merged_request){.names = &names, .summary = &summary},
+                                 &job->error);
     if (status == 0) {
         ew_profile_sort(&a.profile);
         ew_module_set_summary(job, &summary);

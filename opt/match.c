@@ -34,12 +34,13 @@ static bool add_counts(struct ew_arena *arena, const struct ew_record *record,
         match->block[b] = ew_add_saturating(match->block[b], ew_block_count(&function, counts, b));
     for (uint32_t e = 0; e < cfg->edge_count; e++)
         match->edge[e] = ew_add_saturating(match->edge[e], counts.edge[e]);
-    if (record->samples &&
-        (match->site_count == 0 || match->site_count == record->key.site_count)) {
+    if (match->site_count == 0) {
         match->site_count = record->key.site_count;
-        EW_EACH (sample, *record->samples)
-            ew_samples_add(arena, &match->samples, *sample);
+        match->samples = EW_NEW(arena, ew_histogram, match->site_count);
     }
+    for (uint32_t s = 0; match->site_count == record->key.site_count && s < match->site_count; s++)
+        EW_EACH (bar, record->samples[s])
+            ew_histogram_add(arena, &match->samples[s], *bar, 1);
     return true;
 }
 

@@ -17,7 +17,7 @@ enum ew_match_result {
 struct ew_match {
     enum ew_match_result result;
     uint64_t *block, *edge; /* counts, if matched */
-    ew_samples samples;
+    ew_histogram *samples;  /* by site */
     uint32_t site_count;
 };
 

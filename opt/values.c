@@ -17,19 +17,13 @@ struct ew_targets ew_targets_find(struct ew_job *job)
     return targets;
 }
 
-static int commonest_first(const void *left, const void *right)
-{
-    const struct ew_sample *a = left, *b = right;
-    if (a->site != b->site)
-        return EW_COMPARE(a->site, b->site);
-    return a->count != b->count ? EW_COMPARE(b->count, a->count) : EW_COMPARE(a->value, b->value);
-}
-
 /* The samples give the shares, and the count of the site's block gives the scale. */
 static void annotate_site(struct ew_job *job, const struct ew_targets *targets,
-                          struct ew_ir_site site, uint64_t executions,
-                          const struct ew_sample *samples, size_t sample_count)
+                          struct ew_ir_site site, uint64_t executions, ew_histogram *histogram)
 {
+    ew_histogram_keep_commonest(histogram, SIZE_MAX);
+    const struct ew_bar *samples = histogram->at;
+    size_t sample_count = histogram->count;
     double total = 0;
     for (size_t i = 0; i < sample_count; i++)
         total += (double)samples[i].count;
@@ -60,20 +54,14 @@ void ew_annotate_values(struct ew_job *job, struct ew_arena *arena,
                         const struct ew_targets *targets, const struct ew_ir_graph *graph,
                         struct ew_match match)
 {
-    if (match.samples.count == 0)
+    if (match.site_count == 0)
         return;
     ew_ir_sites sites = ew_ir_sites_find(arena, graph->function);
     if (sites.count != match.site_count)
         return; /* an edit that left the graph alone added or removed a site */
-    EW_SORT(match.samples, commonest_first);
-    const struct ew_sample *samples = match.samples.at;
-    for (size_t first = 0, end = 0; first < match.samples.count; first = end) {
-        while (end < match.samples.count && samples[end].site == samples[first].site)
-            end++;
-        struct ew_ir_site site = sites.at[samples[first].site];
-        annotate_site(job, targets, site,
-                      match.block[ew_ir_block_id(graph, LLVMGetInstructionParent(site.call))],
-                      samples + first, end - first);
+    for (uint32_t s = 0; s < match.site_count; s++) {
+        uint32_t block = ew_ir_block_id(graph, LLVMGetInstructionParent(sites.at[s].call));
+        annotate_site(job, targets, sites.at[s], match.block[block], &match.samples[s]);
     }
 }
 

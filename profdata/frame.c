@@ -6,7 +6,10 @@
 #include <zlib.h>
 
 /* Level 3 packs notes within a tenth of the default level's size, in half its time. */
-enum { PACKING_LEVEL = 3, DEFLATE_BEST_RATIO = 1032 };
+enum { PACKING_LEVEL = 3 };
+
+/* Real profiles pack about 5 to 1. Only a small or a very regular one gets far beyond that. */
+enum { MOST_RATIO = 250, ANY_RATIO_BYTES = 32 << 20 };
 
 struct ew_frame_header ew_frame_write(struct ew_writer *out, enum ew_frame_type type,
                                       struct ew_bytes plain)
@@ -53,21 +56,28 @@ int ew_frame_next(struct ew_reader *in, enum ew_frame_type type, struct ew_frame
         return ew_fail_damaged(error, path, "wrong checksum");
     if (header->type != type)
         return ew_fail_damaged(error, path, "it holds another kind of data");
-    if (header->plain_bytes > EW_FRAME_MOST_BYTES ||
-        header->plain_bytes > (uint64_t)DEFLATE_BEST_RATIO * header->packed_bytes)
-        return ew_fail_damaged(error, path, "it claims an impossible size");
     return 0;
+}
+
+bool ew_inflate(struct ew_arena *arena, struct ew_bytes packed, uint64_t plain_bytes,
+                struct ew_bytes *plain)
+{
+    enum { DEFLATE_BEST_RATIO = 1032 };
+    if (plain_bytes > EW_FRAME_MOST_BYTES || plain_bytes / DEFLATE_BEST_RATIO > packed.size ||
+        (plain_bytes > ANY_RATIO_BYTES && plain_bytes / MOST_RATIO > packed.size))
+        return false;
+    uLongf size = plain_bytes;
+    uint8_t *data = EW_NEW(arena, uint8_t, size);
+    *plain = (struct ew_bytes){data, plain_bytes};
+    return uncompress(data, &size, packed.data, packed.size) == Z_OK && size == plain_bytes;
 }
 
 int ew_frame_unpack(struct ew_arena *arena, const struct ew_frame *frame, struct ew_bytes *plain,
                     const char *path, struct ew_error *error)
 {
-    uLongf size = frame->header.plain_bytes;
-    uint8_t *data = EW_NEW(arena, uint8_t, size);
-    if (uncompress(data, &size, frame->packed, frame->header.packed_bytes) != Z_OK ||
-        size != frame->header.plain_bytes)
-        return ew_fail_damaged(error, path, "it does not decompress");
-    *plain = (struct ew_bytes){data, size};
+    if (!ew_inflate(arena, (struct ew_bytes){frame->packed, frame->header.packed_bytes},
+                    frame->header.plain_bytes, plain))
+        return ew_fail_damaged(error, path, "it does not decompress to a possible size");
     return 0;
 }
 

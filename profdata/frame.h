@@ -26,6 +26,11 @@ int ew_frame_unpack(struct ew_arena *arena, const struct ew_frame *frame, struct
 int ew_frame_read(struct ew_arena *arena, struct ew_reader *in, enum ew_frame_type type,
                   struct ew_bytes *plain, const char *path, struct ew_error *error);
 
+/* Unpacks a zlib stream that must come to `plain_bytes`. A size that no real profile reaches from
+ * so few bytes is refused before anything is allocated. */
+bool ew_inflate(struct ew_arena *arena, struct ew_bytes packed, uint64_t plain_bytes,
+                struct ew_bytes *plain);
+
 /* Fails unless we can read this format version. */
 int ew_check_version(unsigned version, const char *path, struct ew_error *error);
 

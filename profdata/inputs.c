@@ -17,7 +17,7 @@ static bool is_profile_name(const char *name)
 static void add_listing(struct ew_inputs *inputs, ew_strings files, const char *only)
 {
     for (size_t i = 0; i < files.count;) {
-        struct ew_input input = {.path = files.at[i]};
+        struct ew_input input = {.path = files.at[i], .weight = 1};
         if (ew_is_raw_name(ew_path_base(input.path))) {
             input.path = ew_raw_stem(inputs->arena, input.path);
             input.raw_files = files.at + i;
@@ -26,10 +26,7 @@ static void add_listing(struct ew_inputs *inputs, ew_strings files, const char *
                 input.raw_file_count++;
         }
         i += EW_MAX(input.raw_file_count, 1);
-        bool passed_over =
-            input.raw_file_count == 0 && inputs->passed_over &&
-            strcmp(ew_path_real(inputs->arena, input.path), inputs->passed_over) == 0;
-        if (!passed_over && (!only || strcmp(input.path, only) == 0))
+        if (!only || strcmp(input.path, only) == 0)
             EW_PUSH(inputs->arena, inputs->list, input);
     }
 }
@@ -51,7 +48,7 @@ int ew_inputs_add(struct ew_inputs *inputs, const char *path, struct ew_error *e
     const char *stem = NULL;
     if (!S_ISDIR(status.st_mode)) {
         if (!ew_is_raw_name(ew_path_base(path))) {
-            EW_PUSH(arena, inputs->list, (struct ew_input){.path = path});
+            EW_PUSH(arena, inputs->list, (struct ew_input){.path = path, .weight = 1});
             return 0;
         }
         const char *name = ew_path_base(path);
@@ -95,18 +92,24 @@ static int add_merged(struct ew_profile *profile, const char *path,
     return status;
 }
 
+int ew_input_load(const struct ew_input *input, struct ew_profile *profile,
+                  struct ew_notes_cache *cache, struct ew_error *error)
+{
+    struct ew_merged_request request = {.weight = input->weight};
+    if (input->raw_file_count > 0)
+        return ew_raw_add(profile, cache, input->path, input->raw_files, input->raw_file_count,
+                          input->weight, error);
+    return input->piped.data ? ew_merged_add(profile, input->piped, request, input->path, error)
+                             : add_merged(profile, input->path, request, error);
+}
+
 int ew_inputs_load(const struct ew_inputs *inputs, struct ew_profile *profile,
                    struct ew_error *error)
 {
     struct ew_notes_cache cache = {0};
-    EW_EACH (input, inputs->list) {
-        int status = input->raw_file_count > 0
-                         ? ew_raw_add(profile, &cache, input->path, input->raw_files,
-                                      input->raw_file_count, error)
-                         : add_merged(profile, input->path, (struct ew_merged_request){0}, error);
-        if (status != 0)
+    EW_EACH (input, inputs->list)
+        if (ew_input_load(input, profile, &cache, error) != 0)
             return -1;
-    }
     return 0;
 }
 

@@ -3,18 +3,20 @@
 #define EW_PROFDATA_INPUTS_H
 
 #include "profdata/merged.h"
+#include "profdata/notes.h"
 
 /* A merged profile, or all the raw files of one binary in one directory. */
 struct ew_input {
     const char *path; /* for raw files, their common stem */
     const char *const *raw_files;
     size_t raw_file_count; /* 0 for a merged profile */
+    uint64_t weight;
+    struct ew_bytes piped; /* a merged profile that has already been read */
 };
 
 struct ew_inputs {
     struct ew_arena *arena;
-    bool raw_only;           /* pass over merged profiles in directories */
-    const char *passed_over; /* a real path that no directory's search finds; may be NULL */
+    bool raw_only; /* pass over merged profiles in directories */
 
     EW_VECTOR(struct ew_input) list;
     struct ew_map named_stems;
@@ -27,6 +29,8 @@ int ew_inputs_add(struct ew_inputs *inputs, const char *path, struct ew_error *e
 /* Adds the profiles among `files`, which are sorted. */
 void ew_inputs_add_listing(struct ew_inputs *inputs, ew_strings files);
 
+int ew_input_load(const struct ew_input *input, struct ew_profile *profile,
+                  struct ew_notes_cache *cache, struct ew_error *error);
 int ew_inputs_load(const struct ew_inputs *inputs, struct ew_profile *profile,
                    struct ew_error *error);
 

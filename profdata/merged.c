@@ -38,17 +38,22 @@ static void encode_record(struct ew_writer *out, const struct ew_record *record)
     ew_put_bytes(out, record->description);
     for (uint32_t p = 0; p < record->key.probe_count; p++)
         ew_put_number(out, record->counts[p]);
-    if (!record->samples)
+    if (record->key.site_count == 0)
         return;
-    ew_put_number(out, record->samples->count);
-    EW_EACH (sample, *record->samples) {
-        ew_put_number(out, sample->site);
-        ew_put_number(out, sample->value);
-        ew_put_number(out, sample->count);
+    size_t samples = 0;
+    for (uint32_t s = 0; s < record->key.site_count; s++)
+        samples += record->samples[s].count;
+    ew_put_number(out, samples);
+    for (uint32_t s = 0; s < record->key.site_count; s++) {
+        EW_EACH (bar, record->samples[s]) {
+            ew_put_number(out, s);
+            ew_put_number(out, bar->value);
+            ew_put_number(out, bar->count);
+        }
     }
 }
 
-static void add_record(struct ew_profile *profile, struct ew_reader *in)
+static void add_record(struct ew_profile *profile, struct ew_reader *in, uint64_t weight)
 {
     const struct ew_record *record = ew_profile_intern(profile, ew_get_bytes(in));
     if (!record) {
@@ -56,12 +61,13 @@ static void add_record(struct ew_profile *profile, struct ew_reader *in)
         return;
     }
     for (uint32_t p = 0; p < record->key.probe_count; p++)
-        record->counts[p] = ew_add_saturating(record->counts[p], ew_get_number(in));
-    for (uint32_t left = record->samples ? ew_get_count(in) : 0; left > 0; left--) {
-        struct ew_sample sample = {.site = ew_get_below(in, record->key.site_count)};
-        sample.value = ew_get_below(in, EW_NONE);
-        sample.count = ew_get_number(in);
-        ew_samples_add(&profile->arena, record->samples, sample);
+        record->counts[p] =
+            ew_add_saturating(record->counts[p], ew_multiply_saturating(ew_get_number(in), weight));
+    for (uint32_t left = record->key.site_count ? ew_get_count(in) : 0; left > 0; left--) {
+        uint32_t site = ew_get_below(in, record->key.site_count);
+        struct ew_bar bar = {.value = ew_get_number(in)};
+        bar.count = ew_get_number(in);
+        ew_histogram_add(&profile->arena, &record->samples[site], bar, weight);
     }
 }
 
@@ -98,14 +104,14 @@ int ew_merged_save(struct ew_profile *profile, const char *path, struct ew_error
     return status;
 }
 
-static int add_chunk(struct ew_profile *profile, const struct ew_frame *frame, const char *path,
-                     struct ew_error *error)
+static int add_chunk(struct ew_profile *profile, const struct ew_frame *frame, uint64_t weight,
+                     const char *path, struct ew_error *error)
 {
     struct ew_arena arena = {0};
     struct ew_bytes plain = {0};
     int status = ew_frame_unpack(&arena, frame, &plain, path, error);
     for (struct ew_reader in = ew_read(plain); status == 0 && ew_left(&in) > 0;) {
-        add_record(profile, &in);
+        add_record(profile, &in, weight);
         if (in.failed)
             status = ew_fail_damaged(error, path, "a function's record is malformed");
     }
@@ -123,8 +129,11 @@ static bool is_requested(const ew_strings *names, size_t *next, const char *firs
     return *next < names->count && strcmp(names->at[*next], last) <= 0;
 }
 
-static int add_chunks(struct ew_profile *profile, struct ew_reader *index, struct ew_reader *file,
-                      const ew_strings *names, const char *path, struct ew_error *error)
+typedef EW_VECTOR(struct ew_frame) frames;
+
+static int verify_chunks(struct ew_arena *arena, frames *requested, struct ew_reader *index,
+                         struct ew_reader *file, const ew_strings *names, const char *path,
+                         struct ew_error *error)
 {
     for (size_t next_name = 0; ew_left(index) > 0;) {
         const char *first = ew_get_string(index), *last = ew_get_string(index);
@@ -133,9 +142,8 @@ static int add_chunks(struct ew_profile *profile, struct ew_reader *index, struc
             return -1;
         if (frame.header.checksum != ew_get_u64(index))
             return ew_fail_damaged(error, path, "its parts do not belong together");
-        if (is_requested(names, &next_name, first, last) &&
-            add_chunk(profile, &frame, path, error) != 0)
-            return -1;
+        if (is_requested(names, &next_name, first, last))
+            EW_PUSH(arena, *requested, frame);
     }
     if (!ew_read_whole(index) || !ew_read_whole(file))
         return ew_fail_damaged(error, path, "it does not end where its index says");
@@ -151,11 +159,16 @@ int ew_merged_add(struct ew_profile *profile, struct ew_bytes file,
     int status = ew_frame_read(&arena, &in, EW_FRAME_INDEX, &plain, path, error);
     if (status == 0) {
         struct ew_reader index = ew_read(plain);
-        profile->runs = ew_add_saturating(profile->runs, ew_get_number(&index));
+        uint64_t runs = ew_get_number(&index), weight = EW_MAX(request.weight, 1);
         struct ew_summary summary = decode_summary(&index);
         if (request.summary)
             *request.summary = summary;
-        status = add_chunks(profile, &index, &in, request.names, path, error);
+        frames requested = {0};
+        status = verify_chunks(&arena, &requested, &index, &in, request.names, path, error);
+        for (size_t i = 0; status == 0 && i < requested.count; i++)
+            status = add_chunk(profile, &requested.at[i], weight, path, error);
+        if (status == 0)
+            profile->runs = ew_add_saturating(profile->runs, ew_multiply_saturating(runs, weight));
     }
     ew_arena_free(&arena);
     return status;

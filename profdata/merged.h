@@ -14,9 +14,10 @@ int ew_merged_save(struct ew_profile *profile, const char *path, struct ew_error
 struct ew_merged_request {
     const ew_strings *names;    /* sorted: the functions that matter. NULL for all */
     struct ew_summary *summary; /* receives the whole file's, if not NULL */
+    uint64_t weight;            /* 0 stands for 1 */
 };
 
-/* Adds the file's counts to `profile`. Every byte is verified, whatever is requested. */
+/* Adds the file's counts to `profile`. Every byte is verified first, whatever is requested. */
 int ew_merged_add(struct ew_profile *profile, struct ew_bytes file,
                   struct ew_merged_request request, const char *path, struct ew_error *error);
 

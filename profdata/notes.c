@@ -57,7 +57,7 @@ static bool bind_module(struct ew_profile *profile, struct ew_arena *scratch, st
 {
     struct ew_reader in = ew_read(plain);
     EW_VECTOR(uint64_t *) probes = {0};
-    EW_VECTOR(struct ew_bound_site) sites = {0};
+    EW_VECTOR(ew_histogram *) sites = {0};
     for (uint32_t left = ew_get_count(&in); left > 0; left--) {
         const struct ew_record *record = ew_profile_intern(profile, ew_get_bytes(&in));
         if (!record)
@@ -65,7 +65,7 @@ static bool bind_module(struct ew_profile *profile, struct ew_arena *scratch, st
         for (uint32_t p = 0; p < record->key.probe_count; p++)
             EW_PUSH(scratch, probes, &record->counts[p]);
         for (uint32_t s = 0; s < record->key.site_count; s++)
-            EW_PUSH(scratch, sites, (struct ew_bound_site){record->samples, s});
+            EW_PUSH(scratch, sites, &record->samples[s]);
     }
     for (uint32_t left = ew_get_count(&in); left > 0; left--) {
         uint32_t site = ew_get_below(&in, sites.count);
@@ -201,7 +201,8 @@ static bool solve(const struct ew_recipe *recipe, const volatile uint64_t *count
 }
 
 static void apply_module(struct ew_profile *profile, struct ew_arena *scratch,
-                         const struct ew_module_notes *module, const volatile uint64_t *counters)
+                         const struct ew_module_notes *module, const volatile uint64_t *counters,
+                         uint64_t weight)
 {
     const volatile uint64_t *group =
         counters + module->counter_count - EW_GROUP_COUNTERS * module->sites.count;
@@ -212,27 +213,28 @@ static void apply_module(struct ew_profile *profile, struct ew_arena *scratch,
         counters += recipe->counter_count;
         for (size_t c = 0; ran && c < recipe->credits.count; c++) {
             uint64_t *count = module->probes[recipe->credits.at[c].probe];
-            *count = ew_add_saturating(*count, best[recipe->credits.at[c].value]);
+            *count = ew_add_saturating(
+                *count, ew_multiply_saturating(best[recipe->credits.at[c].value], weight));
         }
     }
     EW_EACH (site, module->sites) {
         for (size_t i = 1; i < EW_GROUP_COUNTERS; i++) {
             uint64_t slot = group[i];
             if (ew_is_slot(slot))
-                ew_samples_add(
-                    &profile->arena, site->samples,
-                    (struct ew_sample){site->site, ew_slot_value(slot), ew_slot_samples(slot)});
+                ew_histogram_add(&profile->arena, *site,
+                                 (struct ew_bar){ew_slot_value(slot), ew_slot_samples(slot)},
+                                 weight);
         }
         group += EW_GROUP_COUNTERS;
     }
 }
 
 void ew_notes_apply(struct ew_profile *profile, const struct ew_notes *notes,
-                    const volatile uint64_t *counters)
+                    const volatile uint64_t *counters, uint64_t weight)
 {
     struct ew_arena scratch = {0};
     EW_EACH (module, notes->modules) {
-        apply_module(profile, &scratch, *module, counters);
+        apply_module(profile, &scratch, *module, counters, weight);
         counters += (*module)->counter_count;
         ew_arena_clear(&scratch);
     }

@@ -24,15 +24,10 @@ uint32_t ew_notes_add_group(struct ew_notes_draft *draft, uint32_t site);
 /* The frame that goes in the object. */
 struct ew_bytes ew_notes_finish(struct ew_notes_draft *draft, uint64_t *checksum);
 
-struct ew_bound_site {
-    ew_samples *samples;
-    uint32_t site;
-};
-
 /* A module's notes, bound to the counts of a profile. */
 struct ew_module_notes {
     EW_VECTOR(struct ew_recipe) recipes;
-    EW_VECTOR(struct ew_bound_site) sites;
+    EW_VECTOR(ew_histogram *) sites;
     uint64_t **probes;
     size_t counter_count, most_values;
 };
@@ -49,6 +44,7 @@ struct ew_notes_cache {
     EW_VECTOR(struct ew_notes) binaries;
     EW_VECTOR(const struct ew_module_notes *) modules;
     struct ew_map by_binary_id, by_checksum;
+    EW_VECTOR(uint64_t) counters; /* room to unpack a dump in */
 };
 
 /* Gives `profile` a record for each function in some module frames, and appends the records'
@@ -63,6 +59,6 @@ int ew_notes_read(struct ew_profile *profile, struct ew_notes_cache *cache, stru
 
 /* Adds to the profile what a binary's counters say. A program may be writing to them. */
 void ew_notes_apply(struct ew_profile *profile, const struct ew_notes *notes,
-                    const volatile uint64_t *counters);
+                    const volatile uint64_t *counters, uint64_t weight);
 
 #endif

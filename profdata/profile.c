@@ -2,26 +2,6 @@
 
 #include "base/hash.h"
 
-void ew_samples_add(struct ew_arena *arena, ew_samples *samples, struct ew_sample sample)
-{
-    size_t at = 0;
-    uint64_t key = ew_pair_key(sample.site, sample.value);
-    for (size_t end = samples->count; at < end;) {
-        size_t middle = at + (end - at) / 2;
-        if (ew_pair_key(samples->at[middle].site, samples->at[middle].value) < key)
-            at = middle + 1;
-        else
-            end = middle;
-    }
-    if (at < samples->count && ew_pair_key(samples->at[at].site, samples->at[at].value) == key) {
-        samples->at[at].count = ew_add_saturating(samples->at[at].count, sample.count);
-    } else if (sample.count > 0) {
-        EW_RESERVE(arena, *samples, 1);
-        memmove(samples->at + at + 1, samples->at + at, (samples->count++ - at) * sizeof sample);
-        samples->at[at] = sample;
-    }
-}
-
 static uint64_t identity(struct ew_bytes description)
 {
     return ew_hash(description.data, description.size, 0);
@@ -38,7 +18,7 @@ struct ew_record *ew_profile_intern(struct ew_profile *profile, struct ew_bytes 
         if (!ew_function_decode_key(record.description, &record.key))
             return NULL;
         record.counts = EW_NEW(arena, uint64_t, record.key.probe_count);
-        record.samples = record.key.site_count ? EW_NEW(arena, ew_samples, 1) : NULL;
+        record.samples = EW_NEW(arena, ew_histogram, record.key.site_count);
         *id = (uint32_t)profile->records.count;
         EW_PUSH(arena, profile->records, record);
     }
@@ -66,6 +46,19 @@ void ew_profile_sort(struct ew_profile *profile)
     for (size_t i = 0; i < profile->records.count; i++)
         *ew_map_slot(&profile->arena, &profile->by_description,
                      identity(profile->records.at[i].description)) = (uint32_t)i;
+}
+
+void ew_profile_absorb(struct ew_profile *into, const struct ew_profile *from)
+{
+    into->runs = ew_add_saturating(into->runs, from->runs);
+    EW_EACH (other, from->records) {
+        const struct ew_record *record = ew_profile_intern(into, other->description);
+        for (uint32_t p = 0; record && p < record->key.probe_count; p++)
+            record->counts[p] = ew_add_saturating(record->counts[p], other->counts[p]);
+        for (uint32_t s = 0; record && s < record->key.site_count; s++)
+            EW_EACH (bar, other->samples[s])
+                ew_histogram_add(&into->arena, &record->samples[s], *bar, 1);
+    }
 }
 
 void ew_profile_subtract(struct ew_profile *profile, const struct ew_profile *earlier)

@@ -8,23 +8,14 @@
 #include "base/error.h"
 #include "base/map.h"
 #include "profdata/function.h"
-
-/* How often a value was sampled at one of a function's sites. */
-struct ew_sample {
-    uint32_t site, value;
-    uint64_t count;
-};
-typedef EW_VECTOR(struct ew_sample) ew_samples;
-
-/* Keeps `samples` sorted by site and value. */
-void ew_samples_add(struct ew_arena *arena, ew_samples *samples, struct ew_sample sample);
+#include "profdata/histogram.h"
 
 struct ew_record {
     struct ew_function_key key;
     struct ew_bytes description;
     /* These stay where they are when `records` moves. */
-    uint64_t *counts;    /* by probe */
-    ew_samples *samples; /* NULL if it has no sites */
+    uint64_t *counts;      /* by probe */
+    ew_histogram *samples; /* by site */
 };
 
 struct ew_profile {
@@ -46,6 +37,8 @@ struct ew_record *ew_profile_find(const struct ew_profile *profile, struct ew_by
 
 /* Puts the records in their one canonical order: by name, then by description. */
 void ew_profile_sort(struct ew_profile *profile);
+
+void ew_profile_absorb(struct ew_profile *into, const struct ew_profile *from);
 
 /* Takes away the counts of `earlier`, stopping at 0. */
 void ew_profile_subtract(struct ew_profile *profile, const struct ew_profile *earlier);

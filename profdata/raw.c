@@ -29,6 +29,7 @@ struct reading {
     struct ew_profile *profile;
     struct ew_notes notes;
     struct ew_dump dump; /* zeroed if there is none */
+    EW_VECTOR(struct ew_bytes) slabs;
     struct ew_error *error;
 };
 
@@ -59,13 +60,14 @@ static int find_notes(struct reading *r, struct ew_notes_cache *cache, const cha
     return 0;
 }
 
-static void add_counters(struct reading *r, uint64_t runs, const volatile uint64_t *counters)
+static void add_counters(struct reading *r, uint64_t runs, const volatile uint64_t *counters,
+                         uint64_t weight)
 {
-    r->profile->runs = ew_add_saturating(r->profile->runs, runs);
-    ew_notes_apply(r->profile, &r->notes, counters);
+    r->profile->runs = ew_add_saturating(r->profile->runs, ew_multiply_saturating(runs, weight));
+    ew_notes_apply(r->profile, &r->notes, counters, weight);
 }
 
-static int add_dump(struct reading *r, const char *path)
+static int read_dump(struct reading *r, struct ew_notes_cache *cache, const char *path)
 {
     struct ew_bytes file, plain;
     if (ew_file_read(&r->arena, path, &file, r->error) != 0)
@@ -77,14 +79,16 @@ static int add_dump(struct reading *r, const char *path)
         return ew_fail_damaged(r->error, path, "it is malformed");
     if (r->dump.binary_id != r->notes.binary_id || r->dump.counter_count != r->notes.counter_count)
         return fail_foreign(r, path);
-    uint64_t *counters = EW_NEW(&r->arena, uint64_t, r->notes.counter_count);
+    EW_RESERVE(&r->profile->arena, cache->counters, r->notes.counter_count);
+    uint64_t *counters = memset(cache->counters.at, 0, r->notes.counter_count * sizeof *counters);
     if (!ew_dump_unpack(&r->dump, counters))
         return ew_fail_damaged(r->error, path, "it is malformed");
-    add_counters(r, r->dump.runs, counters);
+
     return 0;
 }
 
-static int add_mapped_slab(struct reading *r, struct ew_bytes file, const char *path)
+/* Returns 1 if the slab has counts to add, 0 if not, or -1. */
+static int check_slab(struct reading *r, struct ew_bytes file, const char *path)
 {
     const struct ew_slab_header *header = (const void *)file.data;
     size_t size = sizeof *header + r->notes.counter_count * sizeof(uint64_t);
@@ -98,19 +102,20 @@ static int add_mapped_slab(struct reading *r, struct ew_bytes file, const char *
         return fail_foreign(r, path);
     if (file.size != size)
         return ew_fail_damaged(r->error, path, "it has the wrong size");
-    if (!ew_dump_absorbed(&r->dump, header->nonce))
-        add_counters(r, header->runs, (const uint64_t *)(header + 1));
-    return 0;
+    return !ew_dump_absorbed(&r->dump, header->nonce);
 }
 
-static int add_slab(struct reading *r, const char *path)
+static int map_slab(struct reading *r, const char *path)
 {
     struct ew_bytes file;
     if (ew_file_map(path, &file, r->error) != 0)
         return errno == ENOENT ? 0 : -1; /* folded into the dump since it was listed */
-    int status = add_mapped_slab(r, file, path);
-    ew_file_unmap(file);
-    return status;
+    int status = check_slab(r, file, path);
+    if (status > 0)
+        EW_PUSH(&r->arena, r->slabs, file);
+    else
+        ew_file_unmap(file);
+    return EW_MIN(status, 0);
 }
 
 /* A program that died before it wrote its notes leaves an empty slab and no counts. */
@@ -125,7 +130,7 @@ static bool are_all_empty(const char *const *files, size_t file_count)
 }
 
 int ew_raw_add(struct ew_profile *profile, struct ew_notes_cache *cache, const char *stem,
-               const char *const *files, size_t file_count, struct ew_error *error)
+               const char *const *files, size_t file_count, uint64_t weight, struct ew_error *error)
 {
     if (are_all_empty(files, file_count))
         return 0;
@@ -141,10 +146,18 @@ int ew_raw_add(struct ew_profile *profile, struct ew_notes_cache *cache, const c
     if (status == 0)
         status = find_notes(&r, cache, notes_path);
     if (status == 0)
-        status = add_dump(&r, ew_format(&r.arena, "%s" EW_DUMP_SUFFIX, stem));
+        status = read_dump(&r, cache, ew_format(&r.arena, "%s" EW_DUMP_SUFFIX, stem));
     for (size_t i = 0; status == 0 && i < file_count; i++)
         if (ew_ends_with(files[i], EW_SLAB_SUFFIX))
-            status = add_slab(&r, files[i]);
+            status = map_slab(&r, files[i]);
+    if (status == 0 && r.dump.end)
+        add_counters(&r, r.dump.runs, cache->counters.at, weight);
+    EW_EACH (slab, r.slabs) {
+        const struct ew_slab_header *header = (const void *)slab->data;
+        if (status == 0)
+            add_counters(&r, header->runs, (const uint64_t *)(header + 1), weight);
+        ew_file_unmap(*slab);
+    }
     if (lock >= 0)
         close(lock);
     ew_arena_free(&r.arena);

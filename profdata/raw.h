@@ -10,8 +10,10 @@ bool ew_is_raw_name(const char *name);
 /* The path of a raw file up to the end of the binary's id. */
 char *ew_raw_stem(struct ew_arena *arena, const char *path);
 
-/* Adds the profile whose files start with `stem`. `files` are those known to exist. */
+/* Adds the profile whose files start with `stem`. `files` are those known to exist. Nothing is
+ * counted unless all of them are sound. */
 int ew_raw_add(struct ew_profile *profile, struct ew_notes_cache *cache, const char *stem,
-               const char *const *files, size_t file_count, struct ew_error *error);
+               const char *const *files, size_t file_count, uint64_t weight,
+               struct ew_error *error);
 
 #endif

@@ -1,5 +1,6 @@
 # Included by the top Makefile.am.
-unit_tests = tests/unit/test_base tests/unit/test_counters tests/unit/test_frequency \
+unit_tests = tests/unit/test_base tests/unit/test_counters tests/unit/test_damage \
+    tests/unit/test_frequency \
     tests/unit/test_layout tests/unit/test_structure
 check_PROGRAMS = $(unit_tests)
 check_LIBRARIES = tests/unit/libgraphs.a
@@ -7,6 +8,8 @@ tests_unit_libgraphs_a_SOURCES = tests/unit/graphs.c tests/unit/graphs.h
 unit_libraries = tests/unit/libgraphs.a $(LDADD) -lcmocka -lm
 tests_unit_test_base_LDADD = $(unit_libraries)
 tests_unit_test_counters_LDADD = $(unit_libraries)
+tests_unit_test_damage_CPPFLAGS = $(AM_CPPFLAGS) -DEW_GOLDEN='"$(srcdir)/tests/golden"'
+tests_unit_test_damage_LDADD = $(unit_libraries)
 tests_unit_test_frequency_LDADD = $(unit_libraries)
 tests_unit_test_layout_SOURCES = tests/unit/test_layout.c \
     opt/arrange.c opt/bottoms.c opt/exttsp.c opt/machine.c

@@ -32,13 +32,6 @@ static inline size_t ew_gcov_unit_bytes(const struct ew_gcov_header *header)
     return header->major >= 12 ? 1 : 4;
 }
 
-static inline uint32_t ew_get_u32(struct ew_reader *in)
-{
-    uint32_t value = 0;
-    ew_get_into(in, &value, sizeof value);
-    return value;
-}
-
 int ew_gcov_read_header(struct ew_reader *in, uint32_t magic, struct ew_gcov_header *header,
                         const char *path, struct ew_error *error);
 
@@ -55,11 +48,6 @@ struct ew_gcov_record {
  * `*terminated` tells the first from the second. */
 bool ew_gcov_next(struct ew_reader *in, const struct ew_gcov_header *header,
                   struct ew_gcov_record *record, bool *terminated);
-
-static inline void ew_put_u32(struct ew_writer *out, uint32_t value)
-{
-    ew_put_raw(out, &value, sizeof value);
-}
 
 void ew_gcov_put_string(struct ew_writer *out, const struct ew_gcov_header *header,
                         const char *text);

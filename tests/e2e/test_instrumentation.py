@@ -48,7 +48,7 @@ def test_frequencies_agree_with_llvms_and_with_the_real_counts(work):
 
     for name in "main", "by_switch", "sum_positive", "count_down", "irreducible", "by_computed_goto":
         ours = [float(f) for f in re.findall(r"frequency ([^,\n]+)", section(printed.stdout, f"function {name}"))]
-        real = [int(row.split(" to ")[0].split()[-1]) for row in work.out(f"edgewise show -f {name} raw").splitlines()[3:]]
+        real = [int(row.split(" to ")[0].split()[-1]) for row in work.out(f"edgewise show -f {name} raw").split("samples of")[0].splitlines()[3:]]
         assert ours == pytest.approx([count / real[0] for count in real], rel=1e-2, abs=1e-3)
         if name not in ("irreducible", "by_computed_goto"):  # LLVM only approximates these
             theirs = re.findall(r"float = ([\d.]+)", section(printed.stderr, f"block-frequency-info: {name}"))

@@ -1,0 +1,35 @@
+#include "profdata/histogram.h"
+
+#include "base/bytes.h"
+
+void ew_histogram_add(struct ew_arena *arena, ew_histogram *histogram, struct ew_bar bar,
+                      uint64_t weight)
+{
+    size_t at = 0;
+    for (size_t end = histogram->count; at < end;) {
+        size_t middle = at + (end - at) / 2;
+        if (histogram->at[middle].value < bar.value)
+            at = middle + 1;
+        else
+            end = middle;
+    }
+    if (at == histogram->count || histogram->at[at].value != bar.value) {
+        EW_RESERVE(arena, *histogram, 1);
+        memmove(histogram->at + at + 1, histogram->at + at, (histogram->count++ - at) * sizeof bar);
+        histogram->at[at] = (struct ew_bar){bar.value, 0};
+    }
+    histogram->at[at].count =
+        ew_add_saturating(histogram->at[at].count, ew_multiply_saturating(bar.count, weight));
+}
+
+static int commonest_first(const void *left, const void *right)
+{
+    const struct ew_bar *a = left, *b = right;
+    return a->count != b->count ? EW_COMPARE(b->count, a->count) : EW_COMPARE(a->value, b->value);
+}
+
+void ew_histogram_keep_commonest(ew_histogram *histogram, size_t most)
+{
+    EW_SORT(*histogram, commonest_first);
+    histogram->count = EW_MIN(histogram->count, most);
+}

@@ -1,0 +1,199 @@
+/* .profdata: a header, summaries, and an on-disk hash table from names to their records. */
+#include "profdata/llvm/formats.h"
+#include "profdata/summary.h"
+
+enum { OLDEST = 7, WITH_BITMAPS = 11, USUAL = 12, WITH_SHORT_HASHES = 13, CONTEXT_HASH_BIT = 60 };
+
+static int read_record(const struct ew_llvm_input *input, struct ew_reader *in, const char *name,
+                       uint64_t name_hash, unsigned version)
+{
+    uint64_t hash = ew_get_u64(in);
+    struct ew_reader counters = ew_read(ew_get_raw(in, ew_multiply_saturating(ew_get_u64(in), 8)));
+    struct ew_reader bitmap = ew_read(
+        ew_get_raw(in, version >= WITH_BITMAPS ? ew_multiply_saturating(ew_get_u64(in), 8) : 0));
+    struct ew_llvm_shape shape = {.counters = (uint32_t)(ew_left(&counters) / 8),
+                                  .bitmap_bytes = (uint32_t)(ew_left(&bitmap) / 8)};
+    if (!ew_llvm_peek_sites(*in, &shape))
+        return ew_llvm_fail(input, "a function's record is malformed");
+    struct ew_llvm_record *record =
+        ew_llvm_intern(input->profile, name, name_hash, hash, shape, input->path, input->error);
+    if (!record)
+        return -1;
+    for (uint32_t c = 0; c < shape.counters; c++)
+        ew_llvm_add_count(&record->counters[c], ew_get_u64(&counters), input->weight);
+    for (uint32_t b = 0; input->weight > 0 && b < shape.bitmap_bytes; b++)
+        record->bitmap[b] |= (uint8_t)ew_get_u64(&bitmap);
+    ew_llvm_add_values(input, in, record, NULL, NULL);
+    return in->failed ? ew_llvm_fail(input, "a function's record is malformed") : 0;
+}
+
+static int read_item(const struct ew_llvm_input *input, struct ew_reader *in, unsigned version)
+{
+    uint64_t name_hash = ew_get_u64(in), name_bytes = ew_get_u64(in), data_bytes = ew_get_u64(in);
+    struct ew_bytes name = ew_get_raw(in, name_bytes);
+    struct ew_reader data = ew_read(ew_get_raw(in, data_bytes));
+    if (in->failed || ew_llvm_name_hash(name) != name_hash)
+        return ew_llvm_fail(input, "a function's entry is malformed");
+    for (const char *text = ew_copy(input->scratch, name.data, name.size); ew_left(&data) > 0;)
+        if (read_record(input, &data, text, name_hash, version) != 0)
+            return -1;
+    return 0;
+}
+
+int ew_llvm_read_indexed(const struct ew_llvm_input *input)
+{
+    struct ew_reader in = ew_read(input->file), table = in;
+    uint64_t header[5] = {0};
+    ew_get_into(&in, header, sizeof header);
+    unsigned version = (uint32_t)header[1];
+    if (!in.failed && (version < OLDEST || version > WITH_SHORT_HASHES))
+        return ew_fail(input->error,
+                       "%s: indexed profile version %u is %s than this Edgewise reads (%d to %d); "
+                       "use llvm-profdata",
+                       input->path, version, version < OLDEST ? "older" : "newer", OLDEST,
+                       WITH_SHORT_HASHES);
+    if (ew_llvm_take_flags(input->profile, header[1] >> 32 << 32, input->path, input->error) != 0)
+        return -1;
+    ew_get_raw(&in,
+               (uint64_t)8 * ((version >= 8) + (version >= 9) + (version >= 10) + (version >= 12)));
+    for (int summaries = header[1] & EW_LLVM_CONTEXT ? 2 : 1; summaries > 0; summaries--) {
+        uint64_t fields = ew_get_u64(&in), cutoffs = ew_get_u64(&in);
+        ew_get_raw(&in, ew_multiply_saturating(fields, 8));
+        ew_get_raw(&in, ew_multiply_saturating(cutoffs, 24));
+    }
+    ew_get_raw(&table, header[4]);
+    uint64_t buckets = ew_get_u64(&table), items = ew_get_u64(&table);
+    ew_get_raw(&table, ew_multiply_saturating(buckets, 8));
+    ew_get_raw(&table, (uint64_t)8 * ((version >= 9) + (version >= 12)));
+    /* The buckets follow each other, so the table itself is not needed to read them all. */
+    for (uint16_t in_bucket = 0; items > 0 && !in.failed && !table.failed; items--, in_bucket--) {
+        if (in_bucket == 0)
+            ew_get_into(&in, &in_bucket, sizeof in_bucket);
+        if (read_item(input, &in, version) != 0)
+            return -1;
+    }
+    return in.failed || table.failed ? ew_llvm_fail(input, "it is cut short") : 0;
+}
+
+static void write_summary(struct ew_writer *out, const struct ew_llvm_profile *profile,
+                          bool context)
+{
+    struct ew_summary summary = {0};
+    EW_VECTOR(uint64_t) counts = {0};
+    uint64_t largest[2] = {0, 0}; /* among first counters, and among the others */
+    EW_EACH (record, profile->records) {
+        if (profile->flags & EW_LLVM_CONTEXT &&
+            ((*record)->hash >> CONTEXT_HASH_BIT & 1) != context)
+            continue;
+        summary.functions++;
+        summary.counts += (*record)->shape.counters;
+        for (uint32_t c = 0; c < (*record)->shape.counters; c++) {
+            uint64_t count = (*record)->counters[c];
+            largest[c > 0] = EW_MAX(largest[c > 0], count);
+            if (count > 0)
+                EW_PUSH(out->arena, counts, count);
+        }
+    }
+    ew_summarize_values(&summary, counts.at, counts.count);
+    const uint64_t fields[] = {6,          EW_CUTOFF_COUNT, summary.functions, summary.counts,
+                               largest[0], summary.largest, largest[1],        summary.total};
+    ew_put_raw(out, fields, sizeof fields);
+    for (int c = 0; c < EW_CUTOFF_COUNT; c++)
+        ew_put_raw(out,
+                   (const uint64_t[]){ew_cutoffs[c], summary.at[c].least, summary.at[c].counts},
+                   3 * sizeof(uint64_t));
+}
+
+/* The records of one name. */
+struct item {
+    uint64_t bucket;
+    size_t first, end;
+};
+
+static int by_bucket(const void *left, const void *right)
+{
+    const struct item *a = left, *b = right;
+    return a->bucket != b->bucket ? EW_COMPARE(a->bucket, b->bucket)
+                                  : EW_COMPARE(a->first, b->first);
+}
+
+static void patch(struct ew_writer *out, size_t offset, uint64_t value)
+{
+    memcpy(out->at + offset, &value, sizeof value);
+}
+
+static void write_item(struct ew_writer *out, struct ew_llvm_record *const *records,
+                       struct item item)
+{
+    const char *name = records[item.first]->name;
+    ew_put_raw(out, (const uint64_t[]){records[item.first]->name_hash, strlen(name), 0},
+               3 * sizeof(uint64_t));
+    size_t size_at = out->count - sizeof(uint64_t);
+    ew_put_raw(out, name, strlen(name));
+    size_t start = out->count;
+    for (size_t r = item.first; r < item.end; r++) {
+        const struct ew_llvm_record *record = records[r];
+        ew_put_u64(out, record->hash);
+        ew_put_u64(out, record->shape.counters);
+        ew_put_raw(out, record->counters, record->shape.counters * sizeof(uint64_t));
+        ew_put_u64(out, record->shape.bitmap_bytes);
+        for (uint32_t b = 0; b < record->shape.bitmap_bytes; b++)
+            ew_put_u64(out, record->bitmap[b]);
+        ew_llvm_put_values(out, record);
+    }
+    patch(out, size_at, out->count - start);
+}
+
+/* Clang 22 cuts its front end's hashes to 60 bits, and expects them so only in version 13, which
+ * clang 19 refuses. A raw profile does not say who wrote it, but its long hashes do. */
+static unsigned choose_version(const struct ew_llvm_profile *profile)
+{
+    uint64_t bits = 0;
+    EW_EACH (record, profile->records)
+        bits |= (*record)->hash;
+    return !(profile->flags & EW_LLVM_IR) && bits >> 48 != 0 && bits >> 60 == 0 ? WITH_SHORT_HASHES
+                                                                                : USUAL;
+}
+
+void ew_llvm_write_indexed(struct ew_writer *out, const struct ew_llvm_profile *profile)
+{
+    enum { TABLE = 4, BINARY_IDS = 6, VTABLE_NAMES = 8, HEADER_WORDS };
+    ew_put_raw(out,
+               (const uint64_t[HEADER_WORDS]){EW_LLVM_INDEXED_MAGIC,
+                                              profile->flags | choose_version(profile)},
+               HEADER_WORDS * sizeof(uint64_t));
+    write_summary(out, profile, false);
+    if (profile->flags & EW_LLVM_CONTEXT)
+        write_summary(out, profile, true);
+
+    struct ew_llvm_record *const *records = profile->records.at;
+    uint64_t bucket_count = 1;
+    while (3 * bucket_count < 4 * profile->records.count)
+        bucket_count *= 2;
+    EW_VECTOR(struct item) items = {0};
+    for (size_t first = 0, end = 0; first < profile->records.count; first = end) {
+        while (end < profile->records.count && records[end]->name_hash == records[first]->name_hash)
+            end++;
+        EW_PUSH(out->arena, items,
+                (struct item){records[first]->name_hash & (bucket_count - 1), first, end});
+    }
+    EW_SORT(items, by_bucket);
+    uint64_t *offsets = EW_NEW(out->arena, uint64_t, bucket_count);
+    for (size_t first = 0, end = 0; first < items.count; first = end) {
+        while (end < items.count && items.at[end].bucket == items.at[first].bucket)
+            end++;
+        offsets[items.at[first].bucket] = out->count;
+        ew_put_raw(out, &(uint16_t){(uint16_t)(end - first)}, sizeof(uint16_t));
+        for (size_t i = first; i < end; i++)
+            write_item(out, records, items.at[i]);
+    }
+    ew_put_raw(out, &(uint64_t){0}, -out->count % 8);
+    patch(out, TABLE * sizeof(uint64_t), out->count);
+    ew_put_u64(out, bucket_count);
+    ew_put_u64(out, items.count);
+    ew_put_raw(out, offsets, bucket_count * sizeof *offsets);
+    for (size_t empty = BINARY_IDS; empty <= VTABLE_NAMES; empty += VTABLE_NAMES - BINARY_IDS) {
+        patch(out, empty * sizeof(uint64_t), out->count);
+        ew_put_u64(out, 0);
+    }
+}

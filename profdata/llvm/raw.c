@@ -1,0 +1,163 @@
+/* .profraw: a dump of the program's own sections. Several may follow each other in one file. */
+#include "profdata/frame.h"
+#include "profdata/llvm/formats.h"
+
+enum { RAW_VERSION = 10 };
+
+struct header {
+    uint64_t magic, version, binary_id_bytes, record_count, padding_before_counters, counter_count,
+        padding_after_counters, bitmap_bytes, padding_after_bitmap, name_bytes, counters_delta,
+        bitmap_delta, names_delta, vtable_count, vtable_name_bytes, last_value_kind;
+};
+
+struct record {
+    uint64_t name_hash, hash, counters_offset, bitmap_offset, address, values;
+    uint32_t counters;
+    uint16_t sites[EW_LLVM_VALUE_KINDS], padding;
+    uint32_t bitmap_bytes;
+};
+
+struct sections {
+    struct header header;
+    struct ew_bytes records, counters, bitmap, packed_names;
+    /* Unpacked only when a function is new to the profile. */
+    ew_strings names;
+    struct ew_map name_of_hash;
+    struct ew_map targets;
+    uint64_t *target_hashes;
+};
+
+static bool unpack_names(struct ew_arena *scratch, struct sections *s)
+{
+    for (struct ew_reader in = ew_read(s->packed_names); ew_left(&in) > 0;) {
+        uint64_t plain_bytes = ew_get_number(&in),
+                 packed_bytes = plain_bytes ? ew_get_number(&in) : 0;
+        struct ew_bytes text = ew_get_raw(&in, packed_bytes ? packed_bytes : plain_bytes);
+        if (in.failed || (packed_bytes && !ew_inflate(scratch, text, plain_bytes, &text)))
+            return false;
+        for (size_t at = 0; at < text.size;) {
+            const uint8_t *end = memchr(text.data + at, 1, text.size - at);
+            struct ew_bytes name = {text.data + at,
+                                    end ? (size_t)(end - text.data) - at : text.size - at};
+            uint32_t *index = ew_map_slot(scratch, &s->name_of_hash, ew_llvm_name_hash(name));
+            if (*index == EW_NONE) {
+                *index = (uint32_t)s->names.count;
+                EW_PUSH(scratch, s->names, ew_copy(scratch, name.data, name.size));
+            }
+            at += name.size + 1;
+        }
+    }
+    return true;
+}
+
+static int read_sections(const struct ew_llvm_input *input, struct ew_reader *in,
+                         struct sections *s)
+{
+    const struct header *header = &s->header;
+    ew_get_into(in, &s->header, sizeof s->header);
+    if (in->failed || header->magic != EW_LLVM_RAW_MAGIC)
+        return ew_llvm_fail(input, "it is cut short");
+    if ((uint32_t)header->version != RAW_VERSION)
+        return ew_fail(input->error,
+                       "%s: raw profile version %u is not %d, that of clang 19 to 22; convert it "
+                       "with its own llvm-profdata",
+                       input->path, (unsigned)header->version, RAW_VERSION);
+    if (header->vtable_count > 0)
+        return ew_fail(input->error, "%s: vtable profiles are not supported; use llvm-profdata",
+                       input->path);
+    ew_get_raw(in, header->binary_id_bytes);
+    s->records =
+        ew_get_raw(in, ew_multiply_saturating(header->record_count, sizeof(struct record)));
+    ew_get_raw(in, header->padding_before_counters);
+    s->counters = ew_get_raw(in, ew_multiply_saturating(header->counter_count, sizeof(uint64_t)));
+    ew_get_raw(in, header->padding_after_counters);
+    s->bitmap = ew_get_raw(in, header->bitmap_bytes);
+    ew_get_raw(in, header->padding_after_bitmap);
+    s->packed_names = ew_get_raw(in, header->name_bytes);
+    ew_get_raw(in, -header->name_bytes % 8);
+    if (in->failed)
+        return ew_llvm_fail(input, "it is cut short");
+    return ew_llvm_take_flags(input->profile, header->version >> 32 << 32, input->path,
+                              input->error);
+}
+
+static struct record record_at(const struct sections *s, size_t index)
+{
+    struct record record;
+    memcpy(&record, s->records.data + index * sizeof record, sizeof record);
+    return record;
+}
+
+static bool holds(struct ew_bytes section, uint64_t offset, uint64_t size_bytes)
+{
+    return size_bytes == 0 || (offset <= section.size && size_bytes <= section.size - offset);
+}
+
+static const char *find_name(const struct ew_llvm_input *input, struct sections *s,
+                             const struct record *raw)
+{
+    const struct ew_llvm_record *known = ew_llvm_find(input->profile, raw->name_hash, raw->hash);
+    if (known)
+        return known->name;
+    if (s->names.count == 0 && !unpack_names(input->scratch, s))
+        return NULL;
+    uint32_t index = ew_map_get(&s->name_of_hash, raw->name_hash);
+    return index < s->names.count ? s->names.at[index] : NULL;
+}
+
+/* `values` is what follows the sections. `*claimed` sums the records' counters and sites. */
+static int add_record(const struct ew_llvm_input *input, struct sections *s, size_t index,
+                      struct ew_reader *values, uint64_t *claimed)
+{
+    struct record raw = record_at(s, index);
+    struct ew_llvm_shape shape = {
+        raw.counters, raw.bitmap_bytes, {raw.sites[0], raw.sites[1], raw.sites[2]}};
+    uint64_t counters_at = raw.counters_offset - s->header.counters_delta + index * sizeof raw;
+    uint64_t bitmap_at = raw.bitmap_offset - s->header.bitmap_delta + index * sizeof raw;
+    uint32_t sites = shape.sites[0] + shape.sites[1] + shape.sites[2];
+    *claimed += (uint64_t)raw.counters + raw.bitmap_bytes + sites;
+    if (raw.counters == 0 || !holds(s->counters, counters_at, raw.counters * sizeof(uint64_t)) ||
+        !holds(s->bitmap, bitmap_at, raw.bitmap_bytes) || *claimed > 4 * input->file.size)
+        return ew_llvm_fail(input, "a function's counters are out of bounds");
+    const char *name = find_name(input, s, &raw);
+    if (!name)
+        return ew_llvm_fail(input, "a function's name is missing");
+    struct ew_llvm_record *record = ew_llvm_intern(input->profile, name, raw.name_hash, raw.hash,
+                                                   shape, input->path, input->error);
+    if (!record)
+        return -1;
+    for (uint32_t c = 0; input->weight > 0 && c < raw.counters; c++) {
+        uint64_t count;
+        memcpy(&count, s->counters.data + counters_at + c * sizeof count, sizeof count);
+        if (count)
+            ew_llvm_add_count(&record->counters[c], count, input->weight);
+    }
+    for (uint32_t b = 0; input->weight > 0 && b < raw.bitmap_bytes; b++)
+        record->bitmap[b] |= s->bitmap.data[bitmap_at + b];
+    if (sites > 0)
+        ew_llvm_add_values(input, values, record, &s->targets, s->target_hashes);
+    return values->failed ? ew_llvm_fail(input, "its value data is cut short or malformed") : 0;
+}
+
+int ew_llvm_read_raw(const struct ew_llvm_input *input)
+{
+    uint64_t claimed = 0;
+    for (struct ew_reader in = ew_read(input->file); ew_left(&in) > 0;) {
+        struct sections s = {0};
+        if (read_sections(input, &in, &s) != 0)
+            return -1;
+        s.target_hashes = EW_NEW(input->scratch, uint64_t, s.header.record_count);
+        for (uint32_t i = 0; input->weight > 0 && i < s.header.record_count; i++) {
+            struct record record = record_at(&s, i);
+            s.target_hashes[i] = record.name_hash;
+            if (record.address)
+                *ew_map_slot(input->scratch, &s.targets, record.address) = i;
+        }
+        for (size_t i = 0; i < s.header.record_count; i++)
+            if (add_record(input, &s, i, &in, &claimed) != 0)
+                return -1;
+        while (ew_left(&in) > 0 && *in.at == 0)
+            in.at++;
+    }
+    return 0;
+}
