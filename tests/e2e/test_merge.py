@@ -72,7 +72,9 @@ def test_gcda_trees_merge_as_gcov_tool_does(work):
     judges = zip(gcda_numbers(work, "theirs/sub/machine.gcda"), gcda_numbers(work, "machine.gcda"), strict=True)
     assert ours == [runtime if tool[0] in ("topn", "indirect_call") else tool for tool, runtime in judges]
     work.run("cp ours/sub/machine.gcda .; gcc -O2 -Werror -Wmissing-profile -fprofile-use -c machine.c")
-    work.run("edgewise merge 1 2 -o part; edgewise merge 3 part -o part; cmp part/sub/machine.gcda machine.gcda")
+    work.run("edgewise merge 2 1 3 -o again; cmp again/sub/machine.gcda machine.gcda")
+    work.run("edgewise merge 1 2 -o part; edgewise merge 3 part -o part")
+    assert gcda_numbers(work, "part/sub/machine.gcda") == ours  # one site has over 32 values
     work.run("gcc -O0 --coverage -c machine.c; gcc --coverage machine.o; rm machine.gcda; ./a.out; mv machine.gcda 2/sub")
     assert "another compilation" in work.fails("edgewise merge 1 2 -o ours")
 
