@@ -53,7 +53,8 @@ bin_edgewise_SOURCES = \
     cli/command.c cli/command.h cli/export.c cli/main.c cli/merge.c cli/overlap.c cli/report.c \
     cli/show.c cli/snapshot.c cli/sources.c cli/sources.h
 
-EXTRA_DIST = LICENSE $(site_assets) runtime/exports $(runtime_sources) $(runtime_headers)
+EXTRA_DIST = LICENSE README.md CHANGELOG.md docs scripts bench \
+    $(site_assets) runtime/exports $(runtime_sources) $(runtime_headers)
 
 driver_sources = \
     cli/driver/command.c cli/driver/command.h cli/driver/main.c

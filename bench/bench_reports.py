@@ -21,8 +21,10 @@ def compare(setup: Setup, title: str, commands: Mapping[str, tuple[Path, str]], 
         directory, command = commands[name]
         setup.fresh(out.name)
         env = {"PATH": f"{setup.bin}:{os.environ['PATH']}", "OUT": str(out)}
-        usage = measure.run(["sh", "-c", command], directory, env)
-        peaks[name] = usage.peak_mb
+        # A child's own peak starts at this process's size, so GNU time stands in between.
+        peak = setup.work / "peak-kb"
+        usage = measure.run(["time", "-f", "%M", "-o", peak, "sh", "-c", command], directory, env)
+        peaks[name] = int(peak.read_text()) / 1024
         return usage.wall_s
 
     trials = {name: partial(trial, name) for name in commands}
@@ -51,7 +53,7 @@ def multiplied(setup: Setup, tree: Path, times: int) -> Path:
 
 
 def run(setup: Setup) -> None:
-    debian.install("grcov", "lcov")
+    debian.install("grcov", "lcov", "time")
     gcc, ours = cpython.tested(setup, "gcc"), cpython.tested(setup, "edgewise")
     data = "$(find $PWD -name '*.gcda')"
     cores = len(os.sched_getaffinity(0))
