@@ -10,7 +10,7 @@ AC_PROG_CXX
 AM_PROG_AR
 AC_PROG_RANLIB
 AC_CHECK_TOOL([OBJCOPY], [objcopy])
-AC_CHECK_PROGS([PYTEST], [pytest-3 pytest], [pytest])
+AC_CHECK_PROGS([PYTEST], [pytest-3 pytest], [pytest-3])
 
 dnl EW_REQUIRE(HEADER, PACKAGE)
 AC_DEFUN([EW_REQUIRE],
