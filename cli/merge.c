@@ -27,9 +27,10 @@ enum {
 static bool parse_weighted(const char *text, struct ew_weighted_path *input)
 {
     size_t digits = strspn(text, "0123456789");
-    if (digits == 0 || digits > 18 || text[digits] != ',' || strtoull(text, NULL, 10) == 0)
+    uint64_t weight = strtoull(text, NULL, 10);
+    if (digits == 0 || digits > 18 || text[digits] != ',' || weight == 0)
         return false;
-    *input = (struct ew_weighted_path){text + digits + 1, strtoull(text, NULL, 10)};
+    *input = (struct ew_weighted_path){text + digits + 1, weight};
     return true;
 }
 

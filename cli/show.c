@@ -243,9 +243,13 @@ int ew_show_main(struct ew_arena *arena, int argc, char **argv, struct ew_error 
         return -1;
     ew_profile_sort(&profile);
     EW_VECTOR(struct shown) shown = {0};
-    EW_EACH (record, profile.records)
-        if (options.function ? has_name(record, options.function) : ew_record_weight(record) > 0)
-            EW_PUSH(arena, shown, (struct shown){record, ew_record_weight(record)});
+    EW_EACH (record, profile.records) {
+        if (options.function && !has_name(record, options.function))
+            continue;
+        uint64_t weight = ew_record_weight(record);
+        if (options.function || weight > 0)
+            EW_PUSH(arena, shown, (struct shown){record, weight});
+    }
     if (options.function && shown.count == 0)
         return ew_fail(error, "%s: has no function named '%s'; try a pattern such as '*%s*'",
                        paths.at[0], options.function, options.function);
@@ -254,7 +258,7 @@ int ew_show_main(struct ew_arena *arena, int argc, char **argv, struct ew_error 
         shown.count = EW_MIN(shown.count, options.top);
 
     struct targets targets = {.records = profile.records.at};
-    for (uint32_t r = 0; r < profile.records.count; r++)
+    for (uint32_t r = 0; options.function && r < profile.records.count; r++)
         *ew_map_slot(arena, &targets.by_id,
                      ew_target_id(profile.records.at[r].key.name, profile.records.at[r].key.unit)) =
             r;
