@@ -3,7 +3,7 @@ WARNINGS = -Wall -Wextra -Wshadow $(WERROR)
 AM_CPPFLAGS = -I$(srcdir) -D_GNU_SOURCE
 AM_CFLAGS = -std=c11 -fPIC -fvisibility=hidden $(WARNINGS)
 AM_LDFLAGS = -Wl,--as-needed
-LDADD = libedgewise.a -lz -lelf -liberty -lmd -lutf8proc -lm -lpthread
+LDADD = libedgewise.a -ldeflate -lz -lelf -liberty -lmd -lutf8proc -lm -lpthread
 
 # Everything that needs no LLVM.
 noinst_LIBRARIES = libedgewise.a
@@ -16,13 +16,15 @@ libedgewise_a_SOURCES = \
     cfg/flow.c cfg/flow.h cfg/frequency.c cfg/frequency.h cfg/graph.c cfg/graph.h \
     cfg/probability.c cfg/probability.h cfg/sets.h cfg/spanning.c cfg/spanning.h cfg/visits.c \
     cfg/visits.h \
-    profdata/checksum.h profdata/counts.c profdata/counts.h profdata/dump.h profdata/frame.c \
-    profdata/frame.h profdata/function.c profdata/function.h profdata/histogram.c \
-    profdata/histogram.h profdata/inputs.c profdata/inputs.h profdata/layout.h profdata/merged.c \
-    profdata/merged.h profdata/notes.c profdata/notes.h profdata/object.c profdata/object.h \
-    profdata/overlap.c profdata/overlap.h profdata/profile.c profdata/profile.h profdata/raw.c \
-    profdata/raw.h profdata/recipe.c profdata/recipe.h profdata/samples.h profdata/summary.c \
-    profdata/summary.h \
+    profdata/checksum.h profdata/chunk.c profdata/chunk.h profdata/counts.c profdata/counts.h \
+    profdata/draft.c profdata/draft.h profdata/dump.h profdata/frame.c profdata/frame.h \
+    profdata/function.c profdata/function.h profdata/histogram.c profdata/histogram.h \
+    profdata/inputs.c profdata/inputs.h profdata/journal.c profdata/journal.h profdata/layout.h \
+    profdata/lookup.c profdata/lookup.h profdata/merged.c profdata/merged.h profdata/notes.c \
+    profdata/notes.h profdata/object.c profdata/object.h profdata/overlap.c profdata/overlap.h \
+    profdata/profile.c profdata/profile.h profdata/raw.c profdata/raw.h profdata/readings.c \
+    profdata/readings.h profdata/recipe.c profdata/recipe.h profdata/record.c profdata/record.h \
+    profdata/samples.h profdata/summary.c profdata/summary.h \
     profdata/gcov/chain.c profdata/gcov/chain.h profdata/gcov/data.c profdata/gcov/data.h \
     profdata/gcov/graph.c profdata/gcov/graph.h profdata/gcov/notes.c profdata/gcov/notes.h \
     profdata/gcov/stream.c profdata/gcov/stream.h profdata/gcov/sum.c profdata/gcov/sum.h \
@@ -83,20 +85,26 @@ include_HEADERS = runtime/edgewise.h
 CLEANFILES = $(support_DATA) $(supportinclude_DATA)
 
 lib_edgewise_plugin_so_SOURCES = \
-    ir/estimate.c ir/estimate.h ir/graph.c ir/graph.h ir/host.cpp ir/host.h ir/identity.c \
-    ir/identity.h ir/job.h ir/pass.h ir/sites.c ir/sites.h ir/values.c ir/values.h \
+    ir/blockmap.c ir/blockmap.h ir/diamond.c ir/diamond.h ir/embed.c ir/embed.h ir/estimate.c \
+    ir/estimate.h ir/graph.c ir/graph.h ir/host.cpp ir/host.h ir/identity.c ir/identity.h \
+    ir/job.h ir/outline.c ir/outline.h ir/pass.h ir/prefix.c ir/prefix.h ir/sites.c ir/sites.h \
+    ir/ssa.c ir/ssa.h ir/values.c ir/values.h \
     instrument/access.c instrument/access.h instrument/choose.c instrument/choose.h \
     instrument/code.c instrument/code.h instrument/describe.c instrument/describe.h \
     instrument/effects.c instrument/effects.h instrument/expand.c instrument/expand.h \
     instrument/forks.c instrument/forks.h instrument/increments.c instrument/increments.h \
     instrument/loops.c instrument/loops.h instrument/lower.c instrument/lower.h \
-    instrument/network.c instrument/network.h instrument/probes.c instrument/probes.h \
-    instrument/resolvers.c instrument/resolvers.h instrument/sampling.c instrument/sampling.h \
-    instrument/selects.c instrument/selects.h instrument/sources.c instrument/sources.h \
-    instrument/stops.c instrument/stops.h \
+    instrument/network.c instrument/network.h instrument/numbering.c instrument/numbering.h \
+    instrument/probes.c instrument/probes.h instrument/resolvers.c instrument/resolvers.h \
+    instrument/sampling.c instrument/sampling.h instrument/selects.c instrument/selects.h \
+    instrument/sources.c instrument/sources.h instrument/stacks.c instrument/stacks.h \
+    instrument/stops.c instrument/stops.h instrument/watches.c instrument/watches.h \
     opt/annotate.c opt/annotate.h opt/arrange.c opt/arrange.h opt/bottoms.c opt/bottoms.h \
-    opt/exttsp.c opt/exttsp.h opt/layout.c opt/layout.h opt/machine.c opt/machine.h opt/match.c \
-    opt/match.h opt/summary.c opt/summary.h opt/values.c opt/values.h \
+    opt/branchless.c opt/branchless.h opt/contexts.c opt/contexts.h opt/exttsp.c opt/exttsp.h \
+    opt/instances.h opt/journal.c opt/journal.h opt/layout.c opt/layout.h opt/loops.c \
+    opt/loops.h opt/machine.c opt/machine.h opt/match.c opt/match.h opt/paths.c opt/paths.h \
+    opt/rotate.c opt/rotate.h opt/summary.c opt/summary.h opt/values.c opt/values.h \
+    opt/weights.c opt/weights.h \
     plugin/passes.c
 lib_edgewise_plugin_so_CPPFLAGS = $(AM_CPPFLAGS) -isystem $(LLVM_INCLUDEDIR)
 lib_edgewise_plugin_so_CXXFLAGS = $(LLVM_CXXFLAGS) -fPIC -fvisibility=hidden -Wall -Wextra $(WERROR) -g0

@@ -16,6 +16,7 @@ dnl EW_REQUIRE(HEADER, PACKAGE)
 AC_DEFUN([EW_REQUIRE],
   [AC_CHECK_HEADER([$1], [], [AC_MSG_ERROR([$1 is missing; on Debian, install $2])], [ ])])
 EW_REQUIRE([zlib.h], [zlib1g-dev])
+EW_REQUIRE([libdeflate.h], [libdeflate-dev])
 EW_REQUIRE([libelf.h], [libelf-dev])
 EW_REQUIRE([md5.h], [libmd-dev])
 EW_REQUIRE([utf8proc.h], [libutf8proc-dev])

@@ -20,11 +20,16 @@ static _Noreturn void out_of_memory(void)
     _Exit(EXIT_FAILURE);
 }
 
+void *ew_must(void *allocated)
+{
+    if (!allocated)
+        out_of_memory();
+    return allocated;
+}
+
 static char *add_chunk(struct ew_arena *arena, size_t size_bytes)
 {
-    struct ew_arena_chunk *chunk = calloc(1, sizeof *chunk + size_bytes);
-    if (!chunk)
-        out_of_memory();
+    struct ew_arena_chunk *chunk = ew_must(calloc(1, sizeof *chunk + size_bytes));
     chunk->next = arena->chunks;
     chunk->size_bytes = size_bytes;
     arena->chunks = chunk;

@@ -30,6 +30,9 @@ void *ew_arena_alloc(struct ew_arena *arena, size_t count, size_t size_bytes)
     __attribute__((returns_nonnull));
 void ew_arena_free(struct ew_arena *arena);
 
+/* Passes on what a library allocated, and treats NULL as running out of memory. */
+void *ew_must(void *allocated) __attribute__((returns_nonnull));
+
 /* Ends all allocations but keeps the newest chunk, for an arena that is filled again and again. */
 void ew_arena_clear(struct ew_arena *arena);
 
@@ -75,6 +78,15 @@ void *ew_vector_grow(struct ew_arena *arena, void *elements, size_t *capacity, s
 #define EW_EACH(item, vector)                                                                      \
     for (__typeof__(*(vector).at) *(item) = (vector).at;                                           \
          (item) && (item) != (vector).at + (vector).count; (item)++)
+
+/* Sets `index` to the least value below `count` for which `holds`, an expression in `index` that
+ * stays true once it is; or else to `count`. */
+#define EW_FIRST_WHERE(index, count, holds)                                                        \
+    do {                                                                                           \
+        size_t low_ = 0, high_ = (count);                                                          \
+        while (((index) = low_ + (high_ - low_) / 2) < high_)                                      \
+            (void)((holds) ? (high_ = (index)) : (low_ = (index) + 1));                            \
+    } while (0)
 
 void ew_sort(void *elements, size_t count, size_t size_bytes,
              int (*compare)(const void *, const void *));

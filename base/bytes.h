@@ -177,4 +177,9 @@ static inline uint64_t ew_multiply_saturating(uint64_t a, uint64_t b)
     return __builtin_mul_overflow(a, b, &product) ? UINT64_MAX : product;
 }
 
+static inline uint64_t ew_round_count(double count)
+{
+    return count >= 0x1p63 ? INT64_MAX : count > 0 ? (uint64_t)(count + 0.5) : 0;
+}
+
 #endif

@@ -70,6 +70,19 @@ void ew_file_unmap(struct ew_bytes bytes)
         munmap((void *)bytes.data, bytes.size);
 }
 
+int ew_file_view(struct ew_arena *arena, const char *path, struct ew_bytes *out,
+                 struct ew_bytes *mapping, struct ew_error *error)
+{
+    struct stat status;
+    *mapping = (struct ew_bytes){0};
+    if (stat(path, &status) != 0 || !S_ISREG(status.st_mode))
+        return ew_file_read(arena, path, out, error);
+    if (ew_file_map(path, out, error) != 0)
+        return -1;
+    *mapping = *out;
+    return 0;
+}
+
 static int fail_writing(struct ew_output *output, struct ew_error *error)
 {
     ew_error_set(error, "%s: cannot write: %s", output->path, strerror(errno));

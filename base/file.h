@@ -18,6 +18,10 @@ bool ew_file_read_all(struct ew_arena *arena, int fd, size_t size_hint, struct e
 int ew_file_map(const char *path, struct ew_bytes *out, struct ew_error *error);
 void ew_file_unmap(struct ew_bytes bytes);
 
+/* Maps a regular file and reads any other. Afterwards unmap `mapping`, which may be empty. */
+int ew_file_view(struct ew_arena *arena, const char *path, struct ew_bytes *out,
+                 struct ew_bytes *mapping, struct ew_error *error);
+
 /* Output is written beside its destination and renamed when complete. A NULL
  * path or "-" is standard output; devices and pipes are written in place. */
 struct ew_output {

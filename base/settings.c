@@ -5,8 +5,10 @@
 #include <string.h>
 
 static const char *const MODES[EW_MODE_COUNT] = {"none", "train", "cover", "use"};
-static const char *const STEPS[EW_STEP_COUNT] = {"annotation", "values", "placement",
-                                                 "loop-bottoms", "splitting"};
+static const char *const STAGES[EW_STAGE_COUNT] = {"whole", "before-link", "at-link"};
+static const char *const STEPS[EW_STEP_COUNT] = {
+    "annotation", "values",    "context",      "predictability", "rotation", "peeling",
+    "cloning",    "placement", "loop-bottoms", "splitting",      "journal"};
 
 static int find_name(const char *const *names, int count, const char *what, const char *name,
                      struct ew_error *error)
@@ -41,6 +43,11 @@ int ew_settings_parse(struct ew_settings *settings, const char *option, struct e
         if (mode < 0)
             return -1;
         settings->mode = (enum ew_mode)mode;
+    } else if (ew_starts_with(option, "stage=")) {
+        int stage = find_name(STAGES, EW_STAGE_COUNT, "stage", value, error);
+        if (stage < 0)
+            return -1;
+        settings->stage = (enum ew_stage)stage;
     } else if (ew_starts_with(option, "profile=")) {
         settings->profile = value;
     } else if (ew_starts_with(option, "directory=")) {
@@ -54,10 +61,11 @@ int ew_settings_parse(struct ew_settings *settings, const char *option, struct e
             return -1;
         settings->disabled[step] = true;
     } else {
-        return ew_fail(error,
-                       "unknown setting '%s'; choose from mode=, profile=, directory=, disable=, "
-                       "strip-lines, fibers",
-                       option);
+        return ew_fail(
+            error,
+            "unknown setting '%s'; choose from mode=, stage=, profile=, directory=, disable=, "
+            "strip-lines, fibers",
+            option);
     }
     return 0;
 }
@@ -66,6 +74,8 @@ ew_strings ew_settings_format(struct ew_arena *arena, const struct ew_settings *
 {
     ew_strings options = {0};
     EW_PUSH(arena, options, ew_format(arena, "mode=%s", MODES[settings->mode]));
+    if (settings->stage != EW_WHOLE_COMPILE)
+        EW_PUSH(arena, options, ew_format(arena, "stage=%s", STAGES[settings->stage]));
     if (settings->profile)
         EW_PUSH(arena, options, ew_format(arena, "profile=%s", settings->profile));
     if (settings->directory)

@@ -11,14 +11,24 @@ enum ew_mode { EW_MODE_NONE, EW_MODE_TRAIN, EW_MODE_COVER, EW_MODE_USE, EW_MODE_
 enum ew_step {
     EW_STEP_ANNOTATION,
     EW_STEP_VALUES,
+    EW_STEP_CONTEXT,
+    EW_STEP_PREDICTABILITY,
+    EW_STEP_ROTATION,
+    EW_STEP_PEELING,
+    EW_STEP_CLONING,
     EW_STEP_PLACEMENT,
     EW_STEP_LOOP_BOTTOMS,
     EW_STEP_SPLITTING,
+    EW_STEP_JOURNAL,
     EW_STEP_COUNT
 };
 
+/* Link-time optimization runs the late passes in the linker. */
+enum ew_stage { EW_WHOLE_COMPILE, EW_BEFORE_LINK, EW_AT_LINK, EW_STAGE_COUNT };
+
 struct ew_settings {
     enum ew_mode mode;
+    enum ew_stage stage;
     const char *profile;   /* to read; may be NULL */
     const char *directory; /* for the runtime to write in; may be NULL */
     bool strips_lines;     /* the line tables are there only for us to read */

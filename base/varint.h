@@ -20,6 +20,10 @@ static inline size_t ew_varint_encode(uint8_t *out, uint64_t value)
 /* Advances `*at`. False if the number is cut short or too long. */
 static inline bool ew_varint_decode(const uint8_t **at, const uint8_t *end, uint64_t *out)
 {
+    if (*at != end && **at < 0x80) {
+        *out = *(*at)++;
+        return true;
+    }
     uint64_t value = 0;
     for (unsigned shift = 0; *at != end && shift < 64; shift += 7) {
         uint8_t byte = *(*at)++;

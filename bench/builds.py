@@ -1,17 +1,30 @@
 """Building a benchmark program in one of several ways, and timing the results."""
 
+import hashlib
+import json
 import os
 import re
 import shutil
+import statistics
 import subprocess
-from collections.abc import Mapping, Sequence
+from collections.abc import Callable, Iterable, Mapping, Sequence
 from concurrent.futures import ThreadPoolExecutor
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from functools import partial
 from pathlib import Path
+from typing import TypeVar
 
 import measure
 from programs import Program
+
+Item = TypeVar("Item")
+Result = TypeVar("Result")
+Variant = tuple[str, list[str]]  # a compiler family and its flags
+
+
+def on_all_cores(work: Callable[[Item], Result], items: Iterable[Item]) -> list[Result]:
+    with ThreadPoolExecutor(len(os.sched_getaffinity(0))) as pool:
+        return list(pool.map(work, items))
 
 
 @dataclass
@@ -44,50 +57,94 @@ class Setup:
         directory.mkdir(parents=True)
         return directory
 
+    def fingerprint(self, variant: Variant, inputs: Sequence[Path] = ()) -> str:
+        """Changes when a build would: with its compiler, its flags, its profile or its sources."""
+        family, flags = variant
+        files = [*inputs, *(Path(flag.partition("=")[2]) for flag in flags if flag.startswith("-fprofile-use="))]
+        if family == "edgewise":
+            files += [self.bin.parent / "lib" / "edgewise" / name for name in ("plugin.so", "runtime.o")]
+        digest = hashlib.sha256(repr((variant, self.llvm("clang"))).encode())
+        for path in files:
+            digest.update(path.read_bytes())
+        return digest.hexdigest()
+
 
 @dataclass
 class Build:
     program: Program
     directory: Path
-    compile_s: float
-    peak_mb: float
+    compile_s: float = 0
+    peak_mb: float = 0
+    link: list[str] = field(default_factory=list)  # without its output
 
-    def run(self, arguments: Sequence[str]) -> measure.Usage:
-        return measure.run(measure.pinned([self.directory / "program", *arguments]), self.directory)
+    def run(self, arguments: Sequence[str], name: str = "program") -> measure.Usage:
+        command = measure.pinned([self.directory / name, *arguments])
+        return measure.run(command, self.directory, self.program.env)
+
+    def padded(self, seed: int) -> str:
+        """The name of a copy whose functions lie at other addresses. It needs lld."""
+        name = f"program-{seed}" if self.link else "program"
+        if not (self.directory / name).exists():
+            measure.run([*self.link, f"-Wl,--randomize-section-padding={seed}", "-o", name], self.directory)
+        return name
 
 
-Variant = tuple[str, list[str]]  # a compiler family and its flags
-
-
-def build(setup: Setup, program: Program, name: str, variant: Variant) -> Build:
+def build(setup: Setup, program: Program, name: str, variant: Variant, keep: bool = False) -> Build:
+    """With `keep`, an earlier build that would come out the same is used again."""
     family, flags = variant
-    directory = setup.fresh(program.name, re.sub(r"\W+", "_", name))
+    folder = re.sub(r"\W+", "_", name)
+    directory = setup.work / program.name / folder
+    stamp = directory / setup.fingerprint((family, [*flags, *program.flags]), program.sources)
     command = [setup.compiler(family, program.is_cxx), "-w", *flags]
-    usages = [
-        measure.run([*command, *program.flags, "-c", source], directory)
-        for source in program.sources
-    ]
-    objects = [f"{source.stem}.o" for source in program.sources]
-    usages.append(measure.run([*command, *objects, "-lm", "-o", "program"], directory))
-    return Build(program, directory, sum(u.cpu_s for u in usages), max(u.peak_mb for u in usages))
+    objects = [f"{number}-{source.stem}.o" for number, source in enumerate(program.sources)]
+    link = [*command, *objects, "-lm"]
+    if "-flto=thin" in flags:
+        link.append("-Wl,--thinlto-cache-dir=cache")
+    if not (keep and stamp.exists()):
+        setup.fresh(program.name, folder)
+        usages = [
+            measure.run([*command, *program.flags, "-c", source, "-o", target], directory)
+            for source, target in zip(program.sources, objects)
+        ]
+        usages.append(measure.run([*link, "-o", "program"], directory))
+        stamp.write_text(json.dumps([sum(u.cpu_s for u in usages), max(u.peak_mb for u in usages)]))
+    compile_s, peak_mb = json.loads(stamp.read_text())
+    return Build(program, directory, compile_s, peak_mb, link)
 
 
-def build_all(setup: Setup, program: Program, variants: Mapping[str, Variant]) -> dict[str, Build]:
+def build_all(setup: Setup, program: Program, variants: Mapping[str, Variant], keep: bool = False) -> dict[str, Build]:
     print(f"building {program.name}: {', '.join(variants)}", flush=True)
-    with ThreadPoolExecutor(len(os.sched_getaffinity(0))) as pool:
-        return dict(zip(variants, pool.map(partial(build, setup, program), variants, variants.values())))
+    return dict(zip(variants, on_all_cores(lambda name: build(setup, program, name, variants[name], keep), variants)))
+
+
+class Timer:
+    """Times builds of one program, which must all print the same result."""
+
+    def __init__(self, small: bool = False) -> None:
+        self.small = small
+        self.results: dict[Path, str] = {}
+
+    def time(self, made: Build, name: str = "program") -> float:
+        usage = made.run(made.program.training if self.small else made.program.timed, name)
+        self.results[made.directory] = made.program.result_of(usage.output)
+        if len(set(self.results.values())) > 1:
+            raise RuntimeError(f"{made.program.name}: the variants disagree: {self.results}")
+        return usage.cpu_s
 
 
 def time_all(setup: Setup, builds: Mapping[str, Build], small: bool = False) -> dict[str, float]:
-    """The lowest CPU time of each build on the timed input. All must print the same result."""
-    results: dict[str, str] = {}
+    """The lowest CPU time of each build on the timed input."""
+    timer = Timer(small)
+    return measure.lowest({name: partial(timer.time, made) for name, made in builds.items()}, setup.rounds)
 
-    def trial(name: str) -> float:
-        program = builds[name].program
-        usage = builds[name].run(program.training if small else program.timed)
-        results[name] = program.result_of(usage.output)
-        if len(set(results.values())) > 1:
-            raise RuntimeError(f"{program.name}: the variants disagree: {results}")
-        return usage.cpu_s
 
-    return measure.lowest({name: partial(trial, name) for name in builds}, setup.rounds)
+def time_padded(setup: Setup, builds: Mapping[str, Build]) -> dict[str, float]:
+    """Where a function happens to lie moves a program's time by more than most optimizations do.
+    So each round times another padding, and the result is the mean of the faster half."""
+    seeds = range(1, setup.rounds + 1)
+    names = on_all_cores(lambda made: [made.padded(seed) for seed in seeds], builds.values())
+    timer = Timer()
+    rounds = [[timer.time(made, copies[i]) for made, copies in zip(builds.values(), names)] for i in range(setup.rounds)]
+    return {
+        name: statistics.mean(sorted(times)[: (setup.rounds + 1) // 2]) for name, times in zip(builds, zip(*rounds))
+    }

@@ -1,6 +1,5 @@
 """CPython, the large program: built through its own configure and make, and kept between runs."""
 
-import hashlib
 import os
 from pathlib import Path
 
@@ -13,18 +12,10 @@ TESTS = "test_list test_dict test_set test_re test_json test_float test_ast test
 QUIET = {"PYTHONHASHSEED": "0"}
 
 
-def _fingerprint(setup: Setup, variant: Variant) -> str:
-    digest = hashlib.sha256(repr((variant, setup.llvm("clang"))).encode())
-    if variant[0] == "edgewise":
-        for name in ("plugin.so", "runtime.o"):
-            digest.update((setup.bin.parent / "lib" / "edgewise" / name).read_bytes())
-    return digest.hexdigest()
-
-
 def build(setup: Setup, name: str, variant: Variant, target: str = "pybuilddir.txt") -> Path:
     """Return the build directory. The default target is the interpreter without its modules."""
     directory = setup.work / "cpython" / name
-    stamp, fingerprint = directory / "fingerprint", _fingerprint(setup, variant) + target
+    stamp, fingerprint = directory / "fingerprint", setup.fingerprint(variant) + target
     if stamp.exists() and stamp.read_text() == fingerprint:
         return directory
     print(f"building CPython: {name}", flush=True)

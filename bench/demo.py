@@ -25,7 +25,7 @@ def main() -> None:
     def compile_as(name: str, *flags: str) -> Build:
         (directory / name).mkdir()
         step("edgewise-cc", "-O2", *flags, *duktape.flags, *duktape.sources, "-lm", "-o", f"{name}/program")
-        return Build(duktape, directory / name, 0, 0)
+        return Build(duktape, directory / name)
 
     print(f"In {directory}:")
     before = compile_as("plain")

@@ -6,6 +6,8 @@ from pathlib import Path
 
 import bench_agreement
 import bench_coverage
+import bench_merge
+import bench_optimized
 import bench_pgo
 import bench_reports
 import bench_runtime
@@ -13,9 +15,11 @@ from builds import Setup
 
 SUITES = {
     "pgo": bench_pgo.run,
+    "optimized": bench_optimized.run,
     "coverage": bench_coverage.run,
     "runtime": bench_runtime.run,
     "reports": bench_reports.run,
+    "merge": bench_merge.run,
     "agreement": bench_agreement.run,
 }
 

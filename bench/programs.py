@@ -19,6 +19,8 @@ class Program:
     timed: list[str]
     flags: list[str] = field(default_factory=list)
     result: str = r"(?s).*"  # the part of the output that every variant must share
+    env: dict[str, str] = field(default_factory=dict)
+    brief: list[str] = field(default_factory=list)  # an input small enough to simulate
 
     @property
     def is_cxx(self) -> bool:
@@ -36,7 +38,7 @@ def lua(directory: Path) -> Program:
     (src / "lua5.4-deb-multiarch.h").write_text('#define DEB_HOST_MULTIARCH "none"\n')
     sources = [path for path in sorted(src.glob("*.c")) if path.name != "luac.c"]
     script = str(WORKLOADS / "work.lua")
-    return Program("lua", sources, [script, "1", "100"], [script, "2", "350"], ["-DLUA_USE_POSIX"])
+    return Program("lua", sources, [script, "1", "100"], [script, "2", "350"], ["-DLUA_USE_POSIX"], brief=[script, "3", "8"])
 
 
 def sqlite(directory: Path) -> Program:
@@ -55,6 +57,7 @@ def sqlite(directory: Path) -> Program:
         [*common, "40"],
         [f"-I{made}", "-DSQLITE_THREADSAFE=0", "-DSQLITE_OMIT_LOAD_EXTENSION"],
         result=r"Verification Hash: .*",
+        brief=[*common, "2"],
     )
 
 
@@ -75,6 +78,7 @@ def zstd(directory: Path) -> Program:
         [_joined(directory / "zstd-training", [*lib.rglob("*.[ch]")])],
         [_joined(directory / "zstd-timed", [*text.glob("src/*.c")])],
         [f"-I{lib}", "-DZSTD_DISABLE_ASM"],
+        brief=[str(text / "src" / "btree.c")],
     )
 
 
@@ -87,16 +91,24 @@ def duktape(directory: Path) -> Program:
         directory.mkdir(parents=True, exist_ok=True)
         copy.write_bytes(re.sub(rb"(?m)^#line .*", b"", (share / "duktape.c").read_bytes()))
     sources = [copy, WORKLOADS / "run_duktape.c"]
-    return Program("duktape", sources, [script, "1", "60"], [script, "2", "160"], [f"-I{share}"])
+    return Program("duktape", sources, [script, "1", "60"], [script, "2", "160"], [f"-I{share}"], brief=[script, "3", "4"])
 
 
 def json(directory: Path) -> Program:
     debian.install("nlohmann-json3-dev")
-    return Program("json", [WORKLOADS / "run_json.cpp"], ["1", "200"], ["2", "800"])
+    return Program("json", [WORKLOADS / "run_json.cpp"], ["1", "200"], ["2", "800"], brief=["3", "20"])
 
 
 def numeric(directory: Path) -> Program:
     return Program("numeric", [WORKLOADS / "run_numeric.c"], ["1", "50"], ["2", "400"])
+
+
+def kernels() -> list[Program]:
+    source = [WORKLOADS / "run_kernels.c"]
+    return [
+        Program(name, source, [name, "1", "10"], [name, "2", "100"], brief=[name, "3", "2"])
+        for name in ("sort", "heap", "search")
+    ]
 
 
 REAL: list[Callable[[Path], Program]] = [lua, sqlite, zstd, duktape, json]

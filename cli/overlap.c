@@ -45,8 +45,7 @@ int ew_overlap_main(struct ew_arena *arena, int argc, char **argv, struct ew_err
     static struct ew_profile profiles[2];
     struct ew_overlap overlap;
     for (size_t side = 0; side < 2 && side < paths.count; side++)
-        if (ew_profile_load(&profiles[side], paths.at[side], (struct ew_merged_request){0},
-                            error) != 0)
+        if (ew_profile_load(&profiles[side], paths.at[side], error) != 0)
             return -1;
     if (ew_overlap_find(arena, profiles, &overlap, error) != 0)
         return -1;

@@ -76,8 +76,7 @@ int ew_snapshot_main(struct ew_arena *arena, int argc, char **argv, struct ew_er
     static struct ew_profile profile, earlier;
     if (ew_add_inputs(&inputs, paths, error) != 0 ||
         ew_inputs_load(&inputs, &profile, error) != 0 ||
-        (options.since &&
-         ew_profile_load(&earlier, options.since, (struct ew_merged_request){0}, error) != 0))
+        (options.since && ew_profile_load(&earlier, options.since, error) != 0))
         return -1;
     ew_profile_subtract(&profile, &earlier);
     return ew_merged_save(&profile, options.output, error);

@@ -2,7 +2,6 @@
 
 #include "instrument/code.h"
 #include "instrument/stops.h"
-#include "ir/identity.h"
 
 #include <llvm-c/DebugInfo.h>
 
@@ -110,31 +109,20 @@ static bool is_artificial(LLVMValueRef function)
            !strstr(name, "omp_task_entry");
 }
 
-static void describe_sites(struct describer *d)
-{
-    ew_ir_sites sites = d->out.sites = ew_ir_sites_find(d->arena, d->graph->function);
-    struct ew_function *function = &d->out.function;
-    function->key.site_count = (uint32_t)sites.count;
-    function->sites = EW_NEW(d->arena, struct ew_site, sites.count);
-    for (size_t s = 0; s < sites.count; s++)
-        function->sites[s] = (struct ew_site){sites.at[s].kind, line_of(d, sites.at[s].call)};
-}
-
 struct ew_described ew_describe(struct ew_arena *arena, struct ew_sources *sources,
                                 const struct ew_ir_graph *graph, enum ew_purpose purpose)
 {
     const struct ew_cfg *cfg = &graph->cfg;
-    struct describer d = {.arena = arena, .sources = sources, .graph = graph};
+    struct ew_outline outline = ew_outline_read(arena, graph);
+    struct describer d = {.arena = arena,
+                          .sources = sources,
+                          .graph = graph,
+                          .out = {.function = outline.function, .calls = outline.calls}};
     struct ew_function *function = &d.out.function;
-    *function =
-        (struct ew_function){.key = {.name = ew_name_of(graph->function),
-                                     .unit = ew_unit_of(arena, graph->function),
-                                     .graph_hash = ew_graph_hash(arena, cfg),
-                                     .purpose = purpose},
-                             .artificial = is_artificial(graph->function),
-                             .cfg = *cfg,
-                             .blocks = EW_NEW(arena, struct ew_source_block, cfg->block_count),
-                             .edges = EW_NEW(arena, struct ew_source_edge, cfg->edge_count)};
+    function->key.purpose = purpose;
+    function->artificial = is_artificial(graph->function);
+    function->blocks = EW_NEW(arena, struct ew_source_block, cfg->block_count);
+    function->edges = EW_NEW(arena, struct ew_source_edge, cfg->edge_count);
     LLVMMetadataRef subprogram = LLVMGetSubprogram(graph->function);
     uint32_t source = ew_sources_find(sources, subprogram);
     if (source != EW_NONE)
@@ -144,6 +132,9 @@ struct ew_described ew_describe(struct ew_arena *arena, struct ew_sources *sourc
     for (uint32_t e = 0; e < cfg->edge_count; e++)
         function->edges[e] = (struct ew_source_edge){EW_NONE, ew_ir_edge_unwinds(graph, e)};
     if (purpose == EW_TRAINING)
-        describe_sites(&d);
+        d.out.sites = outline.sites;
+    function->key.site_count = (uint32_t)d.out.sites.count;
+    for (size_t s = 0; s < d.out.sites.count; s++)
+        function->sites[s].line = line_of(&d, d.out.sites.at[s].call);
     return d.out;
 }

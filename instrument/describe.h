@@ -4,12 +4,12 @@
 #define EW_INSTRUMENT_DESCRIBE_H
 
 #include "instrument/sources.h"
-#include "ir/graph.h"
-#include "ir/sites.h"
+#include "ir/outline.h"
 
 struct ew_described {
     struct ew_function function;
     ew_values stretch_start; /* by stretch: the instruction that its probe would precede */
+    ew_values calls;         /* the instructions of `function.callees` */
     ew_ir_sites sites;
     bool has_stops;
 };

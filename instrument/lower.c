@@ -8,7 +8,10 @@
 #include "instrument/probes.h"
 #include "instrument/sampling.h"
 #include "profdata/layout.h"
-#include "profdata/notes.h"
+
+#include "instrument/numbering.h"
+#include "instrument/stacks.h"
+#include "instrument/watches.h"
 
 /* What the probes kept from a register loop. Nothing like it runs again before the vectorizer. */
 static const char TIDY_LOOPS[] = "sroa<modify-cfg>,simplifycfg,instcombine<no-verify-fixpoint>,"
@@ -18,10 +21,10 @@ static const char TIDY_LOOPS[] = "sroa<modify-cfg>,simplifycfg,instcombine<no-ve
 struct lowering {
     struct ew_job *job;
     LLVMValueRef probe;
-    uint32_t probe_count;
     enum ew_counting_rule rule;
     struct ew_returning returning;
     struct ew_notes_draft notes;
+    struct ew_numbering numbering;
     ew_values to_tidy;
 };
 
@@ -34,12 +37,24 @@ static int by_probe(const void *left, const void *right)
 static uint32_t probe_id(const struct lowering *l, LLVMValueRef call)
 {
     LLVMValueRef id = LLVMGetOperand(call, 0);
-    return LLVMIsAConstantInt(id) && LLVMConstIntGetZExtValue(id) < l->probe_count
+    return LLVMIsAConstantInt(id) && LLVMConstIntGetZExtValue(id) < l->numbering.function_probes
                ? (uint32_t)LLVMConstIntGetZExtValue(id)
                : EW_NONE;
 }
 
-static struct ew_recipe write_recipe(struct ew_arena *arena, const struct lowering *l,
+static void credit_copy(struct ew_arena *arena, struct lowering *l, struct ew_recipe *recipe,
+                        LLVMValueRef call, uint32_t value)
+{
+    uint32_t probe = probe_id(l, call);
+    EW_PUSH(arena, recipe->credits, (struct ew_recipe_credit){value, probe});
+    struct ew_chain chain = ew_stack_of_probe(l->job, arena, call);
+    if (ew_chain_depth(&chain) > 0)
+        EW_PUSH(arena, recipe->credits,
+                (struct ew_recipe_credit){value,
+                                          ew_numbering_in_context(&l->numbering, probe, &chain)});
+}
+
+static struct ew_recipe write_recipe(struct ew_arena *arena, struct lowering *l,
                                      const struct ew_network *network,
                                      const struct ew_counters *counters)
 {
@@ -66,8 +81,7 @@ static struct ew_recipe write_recipe(struct ew_arena *arena, const struct loweri
     }
     EW_EACH (copy, network->probes)
         if (copy->arc != EW_NONE && value[copy->arc] != EW_NONE)
-            EW_PUSH(arena, recipe.credits,
-                    (struct ew_recipe_credit){value[copy->arc], probe_id(l, copy->call)});
+            credit_copy(arena, l, &recipe, copy->call, value[copy->arc]);
     EW_SORT(recipe.credits, by_probe);
     return recipe;
 }
@@ -89,7 +103,12 @@ static void lower_function(struct lowering *l, LLVMValueRef function)
     for (uint32_t arc = 0, next = l->notes.counter_count; arc < network.arcs.cfg.edge_count; arc++)
         if (counters.counted[arc])
             counter[arc] = next++;
+    ew_watches watches = {0};
+    if (l->rule == EW_ANY_TREE)
+        watches = ew_watches_find(l->job, &arena, &graph, &network);
     ew_mark_increments(l->job, &arena, &graph, &network, counter);
+    EW_EACH (watch, watches)
+        ew_mark_watch(l->job, watch->branch, watch->probe);
     if (network.bodies.count > 0)
         EW_PUSH(&l->job->arena, l->to_tidy, function);
     EW_EACH (copy, network.probes)
@@ -143,14 +162,14 @@ static void emit_module_record(struct lowering *l)
     ew_host_keep_global(record);
 }
 
-static void begin_notes(struct lowering *l, ew_descriptions descriptions)
+static void begin_notes(struct lowering *l, ew_blobs descriptions)
 {
     l->notes = ew_notes_begin(&l->job->arena);
+    l->numbering = (struct ew_numbering){.arena = &l->job->arena, .notes = &l->notes};
     EW_EACH (description, descriptions) {
         struct ew_function_key key = {0};
         ew_function_decode_key(*description, &key);
-        ew_notes_add_function(&l->notes, *description);
-        l->probe_count += key.probe_count;
+        ew_numbering_add_function(&l->numbering, *description, key.probe_count);
         l->rule = key.purpose == EW_COVERAGE ? EW_LOWER_BOUNDS : EW_ANY_TREE;
     }
 }
@@ -191,8 +210,10 @@ int ew_lower_probes(struct ew_job *job)
             lower_function(&l, function);
     if (l.probe)
         LLVMDeleteFunction(l.probe);
-    if (l.rule == EW_ANY_TREE)
+    if (l.rule == EW_ANY_TREE) {
+        ew_stacks_remove(job);
         ew_assign_groups(job, &l.notes);
+    }
     ew_report_forks(job);
     emit_module_record(&l);
     EW_EACH (function, l.to_tidy)

@@ -172,7 +172,7 @@ struct ew_network ew_network_build(struct ew_arena *arena, const struct ew_ir_gr
                         .probe = probe,
                         .estimate = ew_ir_estimate(arena, graph),
                         .loops = ew_register_loops_find(arena, graph, probe),
-                        .arms = ew_select_arms_find(arena, graph, probe)};
+                        .arms = ew_select_arms_find(arena, graph)};
     assign_nodes(&b);
     for (uint32_t block = 0; block < graph->cfg.block_count; block++) {
         if (!ew_dfs_reaches(&graph->dfs, block)) {

@@ -4,17 +4,17 @@
 #include "instrument/effects.h"
 #include "instrument/resolvers.h"
 #include "instrument/sampling.h"
+#include "instrument/stacks.h"
 #include "ir/identity.h"
 
 #include <llvm-c/DebugInfo.h>
 
-static const char PROBE_NAME[] = "__edgewise_probe";
 static const char DESCRIPTIONS[] = "edgewise.functions";
 static const char DONE[] = "edgewise.instrumented";
 
 LLVMValueRef ew_probe_function(LLVMModuleRef module)
 {
-    return LLVMGetNamedFunction(module, PROBE_NAME);
+    return LLVMGetNamedFunction(module, EW_PROBE_NAME);
 }
 
 struct inserter {
@@ -23,14 +23,17 @@ struct inserter {
     LLVMValueRef probe;
     LLVMAttributeRef free_to_inline;
     uint32_t first_id, next_site;
+    bool wants_stacks; /* in the function at hand */
 };
 
 static void insert_probe(struct inserter *in, uint32_t probe, LLVMValueRef before)
 {
     ew_build_before(in->job, before);
     LLVMValueRef id = ew_int(in->job, 32, in->first_id + probe);
-    LLVMAddCallSiteAttribute(ew_build_call(in->job, in->probe, &id), LLVMAttributeFunctionIndex,
-                             in->free_to_inline);
+    LLVMValueRef call = ew_build_call(in->job, in->probe, &id);
+    LLVMAddCallSiteAttribute(call, LLVMAttributeFunctionIndex, in->free_to_inline);
+    if (in->wants_stacks)
+        ew_stack_mark_probe(in->job, call);
 }
 
 static void probe_function(struct inserter *in, LLVMValueRef ir_function, enum ew_purpose purpose)
@@ -41,6 +44,10 @@ static void probe_function(struct inserter *in, LLVMValueRef ir_function, enum e
     ew_choose_probes(&arena, &graph, &described);
 
     const struct ew_function *function = &described.function;
+    /* Without a branch, a function does the same for every caller. */
+    in->wants_stacks = purpose == EW_TRAINING && function->key.probe_count > 1;
+    if (purpose == EW_TRAINING)
+        ew_stack_mark_calls(in->job, &arena, function, described.calls);
     for (size_t s = 0; s < function->stretches.count; s++)
         if (function->stretches.at[s].probe != EW_NONE)
             insert_probe(in, function->stretches.at[s].probe, described.stretch_start.at[s]);
@@ -54,12 +61,7 @@ static void probe_function(struct inserter *in, LLVMValueRef ir_function, enum e
 
     struct ew_writer description = {.arena = &arena};
     ew_function_encode(&description, function);
-    LLVMContextRef context = in->job->context;
-    LLVMMetadataRef text =
-        LLVMMDStringInContext2(context, (const char *)description.at, description.count);
-    LLVMAddNamedMetadataOperand(
-        in->job->module, DESCRIPTIONS,
-        LLVMMetadataAsValue(context, LLVMMDNodeInContext2(context, &text, 1)));
+    ew_embed_blob(in->job, DESCRIPTIONS, ew_written(&description));
     ew_arena_free(&arena);
 }
 
@@ -84,7 +86,7 @@ int ew_insert_probes(struct ew_job *job)
     struct inserter in = {
         .job = job,
         .sources = ew_sources_new(job),
-        .probe = ew_declare_mark(job, PROBE_NAME, &id_type, 1),
+        .probe = ew_declare_mark(job, EW_PROBE_NAME, &id_type, 1),
         .free_to_inline = LLVMCreateStringAttribute(job->context, cost, sizeof cost - 1, "0", 1)};
     enum ew_purpose purpose = job->settings.mode == EW_MODE_COVER ? EW_COVERAGE : EW_TRAINING;
     EW_EACH_FUNCTION (function, job->module)
@@ -98,19 +100,10 @@ int ew_insert_probes(struct ew_job *job)
     return 0;
 }
 
-ew_descriptions ew_take_descriptions(struct ew_job *job)
+ew_blobs ew_take_descriptions(struct ew_job *job)
 {
-    ew_descriptions descriptions = {0};
-    unsigned count = LLVMGetNamedMetadataNumOperands(job->module, DESCRIPTIONS);
-    LLVMValueRef *nodes = EW_NEW(&job->arena, LLVMValueRef, count);
-    LLVMGetNamedMetadataOperands(job->module, DESCRIPTIONS, nodes);
-    for (unsigned i = 0; i < count; i++) {
-        unsigned length;
-        const char *text =
-            LLVMGetMDString(ew_metadata_operands(&job->arena, nodes[i], &length)[0], &length);
-        EW_PUSH(&job->arena, descriptions, (struct ew_bytes){(const uint8_t *)text, length});
-    }
-    if (count > 0)
+    ew_blobs descriptions = ew_embedded_blobs(job, DESCRIPTIONS);
+    if (descriptions.count > 0)
         ew_host_erase_named_metadata(job->module, DESCRIPTIONS);
     return descriptions;
 }

@@ -7,8 +7,7 @@
 #ifndef EW_INSTRUMENT_PROBES_H
 #define EW_INSTRUMENT_PROBES_H
 
-#include "base/bytes.h"
-#include "ir/values.h"
+#include "ir/embed.h"
 
 /* The pass. It leaves alone a module that has been through it. */
 int ew_insert_probes(struct ew_job *job);
@@ -16,9 +15,7 @@ int ew_insert_probes(struct ew_job *job);
 /* NULL if the module has no probes. */
 LLVMValueRef ew_probe_function(LLVMModuleRef module);
 
-typedef EW_VECTOR(struct ew_bytes) ew_descriptions;
-
 /* Takes the descriptions out of the module. */
-ew_descriptions ew_take_descriptions(struct ew_job *job);
+ew_blobs ew_take_descriptions(struct ew_job *job);
 
 #endif

@@ -1,43 +1,46 @@
 #include "instrument/sampling.h"
 
+#include "base/map.h"
 #include "instrument/access.h"
 #include "instrument/effects.h"
 #include "ir/identity.h"
 #include "profdata/samples.h"
 
-/* void (i32 site and later its group's first counter, i32 kind, i64 value) */
+/* void (i32 site or probe, and later its group's first counter, i32 kind, i64 value) */
 static const char MARK_NAME[] = "__edgewise_site";
 enum { PLACE, KIND, VALUE };
+enum { WATCH = EW_SIZE_SITE + 1 };
 
 LLVMValueRef ew_site_mark_function(LLVMModuleRef module)
 {
     return LLVMGetNamedFunction(module, MARK_NAME);
 }
 
-LLVMValueRef ew_mark_site(struct ew_job *job, struct ew_ir_site site, uint32_t number)
+static LLVMValueRef build_mark(struct ew_job *job, LLVMValueRef before, uint32_t number,
+                               unsigned kind, LLVMValueRef value)
 {
     LLVMTypeRef i32 = LLVMInt32TypeInContext(job->context),
                 i64 = LLVMInt64TypeInContext(job->context);
-    ew_build_before(job, site.call);
-    LLVMValueRef value = site.kind == EW_CALL_SITE
-                             ? LLVMBuildPtrToInt(job->builder, site.value, i64, "")
-                             : LLVMBuildIntCast2(job->builder, site.value, i64, false, "");
-    return ew_build_call(
-        job, ew_declare_mark(job, MARK_NAME, (LLVMTypeRef[]){i32, i32, i64}, 3),
-        (LLVMValueRef[]){ew_int(job, 32, number), ew_int(job, 32, site.kind), value});
+    ew_build_before(job, before);
+    value = kind == EW_CALL_SITE ? LLVMBuildPtrToInt(job->builder, value, i64, "")
+                                 : LLVMBuildIntCast2(job->builder, value, i64, false, "");
+    return ew_build_call(job, ew_declare_mark(job, MARK_NAME, (LLVMTypeRef[]){i32, i32, i64}, 3),
+                         (LLVMValueRef[]){ew_int(job, 32, number), ew_int(job, 32, kind), value});
+}
+
+LLVMValueRef ew_mark_site(struct ew_job *job, struct ew_ir_site site, uint32_t number)
+{
+    return build_mark(job, site.call, number, site.kind, site.value);
+}
+
+void ew_mark_watch(struct ew_job *job, LLVMValueRef branch, uint32_t probe)
+{
+    build_mark(job, branch, probe, WATCH, LLVMGetCondition(branch));
 }
 
 static uint32_t constant_operand(LLVMValueRef mark, unsigned index)
 {
     return (uint32_t)LLVMConstIntGetZExtValue(LLVMGetOperand(mark, index));
-}
-
-static bool may_be_called_indirectly(LLVMValueRef function)
-{
-    for (LLVMUseRef use = LLVMGetFirstUse(function); use; use = LLVMGetNextUse(use))
-        if (!ew_is_call(LLVMGetUser(use)) || LLVMGetCalledValue(LLVMGetUser(use)) != function)
-            return true;
-    return !ew_has_local_linkage(function);
 }
 
 /* Sanitizers and patchable entries keep data of their own before a function. */
@@ -59,12 +62,26 @@ static void add_prefix(struct ew_job *job, LLVMValueRef function)
     LLVMSetAlignment(function, EW_PREFIX_ALIGNMENT);
 }
 
+/* The copies of a site share a group. Those of a branch do not, or their outcomes would mingle. */
+static uint32_t find_group(struct ew_job *job, struct ew_notes_draft *notes,
+                           struct ew_map *group_of, LLVMValueRef mark)
+{
+    uint32_t number = constant_operand(mark, PLACE);
+    if (constant_operand(mark, KIND) == WATCH)
+        return ew_notes_add_watch(notes, number);
+    uint32_t *group = ew_map_slot(&job->arena, group_of, number);
+    if (*group == EW_NONE)
+        *group = ew_notes_add_site(notes, number);
+    return *group;
+}
+
 void ew_assign_groups(struct ew_job *job, struct ew_notes_draft *notes)
 {
     LLVMValueRef marker = ew_site_mark_function(job->module);
     struct ew_map group_of = {0};
     EW_EACH_FUNCTION (function, job->module) {
-        if (ew_is_profiled(function) && may_be_called_indirectly(function) &&
+        if (ew_is_profiled(function) &&
+            (!ew_has_local_linkage(function) || ew_has_address_taken(function)) &&
             has_room_for_prefix(function))
             add_prefix(job, function);
         EW_EACH_BLOCK (block, function) {
@@ -72,38 +89,65 @@ void ew_assign_groups(struct ew_job *job, struct ew_notes_draft *notes)
                 next = LLVMGetNextInstruction(mark);
                 if (!LLVMIsACallInst(mark) || LLVMGetCalledValue(mark) != marker)
                     continue;
-                if (LLVMIsAConstant(LLVMGetOperand(mark, VALUE))) { /* this copy needs no guess */
+                if (LLVMIsAConstant(LLVMGetOperand(mark, VALUE))) /* this copy needs no guess */
                     LLVMInstructionEraseFromParent(mark);
-                    continue;
-                }
-                uint32_t *group =
-                    ew_map_slot(&job->arena, &group_of, constant_operand(mark, PLACE));
-                if (*group == EW_NONE)
-                    *group = ew_notes_add_group(notes, constant_operand(mark, PLACE));
-                LLVMSetOperand(mark, PLACE, ew_int(job, 32, *group));
+                else
+                    LLVMSetOperand(mark, PLACE,
+                                   ew_int(job, 32, find_group(job, notes, &group_of, mark)));
             }
         }
     }
 }
 
-void ew_expand_site_mark(struct ew_job *job, LLVMValueRef mark, LLVMValueRef counters)
+/* Winds down the clock, and returns whether it wrapped. */
+static LLVMValueRef build_tick(struct ew_job *job, LLVMValueRef group)
 {
     LLVMBuilderRef builder = job->builder;
-    LLVMValueRef first = LLVMGetOperand(mark, PLACE), value = LLVMGetOperand(mark, VALUE);
     LLVMValueRef step = ew_int(job, 32, EW_CLOCK_STEP);
-    ew_build_before(job, mark);
-    LLVMValueRef group = LLVMBuildInBoundsGEP2(builder, LLVMTypeOf(value), counters, &first, 1, "");
     LLVMValueRef clock = ew_unchecked(job, LLVMBuildLoad2(builder, LLVMTypeOf(step), group, ""));
     LLVMValueRef wraps = LLVMBuildICmp(builder, LLVMIntULT, clock, step, "");
     ew_unchecked(job, LLVMBuildStore(builder, LLVMBuildSub(builder, clock, step, ""), group));
+    return wraps;
+}
 
-    ew_build_rarely(job, wraps, mark);
-    LLVMValueRef sample =
-        ew_declare(job,
-                   constant_operand(mark, KIND) == EW_CALL_SITE ? "__edgewise_sample_target"
-                                                                : "__edgewise_sample_size",
-                   LLVMVoidTypeInContext(job->context),
-                   (LLVMTypeRef[]){LLVMTypeOf(group), LLVMTypeOf(value)}, 2);
+/* Leaves the builder where a sample is to be taken, and returns it. The word in the slab keeps its
+ * top bit throughout, so that a fold never takes it for a count. */
+static LLVMValueRef build_shift(struct ew_job *job, LLVMValueRef mark, LLVMValueRef group)
+{
+    LLVMBuilderRef builder = job->builder;
+    LLVMValueRef outcome = LLVMGetOperand(mark, VALUE);
+    LLVMTypeRef i64 = LLVMTypeOf(outcome);
+    LLVMValueRef old = ew_unchecked(job, LLVMBuildLoad2(builder, i64, group, ""));
+    LLVMValueRef words[2] = {
+        LLVMBuildAdd(builder, LLVMBuildAdd(builder, old, old, ""), outcome, ""),
+        ew_int(job, 64, EW_EMPTY_WINDOW)};
+    LLVMBasicBlockRef from[2] = {LLVMGetInstructionParent(mark)};
+    from[1] = ew_build_rarely(
+        job, LLVMBuildICmp(builder, LLVMIntSGE, words[0], LLVMConstNull(i64), ""), mark);
+    ew_build_before(job, mark);
+    LLVMValueRef word = LLVMBuildPhi(builder, i64, "");
+    LLVMAddIncoming(word, words, from, 2);
+    ew_unchecked(job, LLVMBuildStore(builder, word, group));
+    ew_build_before(job, LLVMGetBasicBlockTerminator(from[1]));
+    return words[0];
+}
+
+void ew_expand_site_mark(struct ew_job *job, LLVMValueRef mark, LLVMValueRef counters)
+{
+    static const char *const samplers[] = {[EW_CALL_SITE] = "__edgewise_sample_target",
+                                           [EW_SIZE_SITE] = "__edgewise_sample_size",
+                                           [WATCH] = "__edgewise_sample_branch"};
+    LLVMValueRef first = LLVMGetOperand(mark, PLACE), value = LLVMGetOperand(mark, VALUE);
+    uint32_t kind = constant_operand(mark, KIND);
+    ew_build_before(job, mark);
+    LLVMValueRef group =
+        LLVMBuildInBoundsGEP2(job->builder, LLVMTypeOf(value), counters, &first, 1, "");
+    if (kind == WATCH)
+        value = build_shift(job, mark, group);
+    else
+        ew_build_rarely(job, build_tick(job, group), mark);
+    LLVMValueRef sample = ew_declare(job, samplers[kind], LLVMVoidTypeInContext(job->context),
+                                     (LLVMTypeRef[]){LLVMTypeOf(group), LLVMTypeOf(value)}, 2);
     LLVMSetFunctionCallConv(sample, LLVMPreserveMostCallConv);
     ew_build_call(job, sample, (LLVMValueRef[]){group, value});
     LLVMInstructionEraseFromParent(mark);

@@ -7,14 +7,13 @@
 #ifndef EW_INSTRUMENT_SELECTS_H
 #define EW_INSTRUMENT_SELECTS_H
 
-#include "ir/graph.h"
+#include "ir/diamond.h"
 
 /* For each block and edge of an arm: the edge by which the branch enters that arm. Else EW_NONE. */
 struct ew_select_arms {
     uint32_t *of_block, *of_edge;
 };
 
-struct ew_select_arms ew_select_arms_find(struct ew_arena *arena, const struct ew_ir_graph *graph,
-                                          LLVMValueRef probe);
+struct ew_select_arms ew_select_arms_find(struct ew_arena *arena, const struct ew_ir_graph *graph);
 
 #endif

@@ -1,11 +1,12 @@
 // Registers our passes with LLVM, and wraps the calls that ir/host.h lists. No logic lives here.
 #include "ir/host.h"
 
-#include <llvm-c/TargetMachine.h>
 #include <llvm/Analysis/TargetLibraryInfo.h>
+#include <llvm/CodeGen/MachineFunctionPass.h>
 #include <llvm/Config/llvm-config.h>
 #include <llvm/IR/DebugInfoMetadata.h>
 #include <llvm/IR/DiagnosticHandler.h>
+#include <llvm/IR/LegacyPassManager.h>
 #include <llvm/IR/Module.h>
 #include <llvm/Object/ELFObjectFile.h>
 #include <llvm/Passes/PassBuilder.h>
@@ -14,14 +15,13 @@
 #include <llvm/Target/TargetMachine.h>
 #include <llvm/Transforms/Utils/BasicBlockUtils.h>
 #include <llvm/Transforms/Utils/Cloning.h>
+#include <llvm/Transforms/Utils/Local.h>
 #include <llvm/Transforms/Utils/ModuleUtils.h>
 #if LLVM_VERSION_MAJOR >= 22
 #include <llvm/Plugins/PassPlugin.h>
 #else
 #include <llvm/Passes/PassPlugin.h>
 #endif
-
-#include <map>
 
 using namespace llvm;
 
@@ -74,7 +74,7 @@ void register_passes(PassBuilder &builder)
     auto at = [&builder](ew_point point) {
         return [&builder, point](ModulePassManager &passes, auto...) {
             for (size_t i = 0; ew_pass_name(i); i++)
-                if (ew_pass_point(i) == point)
+                if (ew_pass_points(i) & point)
                     passes.addPass(EdgewisePass{{}, &builder, i, false});
         };
     };
@@ -82,6 +82,7 @@ void register_passes(PassBuilder &builder)
     builder.registerPipelineEarlySimplificationEPCallback(at(EW_EARLY_SIMPLIFICATION));
     builder.registerOptimizerEarlyEPCallback(at(EW_OPTIMIZER_EARLY));
     builder.registerOptimizerLastEPCallback(at(EW_OPTIMIZER_LAST));
+    builder.registerFullLinkTimeOptimizationLastEPCallback(at(EW_FULL_LTO_LAST));
     builder.registerPipelineParsingCallback(
         [&builder](StringRef name, ModulePassManager &passes, auto) {
             for (size_t i = 0; ew_pass_name(i); i++) {
@@ -107,27 +108,74 @@ struct Silence : DiagnosticHandler {
     }
 };
 
-std::unique_ptr<MemoryBuffer> compile_with_map(TargetMachine *target, Module *module)
+struct BlockReporter : MachineFunctionPass {
+    static inline char id;
+    ew_block_map *map;
+
+    explicit BlockReporter(ew_block_map *receiver) : MachineFunctionPass(id), map(receiver)
+    {
+    }
+
+    bool runOnMachineFunction(MachineFunction &function) override
+    {
+        auto has_code = [](auto &block) {
+            return any_of(block, [](auto &at) { return !at.isMetaInstruction(); });
+        };
+        if (none_of(function, has_code)) // the address map leaves it out
+            return false;
+        ew_block_map_add_function(map, function.getName().str().c_str());
+        for (const MachineBasicBlock &block : function) {
+            auto located = find_if(block, [](auto &at) {
+                return !at.isMetaInstruction() && at.getDebugLoc() && at.getDebugLoc().getLine();
+            });
+            auto is_unique = [](auto &at) {
+                return at.isNotDuplicable() && !at.isCFIInstruction();
+            };
+            ew_machine_block facts = {};
+            facts.id = block.getBBID()->BaseID;
+            facts.line = located == block.end() ? 0 : located->getDebugLoc().getLine();
+            facts.is_landing_pad = block.isEHPad();
+            facts.jumps_indirectly = !block.empty() && block.back().isIndirectBranch();
+            facts.can_be_copied = none_of(block, is_unique) &&
+                                  !block.isMachineBlockAddressTaken() &&
+                                  !block.isInlineAsmBrIndirectTarget();
+            ew_block_map_add_block(map, &facts);
+            for (auto next = block.succ_begin(); next != block.succ_end(); ++next)
+                ew_block_map_add_edge(map, (*next)->getBBID()->BaseID,
+                                      double(block.getSuccProbability(next).getNumerator()) /
+                                          BranchProbability::getDenominator());
+        }
+        return false;
+    }
+};
+
+// The back end's pipeline, with the reporter just before each function is freed.
+struct ReportingPipeline : legacy::PassManager {
+    ew_block_map *map = nullptr;
+
+    void add(Pass *pass) override
+    {
+        if (pass->getPassName() == "Free MachineFunction")
+            legacy::PassManager::add(new BlockReporter(map));
+        legacy::PassManager::add(pass);
+    }
+};
+
+void compile_with_map(TargetMachine *target, Module &module, ew_block_map *map,
+                      raw_pwrite_stream &object)
 {
-    LLVMContext &context = module->getContext();
+    LLVMContext &context = module.getContext();
     std::unique_ptr<DiagnosticHandler> handler = context.getDiagnosticHandler();
     context.setDiagnosticHandler(std::make_unique<Silence>());
     TargetOptions saved = target->Options;
     target->Options.BBAddrMap = true;
     target->Options.MCOptions.SplitDwarfFile.clear();
-    cl::Option *features = cl::getRegisteredOptions()["pgo-analysis-map"];
-    features->addOccurrence(0, "", "br-prob");
-
-    char *message = nullptr;
-    LLVMMemoryBufferRef object = nullptr;
-    LLVMTargetMachineEmitToMemoryBuffer(reinterpret_cast<LLVMTargetMachineRef>(target),
-                                        wrap(module), LLVMObjectFile, &message, &object);
-    free(message);
-
-    features->reset();
+    ReportingPipeline pipeline;
+    pipeline.map = map;
+    if (!target->addPassesToEmitFile(pipeline, object, nullptr, CodeGenFileType::ObjectFile))
+        pipeline.run(module);
     target->Options = saved;
     context.setDiagnosticHandler(std::move(handler));
-    return std::unique_ptr<MemoryBuffer>(unwrap(object));
 }
 
 } // namespace
@@ -179,6 +227,62 @@ LLVMBasicBlockRef ew_host_insert_if(LLVMValueRef condition, LLVMValueRef at)
             ->getParent());
 }
 
+void ew_host_copy_blocks(const LLVMBasicBlockRef *blocks, size_t count, LLVMBasicBlockRef *copies)
+{
+    ValueToValueMapTy map;
+    SmallVector<BasicBlock *> made;
+    for (size_t i = 0; i < count; i++) {
+        made.push_back(CloneBasicBlock(unwrap(blocks[i]), map, "", unwrap(blocks[i])->getParent()));
+        map[unwrap(blocks[i])] = made.back();
+        copies[i] = wrap(made.back());
+    }
+    remapInstructionsInBlocks(made, map);
+}
+
+void ew_host_hoist_block(LLVMBasicBlockRef block, LLVMValueRef before)
+{
+    Instruction *at = unwrap<Instruction>(before);
+    hoistAllInstructionsInto(at->getParent(), at, unwrap(block));
+}
+
+void ew_host_rewrite_debug_uses(LLVMValueRef value,
+                                LLVMValueRef (*replacement)(void *, LLVMBasicBlockRef),
+                                void *context)
+{
+    LocalAsMetadata *used = LocalAsMetadata::getIfExists(unwrap(value));
+    if (!used)
+        return;
+    SmallSetVector<DbgVariableRecord *, 4> records;
+    for (DbgVariableRecord *record : used->getAllDbgVariableRecordUsers())
+        records.insert(record);
+    for (Metadata *list : used->getAllArgListUsers())
+        for (DbgVariableRecord *record : cast<DIArgList>(list)->getAllDbgVariableRecordUsers())
+            records.insert(record);
+    for (DbgVariableRecord *record : records)
+        record->replaceVariableLocationOp(unwrap(value),
+                                          unwrap(replacement(context, wrap(record->getParent()))));
+}
+
+void ew_host_remove_incoming(LLVMValueRef phi, unsigned index)
+{
+    unwrap<PHINode>(phi)->removeIncomingValue(index, false);
+}
+
+void ew_host_remove_dead_blocks(LLVMValueRef function)
+{
+    EliminateUnreachableBlocks(*unwrap<Function>(function), nullptr, true);
+}
+
+bool ew_host_has_address_taken(LLVMBasicBlockRef block)
+{
+    return unwrap(block)->hasAddressTaken();
+}
+
+bool ew_host_is_interposable(LLVMValueRef function)
+{
+    return unwrap<Function>(function)->isInterposable();
+}
+
 void ew_host_keep_global(LLVMValueRef global)
 {
     appendToUsed(*unwrap<GlobalValue>(global)->getParent(), {unwrap<GlobalValue>(global)});
@@ -216,6 +320,11 @@ uint64_t ew_host_profile_id(LLVMValueRef function)
     return IndexedInstrProf::ComputeHash(name);
 }
 
+uint64_t ew_host_profile_id_of_name(const char *name)
+{
+    return IndexedInstrProf::ComputeHash(name);
+}
+
 bool ew_host_is_artificial(LLVMValueRef function)
 {
     const DISubprogram *source = unwrap<Function>(function)->getSubprogram();
@@ -248,34 +357,18 @@ bool ew_host_can_order_blocks(const ew_host *host)
            !target->Options.BBAddrMap && !target->Options.EnableMachineFunctionSplitter;
 }
 
-void ew_host_map_blocks(ew_host *host, LLVMModuleRef module, const ew_block_map_reader *reader)
+void ew_host_map_blocks(ew_host *host, LLVMModuleRef module, ew_block_map *map)
 {
-    std::unique_ptr<MemoryBuffer> bytes = compile_with_map(host->target, unwrap(module));
-    auto file = expectedToOptional(object::ObjectFile::createELFObjectFile(*bytes));
+    SmallString<0> bytes;
+    raw_svector_ostream stream(bytes);
+    compile_with_map(host->target, *unwrap(module), map, stream);
+    auto file = expectedToOptional(object::ObjectFile::createELFObjectFile({bytes, ""}));
     if (!file)
         return;
-    const auto &elf = cast<object::ELFObjectFileBase>(**file);
-    std::map<uint64_t, StringRef> names;
-    for (const object::ELFSymbolRef &symbol : elf.symbols()) {
-        StringRef name = cantFail(symbol.getName());
-        if (symbol.getELFType() == ELF::STT_FUNC && symbol.getSize() > 0 &&
-            unwrap(module)->getFunction(name))
-            names[cantFail(symbol.getValue())] = name;
-    }
-    std::vector<object::PGOAnalysisMap> analyses;
-    auto maps = expectedToOptional(elf.readBBAddrMap(std::nullopt, &analyses));
-    for (size_t f = 0; maps && f < maps->size(); f++) {
-        StringRef name = names[(*maps)[f].getFunctionAddress()];
-        reader->function(reader->context, name.data(), name.size());
-        for (auto [block, analysis] : zip((*maps)[f].getBBEntries(), analyses[f].BBEntries)) {
-            reader->block(reader->context, block.ID, block.Size, block.isEHPad(),
-                          block.hasIndirectBranch());
-            for (const auto &next : analysis.Successors)
-                reader->edge(reader->context, next.ID,
-                             double(next.Prob.getNumerator()) /
-                                 BranchProbability::getDenominator());
-        }
-    }
+    auto functions = expectedToOptional(cast<object::ELFObjectFileBase>(**file).readBBAddrMap());
+    for (size_t f = 0; functions && f < functions->size(); f++)
+        for (const auto &block : (*functions)[f].getBBEntries())
+            ew_block_map_add_size(map, block.ID, block.Size);
 }
 
 void ew_host_order_blocks(ew_host *host, const char *list)

@@ -2,6 +2,7 @@
 #ifndef EW_IR_HOST_H
 #define EW_IR_HOST_H
 
+#include "ir/blockmap.h"
 #include "ir/pass.h"
 
 #include <stdint.h>
@@ -23,6 +24,21 @@ LLVMBasicBlockRef ew_host_split_edge(LLVMValueRef terminator, unsigned index);
 /* Splits a block before `at` around a new one, which runs if `condition` holds. */
 LLVMBasicBlockRef ew_host_insert_if(LLVMValueRef condition, LLVMValueRef at);
 
+/* Copies blocks within their function. The copies refer to each other where the originals do. */
+void ew_host_copy_blocks(const LLVMBasicBlockRef *blocks, size_t count, LLVMBasicBlockRef *copies);
+
+/* Moves all of a block but its terminator, less what held only on the way through that block. */
+void ew_host_hoist_block(LLVMBasicBlockRef block, LLVMValueRef before);
+
+/* Has each debug record that uses `value` use what `replacement` gives for the record's block. */
+void ew_host_rewrite_debug_uses(LLVMValueRef value,
+                                LLVMValueRef (*replacement)(void *context, LLVMBasicBlockRef block),
+                                void *context);
+
+void ew_host_remove_incoming(LLVMValueRef phi, unsigned index);
+void ew_host_remove_dead_blocks(LLVMValueRef function);
+bool ew_host_has_address_taken(LLVMBasicBlockRef block);
+bool ew_host_is_interposable(LLVMValueRef function);
 void ew_host_keep_global(LLVMValueRef global);
 void ew_host_exempt_from_sanitizers(LLVMValueRef global);
 void ew_host_erase_named_metadata(LLVMModuleRef module, const char *name);
@@ -30,6 +46,8 @@ bool ew_host_is_library_function(const struct ew_host *host, LLVMValueRef functi
 bool ew_host_has_type_prefix(LLVMValueRef function);
 /* The number by which LLVM's value profiles know a function, also after link-time renaming. */
 uint64_t ew_host_profile_id(LLVMValueRef function);
+/* The same for a function of another module, given as NAME, or as FILE;NAME if it is static. */
+uint64_t ew_host_profile_id_of_name(const char *name);
 bool ew_host_is_artificial(LLVMValueRef function);
 /* The file of the compile unit, for a function that has source locations. */
 LLVMMetadataRef ew_host_unit_file(LLVMValueRef function);
@@ -42,19 +60,9 @@ LLVMModuleRef ew_host_clone_module(LLVMModuleRef module,
 /* Whether the back end will lay out blocks by itself, with no order or map asked of it. */
 bool ew_host_can_order_blocks(const struct ew_host *host);
 
-/* Receives a block address map: each function, its blocks in order, and each block's edges. */
-struct ew_block_map_reader {
-    void *context;
-    void (*function)(void *context, const char *name, size_t name_length);
-    void (*block)(void *context, uint32_t id, uint32_t size_bytes, bool is_landing_pad,
-                  bool jumps_indirectly);
-    void (*edge)(void *context, uint32_t successor_id, double probability);
-};
-
-/* Runs the compiler's own back end on `module`, silently, and reads the block address map
- * of the result. All its functions must be in one section. */
-void ew_host_map_blocks(struct ew_host *host, LLVMModuleRef module,
-                        const struct ew_block_map_reader *reader);
+/* Runs the compiler's own back end on `module`, silently, and reports its machine blocks. All its
+ * functions must be in one section. */
+void ew_host_map_blocks(struct ew_host *host, LLVMModuleRef module, struct ew_block_map *map);
 
 /* Makes the coming code generation obey `list`, as for -fbasic-block-sections=list=FILE. */
 void ew_host_order_blocks(struct ew_host *host, const char *list);

@@ -5,6 +5,9 @@
 
 #include "ir/values.h"
 
+/* The function that the probes of instrument/probes.h call. */
+#define EW_PROBE_NAME "__edgewise_probe"
+
 /* Whether the function has a body that may be counted. */
 bool ew_is_profiled(LLVMValueRef function);
 

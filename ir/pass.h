@@ -15,16 +15,16 @@ struct ew_host;
 
 /* Places in the compiler's pipeline, in order. */
 enum ew_point { // NOLINT(performance-enum-size): C11 has no smaller enum
-    EW_BY_NAME_ONLY,
-    EW_PIPELINE_START,
-    EW_EARLY_SIMPLIFICATION,
-    EW_OPTIMIZER_EARLY, /* after inlining */
-    EW_OPTIMIZER_LAST,
+    EW_PIPELINE_START = 1,
+    EW_EARLY_SIMPLIFICATION = 2,
+    EW_OPTIMIZER_EARLY = 4, /* after inlining */
+    EW_OPTIMIZER_LAST = 8,
+    EW_FULL_LTO_LAST = 16, /* that link has none of the others */
 };
 
-/* The table's names and places; NULL past its end. */
+/* The table's names, NULL past its end; and the places of each. */
 const char *ew_pass_name(size_t index);
-enum ew_point ew_pass_point(size_t index);
+unsigned ew_pass_points(size_t index);
 
 /* `options` are the values of -edgewise=. A pass in the compiler's pipeline runs only if they
  * call for it; one that was asked for `by_name` always runs. Returns whether it ran. */

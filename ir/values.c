@@ -15,6 +15,14 @@ bool ew_has_local_linkage(LLVMValueRef global)
     return linkage == LLVMInternalLinkage || linkage == LLVMPrivateLinkage;
 }
 
+bool ew_has_address_taken(LLVMValueRef function)
+{
+    for (LLVMUseRef use = LLVMGetFirstUse(function); use; use = LLVMGetNextUse(use))
+        if (!ew_is_call(LLVMGetUser(use)) || LLVMGetCalledValue(LLVMGetUser(use)) != function)
+            return true;
+    return false;
+}
+
 bool ew_is_call(LLVMValueRef value)
 {
     LLVMOpcode opcode = LLVMGetInstructionOpcode(value);
@@ -42,6 +50,7 @@ static unsigned kind_of(enum ew_attribute attribute)
         [EW_NAKED] = "naked",
         [EW_NO_CALLBACK] = "nocallback",
         [EW_NO_FREE] = "nofree",
+        [EW_NO_INLINE] = "noinline",
         [EW_NO_MERGE] = "nomerge",
         [EW_NO_PROFILE] = "noprofile",
         [EW_NO_RETURN] = "noreturn",
@@ -119,6 +128,14 @@ LLVMValueRef ew_block_start(LLVMBasicBlockRef block)
     while (LLVMIsAPHINode(at) || LLVMIsALandingPadInst(at) || LLVMIsAAllocaInst(at))
         at = LLVMGetNextInstruction(at);
     return at;
+}
+
+LLVMValueRef ew_incoming_from(LLVMValueRef phi, LLVMBasicBlockRef block)
+{
+    unsigned i = 0;
+    while (LLVMGetIncomingBlock(phi, i) != block)
+        i++;
+    return LLVMGetIncomingValue(phi, i);
 }
 
 LLVMValueRef ew_int(struct ew_job *job, unsigned bits, uint64_t value)

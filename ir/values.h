@@ -15,6 +15,9 @@
 #define EW_EACH_INSTRUCTION(instruction, block)                                                    \
     for (LLVMValueRef instruction = LLVMGetFirstInstruction(block); (instruction);                 \
          (instruction) = LLVMGetNextInstruction(instruction))
+#define EW_EACH_PHI(phi, block)                                                                    \
+    for (LLVMValueRef phi = LLVMGetFirstInstruction(block); LLVMIsAPHINode(phi);                   \
+         (phi) = LLVMGetNextInstruction(phi))
 
 typedef EW_VECTOR(LLVMValueRef) ew_values;
 
@@ -25,6 +28,7 @@ static inline uint64_t ew_key_of(const void *object)
 
 const char *ew_name_of(LLVMValueRef value);
 bool ew_has_local_linkage(LLVMValueRef global);
+bool ew_has_address_taken(LLVMValueRef function);
 bool ew_is_call(LLVMValueRef value); /* call, invoke or callbr */
 
 /* The function that a call names, or NULL if it is indirect or is assembly. */
@@ -40,6 +44,7 @@ enum ew_attribute {
     EW_NAKED,
     EW_NO_CALLBACK,
     EW_NO_FREE,
+    EW_NO_INLINE,
     EW_NO_MERGE,
     EW_NO_PROFILE,
     EW_NO_RETURN,
@@ -69,6 +74,9 @@ void ew_build_before(struct ew_job *job, LLVMValueRef instruction);
 
 /* The first instruction of a block before which others may be put. */
 LLVMValueRef ew_block_start(LLVMBasicBlockRef block);
+
+/* `block` is one of the phi's. */
+LLVMValueRef ew_incoming_from(LLVMValueRef phi, LLVMBasicBlockRef block);
 
 LLVMValueRef ew_int(struct ew_job *job, unsigned bits, uint64_t value);
 

@@ -7,14 +7,15 @@ struct own_merge {
     struct ew_merge_job *job;
     struct ew_inputs inputs;
     struct ew_profile sums[EW_MOST_WORKERS];
-    struct ew_notes_cache caches[EW_MOST_WORKERS];
+    struct ew_loader loaders[EW_MOST_WORKERS];
 };
 
 static int add_one(void *context, struct ew_task task)
 {
     struct own_merge *m = context;
-    int status = ew_input_load(&m->inputs.list.at[task.index], &m->sums[task.worker],
-                               &m->caches[task.worker], task.error);
+    struct ew_loader *loader = &m->loaders[task.worker];
+    loader->profile = &m->sums[task.worker];
+    int status = ew_loader_add(loader, &m->inputs.list.at[task.index], task.error);
     return ew_merge_account(m->job, status, task.error);
 }
 
@@ -37,7 +38,9 @@ int ew_merge_own(struct ew_merge_job *job, struct ew_error *error)
     if (ew_parallel("merging", m->inputs.list.count, add_one, m, error) != 0 ||
         ew_merge_check_any(job, error) != 0)
         return -1;
+    ew_loader_finish(&m->loaders[0]);
     for (int worker = 1; worker < EW_MOST_WORKERS; worker++) {
+        ew_loader_finish(&m->loaders[worker]);
         ew_profile_absorb(&m->sums[0], &m->sums[worker]);
         ew_profile_free(&m->sums[worker]);
     }

@@ -1,8 +1,11 @@
 #include "opt/layout.h"
 
-#include "base/bytes.h"
+#include "base/text.h"
+#include "cfg/sets.h"
 #include "ir/estimate.h"
 #include "opt/arrange.h"
+#include "opt/journal.h"
+#include "opt/paths.h"
 #include "opt/summary.h"
 
 #include <llvm-c/Comdat.h>
@@ -14,13 +17,11 @@ static bool is_worth_laying_out(struct ew_job *job, LLVMValueRef function, uint6
 {
     const char *name = ew_name_of(function), *section = LLVMGetSection(function);
     /* The list for the back end cannot spell some names, and a named section has no cold twin. */
-    if (LLVMIsDeclaration(function) || LLVMCountBasicBlocks(function) < 3 ||
-        (section && *section) || name[0] == '\1' || name[strcspn(name, " \t\r\n")] != '\0' ||
-        ew_attribute_get(function, EW_OPT_NONE))
+    if (!ew_has_counts(job, function) || LLVMCountBasicBlocks(function) < 3 ||
+        (section && *section) || name[0] == '\1' || name[strcspn(name, " \t\r\n")] != '\0')
         return false;
     double entries = (double)ew_entry_count(job, function), hottest = 0;
-    if (entries == 0)
-        return false;
+
     struct ew_arena arena = {0};
     struct ew_ir_graph graph = ew_ir_graph_read(&arena, function);
     const double *frequency = ew_ir_estimate(&arena, &graph).frequency;
@@ -33,13 +34,9 @@ static bool is_worth_laying_out(struct ew_job *job, LLVMValueRef function, uint6
 struct layout {
     struct ew_job *job;
     struct ew_map chosen;
+    uint64_t hot_count;
     struct ew_writer list;
-    /* The function being read. */
-    struct ew_arena arena;
-    const char *name;
-    EW_VECTOR(struct ew_machine_block) blocks;
-    ew_edges edges; /* until the function is whole, `dst` is the back end's id */
-    EW_VECTOR(double) probability;
+    struct ew_writer journal;
 };
 
 /* The address of a block means nothing without its function's body. */
@@ -65,78 +62,78 @@ static bool is_in_copy(void *context, LLVMValueRef global)
            !points_into_omitted_body(layout, LLVMGetInitializer(global));
 }
 
-static void write_order(struct layout *layout, ew_ids order)
+static void write_order(struct ew_writer *list, const struct ew_machine_function *function,
+                        ew_paths paths, ew_ids order)
 {
-    if (order.count == 0)
-        return;
-    const char *line = ew_format(&layout->arena, "f %s\nc", layout->name);
-    ew_put_raw(&layout->list, line, strlen(line));
-    EW_EACH (block, order) {
-        line = ew_format(&layout->arena, " %u", layout->blocks.at[*block].id);
-        ew_put_raw(&layout->list, line, strlen(line));
+    ew_text_format(list, "f %s\n", function->name);
+    EW_EACH (path, paths) {
+        ew_text(list, "p");
+        EW_EACH (block, *path)
+            ew_text_number(list, " ", function->blocks[*block].id);
+        ew_text(list, "\n");
     }
-    ew_put_raw(&layout->list, "\n", 1);
+    ew_text(list, "c");
+    EW_EACH (block, order) {
+        ew_text_number(list, " ", function->blocks[*block].id);
+        if (function->blocks[*block].copy)
+            ew_text_number(list, ".", function->blocks[*block].copy);
+    }
+    ew_text(list, "\n");
 }
 
-static void arrange_function(struct layout *layout)
+static void write_journal(struct ew_arena *arena, struct ew_writer *journal,
+                          const struct ew_machine_function *function, ew_ids order,
+                          double jumps_before)
 {
-    struct ew_arena *arena = &layout->arena;
-    LLVMValueRef source = LLVMGetNamedFunction(layout->job->module, layout->name);
-    struct ew_map index_of = {0};
-    for (uint32_t b = 0; b < layout->blocks.count; b++)
-        *ew_map_slot(arena, &index_of, layout->blocks.at[b].id) = b;
-    EW_EACH (edge, layout->edges)
-        if ((edge->dst = ew_map_get(&index_of, edge->dst)) == EW_NONE)
-            return;
-    if (!source || layout->blocks.count == 0)
+    const struct ew_cfg *cfg = &function->cfg;
+    struct ew_layout_entry entry = {
+        .function = function->name,
+        .cfg = *cfg,
+        .blocks = EW_NEW(arena, struct ew_journal_block, cfg->block_count),
+        .edge_count = EW_NEW(arena, uint64_t, cfg->edge_count),
+        .order = order,
+        .jumps_before = ew_round_count(jumps_before),
+        .jumps_after =
+            ew_round_count(order.count ? ew_order_cost(arena, function, order) : jumps_before)};
+    for (uint32_t b = 0; b < cfg->block_count; b++) {
+        const struct ew_machine_block *block = &function->blocks[b];
+        entry.blocks[b] =
+            (struct ew_journal_block){block->id, block->copy, block->size_bytes, block->line,
+                                      ew_round_count(function->block_count[b])};
+    }
+    for (uint32_t e = 0; e < cfg->edge_count; e++)
+        entry.edge_count[e] = ew_round_count(function->edge_count[e]);
+    ew_journal_put_layout(journal, &entry);
+}
+
+static void arrange_function(struct layout *layout, struct ew_arena *arena,
+                             const struct ew_mapped_function *mapped)
+{
+    struct ew_job *job = layout->job;
+    LLVMValueRef source = LLVMGetNamedFunction(job->module, mapped->name);
+    struct ew_machine_function function = {.name = mapped->name, .blocks = mapped->blocks.at};
+    if (!source || !ew_mapped_graph(arena, mapped, &function.cfg))
         return;
-    struct ew_machine_function function = {.name = layout->name,
-                                           .cfg =
-                                               ew_cfg_build(arena, (uint32_t)layout->blocks.count,
-                                                            layout->edges.at, layout->edges.count),
-                                           .blocks = layout->blocks.at};
-    ew_machine_count(arena, &function, layout->probability.at,
-                     (double)ew_entry_count(layout->job, source));
-    const bool *disabled = layout->job->settings.disabled;
-    write_order(layout, ew_arrange(arena, &function,
-                                   (struct ew_layout_steps){.split = !disabled[EW_STEP_SPLITTING],
-                                                            .place = !disabled[EW_STEP_PLACEMENT],
-                                                            .choose_bottoms =
-                                                                !disabled[EW_STEP_LOOP_BOTTOMS]}));
+    ew_machine_count(arena, &function, mapped->probability.at, (double)ew_entry_count(job, source));
+    double jumps_before = ew_order_cost(
+        arena, &function,
+        (ew_ids){.at = ew_sets_new(arena, mapped->blocks.count), .count = mapped->blocks.count});
+
+    const bool *disabled = job->settings.disabled;
+    ew_paths paths = {0};
+    if (!disabled[EW_STEP_CLONING])
+        paths = ew_clone_paths(arena, &function, (double)layout->hot_count);
+    ew_ids order =
+        ew_arrange(arena, &function,
+                   (struct ew_layout_steps){.split = !disabled[EW_STEP_SPLITTING],
+                                            .place = !disabled[EW_STEP_PLACEMENT],
+                                            .choose_bottoms = !disabled[EW_STEP_LOOP_BOTTOMS]});
+    if (order.count > 0)
+        write_order(&layout->list, &function, paths, order);
+    write_journal(arena, &layout->journal, &function, order, jumps_before);
 }
 
-static void finish_function(struct layout *layout)
-{
-    if (layout->name)
-        arrange_function(layout);
-    ew_arena_free(&layout->arena);
-    *layout = (struct layout){.job = layout->job, .chosen = layout->chosen, .list = layout->list};
-}
-
-static void on_function(void *context, const char *name, size_t name_length)
-{
-    struct layout *layout = context;
-    finish_function(layout);
-    layout->name = ew_copy(&layout->arena, name, name_length);
-}
-
-static void on_block(void *context, uint32_t id, uint32_t size_bytes, bool is_landing_pad,
-                     bool jumps_indirectly)
-{
-    struct layout *layout = context;
-    /* An empty block still needs an address of its own, to be told from its neighbours. */
-    EW_PUSH(&layout->arena, layout->blocks,
-            (struct ew_machine_block){id, EW_MAX(size_bytes, 1), is_landing_pad, jumps_indirectly});
-}
-
-static void on_edge(void *context, uint32_t successor_id, double probability)
-{
-    struct layout *layout = context;
-    ew_edges_add(&layout->arena, &layout->edges, (uint32_t)layout->blocks.count - 1, successor_id);
-    EW_PUSH(&layout->arena, layout->probability, probability);
-}
-
-static void map_copy(struct layout *layout)
+static void arrange_copy(struct layout *layout)
 {
     LLVMModuleRef copy = ew_host_clone_module(layout->job->module, is_in_copy, layout);
     EW_EACH_FUNCTION (function, copy) {
@@ -145,15 +142,22 @@ static void map_copy(struct layout *layout)
             LLVMSetSection(function, ".text");
         }
     }
-    ew_host_map_blocks(layout->job->host, copy,
-                       &(struct ew_block_map_reader){layout, on_function, on_block, on_edge});
-    finish_function(layout);
+    struct ew_block_map map = {.arena = &layout->job->arena};
+    ew_host_map_blocks(layout->job->host, copy, &map);
     LLVMDisposeModule(copy);
+    EW_EACH (function, map.functions) {
+        struct ew_arena arena = {0};
+        arrange_function(layout, &arena, function);
+        ew_arena_free(&arena);
+    }
 }
 
 int ew_lay_out(struct ew_job *job)
 {
-    struct layout layout = {.job = job, .list.arena = &job->arena};
+    struct layout layout = {.job = job,
+                            .hot_count = ew_module_threshold(job, EW_HOT_CUTOFF),
+                            .list.arena = &job->arena,
+                            .journal.arena = &job->arena};
     uint64_t least_count = ew_module_threshold(job, LAYOUT_CUTOFF);
     if (least_count == UINT64_MAX || !ew_host_can_order_blocks(job->host))
         return 0;
@@ -162,7 +166,8 @@ int ew_lay_out(struct ew_job *job)
             *ew_map_slot(&job->arena, &layout.chosen, ew_key_of(function)) = 0;
     if (layout.chosen.count == 0)
         return 0;
-    map_copy(&layout);
+    arrange_copy(&layout);
+    ew_journal_commit(job, &layout.journal);
     if (layout.list.count > 0)
         ew_host_order_blocks(
             job->host, ew_format(&job->arena, "v1\n%.*s", (int)layout.list.count, layout.list.at));

@@ -36,3 +36,15 @@ double ew_jump_cost(const struct ew_machine_function *function, uint32_t block, 
     }
     return falls ? taken : taken + EXTRA_INSTRUCTION * rarest;
 }
+
+double ew_order_cost(struct ew_arena *arena, const struct ew_machine_function *function,
+                     ew_ids order)
+{
+    uint32_t *next = ew_new_ids(arena, function->cfg.block_count);
+    for (size_t i = 1; i < order.count; i++)
+        next[order.at[i - 1]] = order.at[i];
+    double cost = 0;
+    for (uint32_t b = 0; b < function->cfg.block_count; b++)
+        cost += ew_jump_cost(function, b, next[b]);
+    return cost;
+}

@@ -3,15 +3,9 @@
 #define EW_OPT_MACHINE_H
 
 #include "cfg/cycles.h"
+#include "ir/blockmap.h"
 
-struct ew_machine_block {
-    uint32_t id; /* the back end's */
-    uint32_t size_bytes;
-    bool is_landing_pad;
-    bool jumps_indirectly; /* by a table or a computed goto */
-};
-
-/* Blocks are numbered in the order that the back end gave them. */
+/* Blocks are numbered in the order that the back end gave them, and then come any copies. */
 struct ew_machine_function {
     const char *name;
     struct ew_cfg cfg;
@@ -35,5 +29,9 @@ static inline bool ew_can_fall_through(const struct ew_machine_function *functio
 /* How often `block` jumps when `next` is placed after it, with a surcharge for each jump that
  * is an instruction of its own. `next` may be EW_NONE. */
 double ew_jump_cost(const struct ew_machine_function *function, uint32_t block, uint32_t next);
+
+/* The same for a whole order, in which blocks that are left out never fall through. */
+double ew_order_cost(struct ew_arena *arena, const struct ew_machine_function *function,
+                     ew_ids order);
 
 #endif

@@ -86,3 +86,9 @@ uint64_t ew_entry_count(struct ew_job *job, LLVMValueRef function)
     LLVMDisposeValueMetadataEntries(entries);
     return result;
 }
+
+bool ew_has_counts(struct ew_job *job, LLVMValueRef function)
+{
+    return !LLVMIsDeclaration(function) && !ew_attribute_get(function, EW_OPT_NONE) &&
+           ew_entry_count(job, function) > 0;
+}

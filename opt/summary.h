@@ -17,4 +17,7 @@ void ew_set_entry_count(struct ew_job *job, LLVMValueRef function, uint64_t coun
 /* 0 if the function has none. */
 uint64_t ew_entry_count(struct ew_job *job, LLVMValueRef function);
 
+/* Whether it has a body that ran in training, and that may be optimized. */
+bool ew_has_counts(struct ew_job *job, LLVMValueRef function);
+
 #endif

@@ -1,20 +1,42 @@
 #include "opt/values.h"
 
 #include "ir/identity.h"
-#include "ir/sites.h"
+#include "profdata/samples.h"
 
 /* LLVM acts on at most three values of a site. */
 enum { MOST_VALUES = 4 };
 
-struct ew_targets ew_targets_find(struct ew_job *job)
+struct ew_targets ew_targets_find(struct ew_job *job, struct ew_lookup *lookup)
 {
-    struct ew_targets targets = {0};
+    struct ew_targets targets = {.elsewhere =
+                                     job->settings.stage == EW_BEFORE_LINK ? lookup : NULL};
     EW_EACH_FUNCTION (function, job->module) {
         uint32_t id = ew_target_id(ew_name_of(function), ew_unit_of(&job->arena, function));
         *ew_map_slot(&job->arena, &targets.by_id, id) = (uint32_t)targets.functions.count;
         EW_PUSH(&job->arena, targets.functions, function);
+        /* Another module may know it by its present name, which the link can change. */
+        if (targets.elsewhere && ew_has_local_linkage(function) && ew_has_address_taken(function))
+            ew_host_profile_id(function);
     }
     return targets;
+}
+
+/* What LLVM's value profiles know a target by; 0 if it cannot be called directly from here. */
+static uint64_t profile_id(struct ew_job *job, const struct ew_targets *targets, uint64_t id)
+{
+    uint32_t target = ew_map_get(&targets->by_id, id);
+    if (target < targets->functions.count)
+        return ew_host_profile_id(targets->functions.at[target]);
+    if (!targets->elsewhere || id == EW_OTHER_TARGET)
+        return 0;
+    ew_records records = ew_lookup_clue(&job->arena, targets->elsewhere, (uint32_t)id);
+    EW_EACH (record, records) {
+        const char *name = record->key.name, *unit = record->key.unit;
+        if (ew_target_id(name, unit) == id)
+            return ew_host_profile_id_of_name(*unit ? ew_format(&job->arena, "%s;%s", unit, name)
+                                                    : name);
+    }
+    return 0;
 }
 
 /* The samples give the shares, and the count of the site's block gives the scale. */
@@ -36,12 +58,8 @@ static void annotate_site(struct ew_job *job, const struct ew_targets *targets,
     for (size_t i = 0; i < sample_count && used < EW_LENGTH(operands); i++) {
         uint64_t value = samples[i].value,
                  count = (uint64_t)((double)executions * ((double)samples[i].count / total));
-        if (site.kind == EW_CALL_SITE) {
-            uint32_t target = ew_map_get(&targets->by_id, value);
-            if (target == EW_NONE)
-                continue;
-            value = ew_host_profile_id(targets->functions.at[target]);
-        }
+        if (site.kind == EW_CALL_SITE && (value = profile_id(job, targets, value)) == 0)
+            continue;
         count = EW_MIN(count, executions);
         operands[used++] = LLVMValueAsMetadata(ew_int(job, 64, value));
         operands[used++] = LLVMValueAsMetadata(ew_int(job, 64, count));
@@ -51,18 +69,16 @@ static void annotate_site(struct ew_job *job, const struct ew_targets *targets,
 }
 
 void ew_annotate_values(struct ew_job *job, struct ew_arena *arena,
-                        const struct ew_targets *targets, const struct ew_ir_graph *graph,
-                        struct ew_match match)
+                        const struct ew_targets *targets, const struct ew_instance *instance)
 {
-    if (match.site_count == 0)
+    const struct ew_subject *subject = instance->subject;
+    if (subject->outline.sites.count == 0)
         return;
-    ew_ir_sites sites = ew_ir_sites_find(arena, graph->function);
-    if (sites.count != match.site_count)
-        return; /* an edit that left the graph alone added or removed a site */
-    for (uint32_t s = 0; s < match.site_count; s++) {
-        uint32_t block = ew_ir_block_id(graph, LLVMGetInstructionParent(sites.at[s].call));
-        annotate_site(job, targets, sites.at[s], match.block[block], &match.samples[s]);
-    }
+    ew_ir_sites sites = ew_ir_sites_find(arena, instance->function);
+    for (size_t s = 0; s < sites.count; s++)
+        annotate_site(job, targets, sites.at[s],
+                      instance->counts.block[subject->outline.function.sites[s].block],
+                      &subject->match.samples[s]);
 }
 
 int ew_promote_calls(struct ew_job *job)

@@ -3,20 +3,19 @@
 #ifndef EW_OPT_VALUES_H
 #define EW_OPT_VALUES_H
 
-#include "ir/graph.h"
-#include "opt/match.h"
+#include "opt/instances.h"
 
-/* The module's functions by the id that samples know them by. */
+/* The functions that samples can name: the module's own, and under LTO those of the profile. */
 struct ew_targets {
     ew_values functions;
     struct ew_map by_id;
+    struct ew_lookup *elsewhere; /* or NULL */
 };
 
-struct ew_targets ew_targets_find(struct ew_job *job);
+struct ew_targets ew_targets_find(struct ew_job *job, struct ew_lookup *lookup);
 
 void ew_annotate_values(struct ew_job *job, struct ew_arena *arena,
-                        const struct ew_targets *targets, const struct ew_ir_graph *graph,
-                        struct ew_match match);
+                        const struct ew_targets *targets, const struct ew_instance *instance);
 
 /* The passes that act on them: before inlining, and after it. */
 int ew_promote_calls(struct ew_job *job);

@@ -37,16 +37,29 @@ static inline bool ew_dump_absorbed(const struct ew_dump *dump, uint64_t nonce)
     return false;
 }
 
+struct ew_dumped_counter {
+    uint64_t index, value;
+};
+
+/* Reads the counter at `*at`, whose index is at least `least_index`. False if it is malformed. */
+static inline bool ew_dump_next(const struct ew_dump *dump, const uint8_t **at,
+                                uint64_t least_index, struct ew_dumped_counter *counter)
+{
+    uint64_t skipped;
+    if (!ew_varint_decode(at, dump->end, &skipped) || skipped >= dump->counter_count - least_index)
+        return false;
+    counter->index = least_index + skipped;
+    return ew_varint_decode(at, dump->end, &counter->value);
+}
+
 /* Stores the counters above 0 in an array of `counter_count`. */
 static inline bool ew_dump_unpack(const struct ew_dump *dump, uint64_t *counters)
 {
-    uint64_t next = 0, skipped;
-    for (const uint8_t *at = dump->counters; at != dump->end; next++) {
-        if (!ew_varint_decode(&at, dump->end, &skipped) || skipped >= dump->counter_count - next)
+    struct ew_dumped_counter counter = {.index = UINT64_MAX};
+    for (const uint8_t *at = dump->counters; at != dump->end;) {
+        if (!ew_dump_next(dump, &at, counter.index + 1, &counter))
             return false;
-        next += skipped;
-        if (!ew_varint_decode(&at, dump->end, &counters[next]))
-            return false;
+        counters[counter.index] = counter.value;
     }
     return true;
 }

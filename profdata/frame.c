@@ -3,9 +3,9 @@
 #include "profdata/checksum.h"
 
 #include <assert.h>
-#include <zlib.h>
+#include <libdeflate.h>
 
-/* Level 3 packs notes within a tenth of the default level's size, in half its time. */
+/* Higher levels gain little on notes, and take several times as long. */
 enum { PACKING_LEVEL = 3 };
 
 /* Real profiles pack about 5 to 1. Only a small or a very regular one gets far beyond that. */
@@ -15,12 +15,14 @@ struct ew_frame_header ew_frame_write(struct ew_writer *out, enum ew_frame_type 
                                       struct ew_bytes plain)
 {
     struct ew_frame_header header;
-    uLongf packed_bytes = compressBound(plain.size);
-    EW_RESERVE(out->arena, *out, sizeof header + packed_bytes);
+    struct libdeflate_compressor *packer = ew_must(libdeflate_alloc_compressor(PACKING_LEVEL));
+    size_t room = libdeflate_zlib_compress_bound(packer, plain.size);
+    EW_RESERVE(out->arena, *out, sizeof header + room);
     uint8_t *packed = out->at + out->count + sizeof header;
-    int status = compress2(packed, &packed_bytes, plain.data, plain.size, PACKING_LEVEL);
-    assert(status == Z_OK && plain.size <= EW_FRAME_MOST_BYTES);
-    (void)status;
+    size_t packed_bytes = libdeflate_zlib_compress(packer, plain.size ? plain.data : packed,
+                                                   plain.size, packed, room);
+    libdeflate_free_compressor(packer);
+    assert(packed_bytes > 0 && plain.size <= EW_FRAME_MOST_BYTES);
     header = ew_frame_header_for(type, plain.size, packed, packed_bytes);
     ew_put_raw(out, &header, sizeof header);
     out->count += packed_bytes;
@@ -66,10 +68,13 @@ bool ew_inflate(struct ew_arena *arena, struct ew_bytes packed, uint64_t plain_b
     if (plain_bytes > EW_FRAME_MOST_BYTES || plain_bytes / DEFLATE_BEST_RATIO > packed.size ||
         (plain_bytes > ANY_RATIO_BYTES && plain_bytes / MOST_RATIO > packed.size))
         return false;
-    uLongf size = plain_bytes;
-    uint8_t *data = EW_NEW(arena, uint8_t, size);
+    uint8_t *data = EW_NEW(arena, uint8_t, plain_bytes);
     *plain = (struct ew_bytes){data, plain_bytes};
-    return uncompress(data, &size, packed.data, packed.size) == Z_OK && size == plain_bytes;
+    struct libdeflate_decompressor *unpacker = ew_must(libdeflate_alloc_decompressor());
+    bool whole = libdeflate_zlib_decompress(unpacker, packed.data, packed.size, data, plain_bytes,
+                                            NULL) == LIBDEFLATE_SUCCESS;
+    libdeflate_free_decompressor(unpacker);
+    return whole;
 }
 
 int ew_frame_unpack(struct ew_arena *arena, const struct ew_frame *frame, struct ew_bytes *plain,

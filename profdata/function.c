@@ -60,11 +60,24 @@ static void encode_block(struct ew_writer *out, const struct ew_function *functi
                                (function->edges[e].probe != EW_NONE));
 }
 
+static void encode_anchors(struct ew_writer *out, const struct ew_function *function)
+{
+    for (uint32_t b = 0; b < function->cfg.block_count; b++) {
+        const struct ew_anchor *anchor = &function->anchors[b];
+        ew_put_raw(out, &anchor->body, sizeof anchor->body);
+        ew_put_number(out, anchor->callee_count);
+        for (uint32_t i = 0; i < anchor->callee_count; i++)
+            ew_put_u32(out, function->callees.at[anchor->first_callee + i]);
+    }
+}
+
 void ew_function_encode(struct ew_writer *out, const struct ew_function *function)
 {
     ew_put_string(out, function->key.name);
     ew_put_string(out, function->key.unit);
     ew_put_u64(out, function->key.graph_hash);
+    ew_put_u32(out, function->key.body_hash);
+    ew_put_u32(out, function->key.callees_hash);
     ew_put_number(out, function->key.purpose);
     ew_put_number(out, function->key.probe_count);
     ew_put_number(out, function->key.site_count);
@@ -82,8 +95,10 @@ void ew_function_encode(struct ew_writer *out, const struct ew_function *functio
         encode_block(out, function, b, &previous);
     for (uint32_t s = 0; s < function->key.site_count; s++) {
         ew_put_number(out, function->sites[s].kind);
+        ew_put_number(out, function->sites[s].block);
         encode_line(out, function->sites[s].line, &previous);
     }
+    encode_anchors(out, function);
 }
 
 static void decode_key(struct ew_reader *in, struct ew_function_key *key)
@@ -91,7 +106,9 @@ static void decode_key(struct ew_reader *in, struct ew_function_key *key)
     key->name = ew_get_string(in);
     key->unit = ew_get_string(in);
     key->graph_hash = ew_get_u64(in);
-    key->purpose = (enum ew_purpose)ew_get_below(in, EW_COVERAGE + 1);
+    key->body_hash = ew_get_u32(in);
+    key->callees_hash = ew_get_u32(in);
+    key->purpose = (enum ew_purpose)ew_get_below(in, EW_SAMPLING + 1);
     key->probe_count = ew_get_count(in);
     key->site_count = ew_get_count(in);
 }
@@ -166,6 +183,20 @@ static void decode_block(struct decoder *d, uint32_t b)
     }
 }
 
+static void decode_anchors(struct decoder *d)
+{
+    struct ew_function *function = d->function;
+    function->anchors = EW_NEW(d->arena, struct ew_anchor, d->block_count);
+    for (uint32_t b = 0; b < d->block_count; b++) {
+        struct ew_anchor *anchor = &function->anchors[b];
+        ew_get_into(&d->in, &anchor->body, sizeof anchor->body);
+        anchor->first_callee = (uint32_t)function->callees.count;
+        anchor->callee_count = ew_get_below(&d->in, ew_left(&d->in) + 1);
+        for (uint32_t i = 0; i < anchor->callee_count; i++)
+            EW_PUSH(d->arena, function->callees, ew_get_u32(&d->in));
+    }
+}
+
 bool ew_function_decode(struct ew_arena *arena, struct ew_bytes description,
                         struct ew_function *function)
 {
@@ -185,8 +216,10 @@ bool ew_function_decode(struct ew_arena *arena, struct ew_bytes description,
     function->sites = EW_NEW(arena, struct ew_site, function->key.site_count);
     for (uint32_t s = 0; s < function->key.site_count; s++) {
         function->sites[s].kind = (enum ew_site_kind)ew_get_below(&d.in, EW_SIZE_SITE + 1);
+        function->sites[s].block = ew_get_below(&d.in, d.block_count);
         function->sites[s].line = decode_line(&d);
     }
+    decode_anchors(&d);
     if (!ew_read_whole(&d.in) || d.block_count == 0 || d.probes_seen != function->key.probe_count)
         return false;
     function->cfg = ew_cfg_build(arena, d.block_count, d.edges.at, d.edges.count);
@@ -197,6 +230,17 @@ bool ew_function_decode(struct ew_arena *arena, struct ew_bytes description,
 uint32_t ew_target_id(const char *name, const char *unit)
 {
     return (uint32_t)ew_hash(name, strlen(name), ew_string_key(ew_path_base(unit))) & INT32_MAX;
+}
+
+uint32_t ew_callee_id(const char *name)
+{
+    return ew_target_id(name, "");
+}
+
+uint32_t ew_call_id(uint32_t caller, uint32_t callee, uint32_t ordinal)
+{
+    const uint32_t parts[] = {caller, callee, ordinal};
+    return (uint32_t)ew_hash(parts, sizeof parts, 0) | 1;
 }
 
 uint64_t ew_graph_hash(struct ew_arena *arena, const struct ew_cfg *cfg)

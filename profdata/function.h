@@ -11,7 +11,11 @@
 #include "base/bytes.h"
 #include "cfg/graph.h"
 
-enum ew_purpose { EW_TRAINING, EW_COVERAGE };
+enum ew_purpose {
+    EW_TRAINING,
+    EW_COVERAGE,
+    EW_SAMPLING, /* its counts are estimates, from samples of the program counter */
+};
 
 /* What a training build samples at a site: the target of an indirect call, or a size. */
 enum ew_site_kind { EW_CALL_SITE, EW_SIZE_SITE };
@@ -27,6 +31,7 @@ struct ew_line {
 
 struct ew_site {
     enum ew_site_kind kind;
+    uint32_t block;
     struct ew_line line;
 };
 
@@ -47,11 +52,19 @@ struct ew_source_edge {
     bool unwinds;
 };
 
+/* What a block is recognized by after an edit. It is the same at every optimization level. */
+struct ew_anchor {
+    uint16_t body; /* a hash of its operations and constants; 0 if it only jumps */
+    uint32_t first_callee, callee_count;
+};
+
 /* The start of a description: enough to file it and to match it. */
 struct ew_function_key {
     const char *name;
     const char *unit; /* the compiled file for a function with internal linkage, else "" */
     uint64_t graph_hash;
+    /* Of all bodies and of all callees, in any order; 0 if there are too few to tell it by. */
+    uint32_t body_hash, callees_hash;
     enum ew_purpose purpose;
     uint32_t probe_count, site_count;
 };
@@ -67,6 +80,8 @@ struct ew_function {
     struct ew_source_block *blocks;
     struct ew_source_edge *edges;
     struct ew_site *sites;
+    struct ew_anchor *anchors; /* by block */
+    ew_ids callees;            /* the ew_callee_id of each direct call */
 };
 
 /* Gives ids to the probes, which until now are marked by any value but EW_NONE. */
@@ -81,6 +96,13 @@ bool ew_function_decode(struct ew_arena *arena, struct ew_bytes description,
 
 /* The 31 bits by which samples know a function. The directory of its unit plays no part. */
 uint32_t ew_target_id(const char *name, const char *unit);
+
+/* What an anchor knows a callee by. */
+uint32_t ew_callee_id(const char *name);
+
+/* What a context knows a call by: its caller's target id, its callee's id, and how many calls of
+ * that callee come before it. Never 0. */
+uint32_t ew_call_id(uint32_t caller, uint32_t callee, uint32_t ordinal);
 
 /* Depends on the shape of the graph alone. */
 uint64_t ew_graph_hash(struct ew_arena *arena, const struct ew_cfg *cfg);

@@ -5,14 +5,8 @@
 void ew_histogram_add(struct ew_arena *arena, ew_histogram *histogram, struct ew_bar bar,
                       uint64_t weight)
 {
-    size_t at = 0;
-    for (size_t end = histogram->count; at < end;) {
-        size_t middle = at + (end - at) / 2;
-        if (histogram->at[middle].value < bar.value)
-            at = middle + 1;
-        else
-            end = middle;
-    }
+    size_t at;
+    EW_FIRST_WHERE(at, histogram->count, histogram->at[at].value >= bar.value);
     if (at == histogram->count || histogram->at[at].value != bar.value) {
         EW_RESERVE(arena, *histogram, 1);
         memmove(histogram->at + at + 1, histogram->at + at, (histogram->count++ - at) * sizeof bar);

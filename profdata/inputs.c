@@ -4,6 +4,7 @@
 #include "base/path.h"
 #include "profdata/layout.h"
 #include "profdata/raw.h"
+#include "profdata/readings.h"
 
 #include <errno.h>
 #include <sys/stat.h>
@@ -69,61 +70,40 @@ int ew_inputs_add(struct ew_inputs *inputs, const char *path, struct ew_error *e
     return 0;
 }
 
-static int add_merged(struct ew_profile *profile, const char *path,
-                      struct ew_merged_request request, struct ew_error *error)
+int ew_loader_add(struct ew_loader *loader, const struct ew_input *input, struct ew_error *error)
 {
+    if (input->raw_file_count > 0)
+        return ew_raw_add(loader->profile, &loader->notes, input->path, input->raw_files,
+                          input->raw_file_count, input->weight, error);
     struct ew_arena arena = {0};
-    struct stat file_status;
-    struct ew_bytes file = {0};
-    bool mapped = stat(path, &file_status) == 0 && S_ISREG(file_status.st_mode);
-    int status =
-        mapped ? ew_file_map(path, &file, error) : ew_file_read(&arena, path, &file, error);
-    const uint32_t magic = EW_FRAME_MAGIC;
-    if (status == 0 && file.size >= sizeof magic && memcmp(file.data, &magic, sizeof magic) != 0)
-        status = ew_fail(error,
-                         "%s: not an Edgewise profile, or a damaged one; "
-                         "make one with 'edgewise merge'",
-                         path);
+    struct ew_bytes file = input->piped, mapping = {0};
+    int status = file.data ? 0 : ew_file_view(&arena, input->path, &file, &mapping, error);
     if (status == 0)
-        status = ew_merged_add(profile, file, request, path, error);
-    if (mapped)
-        ew_file_unmap(file);
+        status = ew_merged_add(loader->profile, &loader->chunks, file, input->weight, input->path,
+                               error);
+    ew_file_unmap(mapping);
     ew_arena_free(&arena);
     return status;
 }
 
-int ew_input_load(const struct ew_input *input, struct ew_profile *profile,
-                  struct ew_notes_cache *cache, struct ew_error *error)
+void ew_loader_finish(const struct ew_loader *loader)
 {
-    struct ew_merged_request request = {.weight = input->weight};
-    if (input->raw_file_count > 0)
-        return ew_raw_add(profile, cache, input->path, input->raw_files, input->raw_file_count,
-                          input->weight, error);
-    return input->piped.data ? ew_merged_add(profile, input->piped, request, input->path, error)
-                             : add_merged(profile, input->path, request, error);
+    ew_credit_readings(&loader->notes);
 }
 
 int ew_inputs_load(const struct ew_inputs *inputs, struct ew_profile *profile,
                    struct ew_error *error)
 {
-    struct ew_notes_cache cache = {0};
+    struct ew_loader loader = {.profile = profile};
     EW_EACH (input, inputs->list)
-        if (ew_input_load(input, profile, &cache, error) != 0)
+        if (ew_loader_add(&loader, input, error) != 0)
             return -1;
+    ew_loader_finish(&loader);
     return 0;
 }
 
-int ew_profile_load(struct ew_profile *profile, const char *path, struct ew_merged_request request,
-                    struct ew_error *error)
+int ew_profile_load(struct ew_profile *profile, const char *path, struct ew_error *error)
 {
     struct ew_inputs inputs = {.arena = &profile->arena};
-    if (ew_inputs_add(&inputs, path, error) != 0)
-        return -1;
-    if (inputs.list.count == 1 && inputs.list.at[0].raw_file_count == 0)
-        return add_merged(profile, inputs.list.at[0].path, request, error);
-    if (ew_inputs_load(&inputs, profile, error) != 0)
-        return -1;
-    if (request.summary)
-        *request.summary = ew_summarize(profile);
-    return 0;
+    return ew_inputs_add(&inputs, path, error) != 0 ? -1 : ew_inputs_load(&inputs, profile, error);
 }

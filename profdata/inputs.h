@@ -29,13 +29,21 @@ int ew_inputs_add(struct ew_inputs *inputs, const char *path, struct ew_error *e
 /* Adds the profiles among `files`, which are sorted. */
 void ew_inputs_add_listing(struct ew_inputs *inputs, ew_strings files);
 
-int ew_input_load(const struct ew_input *input, struct ew_profile *profile,
-                  struct ew_notes_cache *cache, struct ew_error *error);
+/* Adds inputs to a profile, one after another. Zeroed but for `profile`, it is ready. */
+struct ew_loader {
+    struct ew_profile *profile;
+    struct ew_notes_cache notes;
+    struct ew_chunk_cache chunks;
+};
+
+int ew_loader_add(struct ew_loader *loader, const struct ew_input *input, struct ew_error *error);
+/* Only after this is the profile complete. */
+void ew_loader_finish(const struct ew_loader *loader);
+
 int ew_inputs_load(const struct ew_inputs *inputs, struct ew_profile *profile,
                    struct ew_error *error);
 
 /* Loads one file or directory; it is an error if that holds no profile. */
-int ew_profile_load(struct ew_profile *profile, const char *path, struct ew_merged_request request,
-                    struct ew_error *error);
+int ew_profile_load(struct ew_profile *profile, const char *path, struct ew_error *error);
 
 #endif

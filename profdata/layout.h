@@ -22,7 +22,10 @@ enum ew_frame_type {
     EW_FRAME_BINARY,     /* opens a notes file */
     EW_FRAME_DUMP,
     EW_FRAME_INDEX, /* opens a merged profile */
-    EW_FRAME_CHUNK,
+    EW_FRAME_DIRECTORY,
+    EW_FRAME_DESCRIPTIONS,
+    EW_FRAME_COUNTS,
+    EW_FRAME_JOURNAL,
 };
 
 enum { EW_FRAME_MOST_BYTES = 1 << 30 };

@@ -1,11 +1,10 @@
 #include "profdata/merged.h"
 
 #include "base/file.h"
-#include "profdata/frame.h"
 
-/* Large enough for zlib to find the repeats between functions, small enough to unpack
- * in a fraction of a millisecond. */
-enum { CHUNK_BYTES = 32 << 10 };
+/* Of descriptions: enough for the packer to find the repeats between functions, few enough to
+ * unpack in a fraction of a millisecond. */
+enum { CHUNK_BYTES = 64 << 10 };
 
 static void encode_summary(struct ew_writer *out, const struct ew_summary *summary)
 {
@@ -33,65 +32,68 @@ static struct ew_summary decode_summary(struct ew_reader *in)
     return summary;
 }
 
-static void encode_record(struct ew_writer *out, const struct ew_record *record)
+static int by_clue(const void *left, const void *right)
 {
-    ew_put_bytes(out, record->description);
-    for (uint32_t p = 0; p < record->key.probe_count; p++)
-        ew_put_number(out, record->counts[p]);
-    if (record->key.site_count == 0)
-        return;
-    size_t samples = 0;
-    for (uint32_t s = 0; s < record->key.site_count; s++)
-        samples += record->samples[s].count;
-    ew_put_number(out, samples);
-    for (uint32_t s = 0; s < record->key.site_count; s++) {
-        EW_EACH (bar, record->samples[s]) {
-            ew_put_number(out, s);
-            ew_put_number(out, bar->value);
-            ew_put_number(out, bar->count);
-        }
-    }
+    const struct ew_directory_entry *a = left, *b = right;
+    return a->clue != b->clue ? EW_COMPARE(a->clue, b->clue) : EW_COMPARE(a->chunk, b->chunk);
 }
 
-static void add_record(struct ew_profile *profile, struct ew_reader *in, uint64_t weight)
+static void list_clues(struct ew_arena *arena, ew_directory *directory,
+                       const struct ew_record *record, uint32_t chunk)
 {
-    const struct ew_record *record = ew_profile_intern(profile, ew_get_bytes(in));
-    if (!record) {
-        ew_reject(in);
+    if (ew_record_weight(record) == 0)
         return;
+    struct ew_clues clues = ew_clues_of(&record->key);
+    for (size_t i = 0; i < EW_LENGTH(clues.at); i++)
+        if (clues.at[i] != 0)
+            EW_PUSH(arena, *directory, (struct ew_directory_entry){clues.at[i], chunk});
+}
+
+static uint64_t write_directory(struct ew_writer *out, ew_directory directory)
+{
+    struct ew_writer plain = {.arena = out->arena};
+    struct ew_directory_entry previous = {0};
+    EW_SORT(directory, by_clue);
+    EW_EACH (entry, directory) {
+        if (by_clue(entry, &previous) == 0)
+            continue;
+        ew_put_number(&plain, entry->clue - previous.clue);
+        ew_put_number(&plain, entry->chunk);
+        previous = *entry;
     }
-    for (uint32_t p = 0; p < record->key.probe_count; p++)
-        record->counts[p] =
-            ew_add_saturating(record->counts[p], ew_multiply_saturating(ew_get_number(in), weight));
-    for (uint32_t left = record->key.site_count ? ew_get_count(in) : 0; left > 0; left--) {
-        uint32_t site = ew_get_below(in, record->key.site_count);
-        struct ew_bar bar = {.value = ew_get_number(in)};
-        bar.count = ew_get_number(in);
-        ew_histogram_add(&profile->arena, &record->samples[site], bar, weight);
-    }
+    return ew_frame_write(out, EW_FRAME_DIRECTORY, ew_written(&plain)).checksum;
 }
 
 struct ew_bytes ew_merged_encode(struct ew_arena *arena, struct ew_profile *profile)
 {
     ew_profile_sort(profile);
-    struct ew_writer index = {.arena = arena}, chunks = {.arena = arena}, chunk = {.arena = arena};
+    const struct ew_record *records = profile->records.at;
+    struct ew_writer index = {.arena = arena}, listing = index, chunks = index, clues = index;
+    ew_directory directory = {0};
+    uint32_t chunk = 0;
+    for (size_t i = 0, first = 0, bytes = 0; i < profile->records.count; i++) {
+        list_clues(arena, &directory, &records[i], chunk);
+        bytes += records[i].description.size;
+        if (bytes < CHUNK_BYTES && i + 1 < profile->records.count)
+            continue;
+        uint64_t checksums[2];
+        ew_chunk_write(&chunks, records + first, i + 1 - first, checksums);
+        ew_put_string(&listing, records[first].key.name);
+        ew_put_string(&listing, records[i].key.name);
+        ew_put_raw(&listing, checksums, sizeof checksums);
+        first = i + 1;
+        bytes = 0;
+        chunk++;
+    }
     struct ew_summary summary = ew_summarize(profile);
     ew_put_number(&index, profile->runs);
     encode_summary(&index, &summary);
-    for (size_t i = 0; i < profile->records.count; i++) {
-        const struct ew_record *record = &profile->records.at[i];
-        if (chunk.count == 0)
-            ew_put_string(&index, record->key.name);
-        encode_record(&chunk, record);
-        if (chunk.count >= CHUNK_BYTES || i + 1 == profile->records.count) {
-            ew_put_string(&index, record->key.name);
-            ew_put_u64(&index,
-                       ew_frame_write(&chunks, EW_FRAME_CHUNK, ew_written(&chunk)).checksum);
-            chunk.count = 0;
-        }
-    }
+    ew_put_u64(&index, write_directory(&clues, directory));
+    ew_put_raw(&index, listing.at, listing.count);
+
     struct ew_writer file = {.arena = arena};
     ew_frame_write(&file, EW_FRAME_INDEX, ew_written(&index));
+    ew_put_raw(&file, clues.at, clues.count);
     ew_put_raw(&file, chunks.at, chunks.count);
     return ew_written(&file);
 }
@@ -104,72 +106,74 @@ int ew_merged_save(struct ew_profile *profile, const char *path, struct ew_error
     return status;
 }
 
-static int add_chunk(struct ew_profile *profile, const struct ew_frame *frame, uint64_t weight,
-                     const char *path, struct ew_error *error)
+/* Takes the file's next frame, which the index knows by its checksum. */
+static int take_frame(struct ew_reader *file, struct ew_reader *index, enum ew_frame_type type,
+                      struct ew_frame *frame, const char *path, struct ew_error *error)
 {
-    struct ew_arena arena = {0};
-    struct ew_bytes plain = {0};
-    int status = ew_frame_unpack(&arena, frame, &plain, path, error);
-    for (struct ew_reader in = ew_read(plain); status == 0 && ew_left(&in) > 0;) {
-        add_record(profile, &in, weight);
-        if (in.failed)
-            status = ew_fail_damaged(error, path, "a function's record is malformed");
-    }
-    ew_arena_free(&arena);
-    return status;
+    if (ew_frame_next(file, type, frame, path, error) != 0)
+        return -1;
+    return frame->header.checksum == ew_get_u64(index)
+               ? 0
+               : ew_fail_damaged(error, path, "its parts do not belong together");
 }
 
-/* Whether a requested name lies between `first` and `last`. `*next` skips those before. */
-static bool is_requested(const ew_strings *names, size_t *next, const char *first, const char *last)
+int ew_merged_open(struct ew_arena *arena, struct ew_bytes file, const char *path,
+                   struct ew_merged *merged, struct ew_error *error)
 {
-    if (!names)
-        return true;
-    while (*next < names->count && strcmp(names->at[*next], first) < 0)
-        (*next)++;
-    return *next < names->count && strcmp(names->at[*next], last) <= 0;
-}
-
-typedef EW_VECTOR(struct ew_frame) frames;
-
-static int verify_chunks(struct ew_arena *arena, frames *requested, struct ew_reader *index,
-                         struct ew_reader *file, const ew_strings *names, const char *path,
-                         struct ew_error *error)
-{
-    for (size_t next_name = 0; ew_left(index) > 0;) {
-        const char *first = ew_get_string(index), *last = ew_get_string(index);
-        struct ew_frame frame;
-        if (ew_frame_next(file, EW_FRAME_CHUNK, &frame, path, error) != 0)
+    const uint32_t magic = EW_FRAME_MAGIC;
+    if (file.size >= sizeof magic && memcmp(file.data, &magic, sizeof magic) != 0)
+        return ew_fail(
+            error, "%s: not an Edgewise profile, or a damaged one; make one with 'edgewise merge'",
+            path);
+    struct ew_reader in = ew_read(file);
+    struct ew_bytes plain;
+    if (ew_frame_read(arena, &in, EW_FRAME_INDEX, &plain, path, error) != 0)
+        return -1;
+    struct ew_reader index = ew_read(plain);
+    *merged = (struct ew_merged){.path = path, .runs = ew_get_number(&index)};
+    merged->summary = decode_summary(&index);
+    if (take_frame(&in, &index, EW_FRAME_DIRECTORY, &merged->directory, path, error) != 0)
+        return -1;
+    while (ew_left(&index) > 0) {
+        struct ew_chunk chunk = {.first_name = ew_get_string(&index)};
+        chunk.last_name = ew_get_string(&index);
+        if (take_frame(&in, &index, EW_FRAME_DESCRIPTIONS, &chunk.descriptions, path, error) != 0 ||
+            take_frame(&in, &index, EW_FRAME_COUNTS, &chunk.counts, path, error) != 0)
             return -1;
-        if (frame.header.checksum != ew_get_u64(index))
-            return ew_fail_damaged(error, path, "its parts do not belong together");
-        if (is_requested(names, &next_name, first, last))
-            EW_PUSH(arena, *requested, frame);
+        EW_PUSH(arena, merged->chunks, chunk);
     }
-    if (!ew_read_whole(index) || !ew_read_whole(file))
+    if (!ew_read_whole(&index) || !ew_read_whole(&in))
         return ew_fail_damaged(error, path, "it does not end where its index says");
     return 0;
 }
 
-int ew_merged_add(struct ew_profile *profile, struct ew_bytes file,
-                  struct ew_merged_request request, const char *path, struct ew_error *error)
+int ew_merged_read_directory(struct ew_arena *arena, const struct ew_merged *merged,
+                             ew_directory *directory, struct ew_error *error)
+{
+    struct ew_bytes plain;
+    if (ew_frame_unpack(arena, &merged->directory, &plain, merged->path, error) != 0)
+        return -1;
+    struct ew_reader in = ew_read(plain);
+    for (uint32_t clue = 0; ew_left(&in) > 0;) {
+        clue += (uint32_t)ew_get_number(&in);
+        uint32_t chunk = ew_get_below(&in, merged->chunks.count);
+        if (in.failed)
+            return ew_fail_damaged(error, merged->path, "its directory is malformed");
+        EW_PUSH(arena, *directory, (struct ew_directory_entry){clue, chunk});
+    }
+    return 0;
+}
+
+int ew_merged_add(struct ew_profile *profile, struct ew_chunk_cache *cache, struct ew_bytes file,
+                  uint64_t weight, const char *path, struct ew_error *error)
 {
     struct ew_arena arena = {0};
-    struct ew_reader in = ew_read(file);
-    struct ew_bytes plain;
-    int status = ew_frame_read(&arena, &in, EW_FRAME_INDEX, &plain, path, error);
-    if (status == 0) {
-        struct ew_reader index = ew_read(plain);
-        uint64_t runs = ew_get_number(&index), weight = EW_MAX(request.weight, 1);
-        struct ew_summary summary = decode_summary(&index);
-        if (request.summary)
-            *request.summary = summary;
-        frames requested = {0};
-        status = verify_chunks(&arena, &requested, &index, &in, request.names, path, error);
-        for (size_t i = 0; status == 0 && i < requested.count; i++)
-            status = add_chunk(profile, &requested.at[i], weight, path, error);
-        if (status == 0)
-            profile->runs = ew_add_saturating(profile->runs, ew_multiply_saturating(runs, weight));
-    }
+    struct ew_merged merged;
+    int status = ew_merged_open(&arena, file, path, &merged, error);
+    for (size_t i = 0; status == 0 && i < merged.chunks.count; i++)
+        status = ew_chunk_add(profile, cache, &merged.chunks.at[i], weight, path, error);
+    if (status == 0)
+        ew_profile_add_runs(profile, merged.runs, weight);
     ew_arena_free(&arena);
     return status;
 }

@@ -1,9 +1,9 @@
-/* Merged profiles (.ewprof): an index, then chunks of records sorted by name.
+/* Merged profiles (.ewprof): an index, a directory, then chunks of records sorted by name.
  * A compile unpacks only the chunks that hold its functions. */
 #ifndef EW_PROFDATA_MERGED_H
 #define EW_PROFDATA_MERGED_H
 
-#include "base/error.h"
+#include "profdata/chunk.h"
 #include "profdata/summary.h"
 
 /* The same counts always give the same bytes. Sorts the profile. */
@@ -11,14 +11,31 @@ struct ew_bytes ew_merged_encode(struct ew_arena *arena, struct ew_profile *prof
 
 int ew_merged_save(struct ew_profile *profile, const char *path, struct ew_error *error);
 
-struct ew_merged_request {
-    const ew_strings *names;    /* sorted: the functions that matter. NULL for all */
-    struct ew_summary *summary; /* receives the whole file's, if not NULL */
-    uint64_t weight;            /* 0 stands for 1 */
+/* Points into the file. */
+struct ew_merged {
+    const char *path;
+    uint64_t runs;
+    struct ew_summary summary;
+    struct ew_frame directory;
+    EW_VECTOR(struct ew_chunk) chunks;
 };
 
-/* Adds the file's counts to `profile`. Every byte is verified first, whatever is requested. */
-int ew_merged_add(struct ew_profile *profile, struct ew_bytes file,
-                  struct ew_merged_request request, const char *path, struct ew_error *error);
+/* Verifies every byte, and unpacks only the index. */
+int ew_merged_open(struct ew_arena *arena, struct ew_bytes file, const char *path,
+                   struct ew_merged *merged, struct ew_error *error);
+
+/* The directory says which chunks hold a function that ran and has a clue (profdata/record.h). */
+struct ew_directory_entry {
+    uint32_t clue, chunk;
+};
+typedef EW_VECTOR(struct ew_directory_entry) ew_directory;
+
+/* Sorted by clue. */
+int ew_merged_read_directory(struct ew_arena *arena, const struct ew_merged *merged,
+                             ew_directory *directory, struct ew_error *error);
+
+/* Adds all of a file's counts to `profile`, times `weight`. */
+int ew_merged_add(struct ew_profile *profile, struct ew_chunk_cache *cache, struct ew_bytes file,
+                  uint64_t weight, const char *path, struct ew_error *error);
 
 #endif

@@ -4,87 +4,95 @@
 #include "profdata/frame.h"
 #include "profdata/samples.h"
 
-/* How often to reread a function's counters in the hope of catching them at rest. */
-enum { MOST_READINGS = 16 };
+/* Probes and sites are numbered through the module. */
+struct binder {
+    struct ew_profile *profile;
+    struct ew_arena *scratch;
+    struct ew_reader in;
+    ew_records records;
+    ew_ids first_probes; /* by record */
+    EW_VECTOR(uint64_t *) probes;
+    EW_VECTOR(ew_histogram *) sites;
+};
 
-struct ew_notes_draft ew_notes_begin(struct ew_arena *arena)
+static void bind_probes(struct binder *b, uint64_t *counts, uint32_t count)
 {
-    return (struct ew_notes_draft){
-        .descriptions.arena = arena, .sites.arena = arena, .recipes.arena = arena};
+    EW_RESERVE(b->scratch, b->probes, count);
+    for (uint32_t p = 0; p < count; p++)
+        b->probes.at[b->probes.count++] = &counts[p];
 }
 
-void ew_notes_add_function(struct ew_notes_draft *draft, struct ew_bytes description)
+static void bind_functions(struct binder *b)
 {
-    ew_put_bytes(&draft->descriptions, description);
-    draft->function_count++;
+    for (uint32_t left = ew_get_count(&b->in); left > 0; left--) {
+        const struct ew_record *record = ew_profile_intern(b->profile, ew_get_bytes(&b->in));
+        if (!record) {
+            ew_reject(&b->in);
+            return;
+        }
+        EW_PUSH(b->scratch, b->records, *record);
+        EW_PUSH(b->scratch, b->first_probes, (uint32_t)b->probes.count);
+        bind_probes(b, record->counts, record->key.probe_count);
+        for (uint32_t s = 0; s < record->key.site_count; s++)
+            EW_PUSH(b->scratch, b->sites, &record->samples[s]);
+    }
 }
 
-void ew_notes_add_recipe(struct ew_notes_draft *draft, const struct ew_recipe *recipe)
+static void bind_contexts(struct binder *b)
 {
-    ew_recipe_encode(&draft->recipes, recipe);
-    draft->counter_count += recipe->counter_count;
+    size_t room = ew_context_room(ew_left(&b->in));
+    for (uint32_t left = ew_get_count(&b->in); left > 0; left--) {
+        uint32_t function = ew_get_below(&b->in, b->records.count);
+        struct ew_chain chain = ew_chain_decode(&b->in);
+        if (b->in.failed || function >= b->records.count ||
+            !ew_take_context_room(&room, b->records.at[function].key.probe_count)) {
+            ew_reject(&b->in);
+            return;
+        }
+        const struct ew_record *record = &b->records.at[function];
+        bind_probes(b, ew_profile_context(b->profile, record, &chain), record->key.probe_count);
+    }
 }
 
-static size_t whole_groups(size_t counters)
+static struct ew_bound_group bind_group(struct binder *b)
 {
-    return (counters + EW_GROUP_COUNTERS - 1) / EW_GROUP_COUNTERS * EW_GROUP_COUNTERS;
-}
-
-uint32_t ew_notes_add_group(struct ew_notes_draft *draft, uint32_t site)
-{
-    uint32_t first = (uint32_t)whole_groups(draft->counter_count);
-    draft->counter_count = first + EW_GROUP_COUNTERS;
-    draft->site_count++;
-    ew_put_number(&draft->sites, site);
-    return first;
-}
-
-struct ew_bytes ew_notes_finish(struct ew_notes_draft *draft, uint64_t *checksum)
-{
-    draft->counter_count = (uint32_t)whole_groups(draft->counter_count);
-    struct ew_writer plain = {.arena = draft->recipes.arena}, frame = plain;
-    ew_put_number(&plain, draft->function_count);
-    ew_put_raw(&plain, draft->descriptions.at, draft->descriptions.count);
-    ew_put_number(&plain, draft->site_count);
-    ew_put_raw(&plain, draft->sites.at, draft->sites.count);
-    ew_put_raw(&plain, draft->recipes.at, draft->recipes.count);
-    *checksum = ew_frame_write(&frame, EW_FRAME_MODULE, ew_written(&plain)).checksum;
-    return ew_written(&frame);
+    uint64_t code = ew_get_number(&b->in), number = code >> 1;
+    if (!(code & 1) && number < b->sites.count)
+        return (struct ew_bound_group){b->sites.at[number], 0};
+    size_t after;
+    EW_FIRST_WHERE(after, b->first_probes.count, b->first_probes.at[after] > number);
+    if (code & 1 && after > 0)
+        return (struct ew_bound_group){&b->records.at[after - 1].details->windows,
+                                       (number - b->first_probes.at[after - 1]) * EW_MISS_LEVELS};
+    ew_reject(&b->in);
+    return (struct ew_bound_group){0};
 }
 
 static bool bind_module(struct ew_profile *profile, struct ew_arena *scratch, struct ew_bytes plain,
                         struct ew_module_notes *module)
 {
-    struct ew_reader in = ew_read(plain);
-    EW_VECTOR(uint64_t *) probes = {0};
-    EW_VECTOR(ew_histogram *) sites = {0};
-    for (uint32_t left = ew_get_count(&in); left > 0; left--) {
-        const struct ew_record *record = ew_profile_intern(profile, ew_get_bytes(&in));
-        if (!record)
-            return false;
-        for (uint32_t p = 0; p < record->key.probe_count; p++)
-            EW_PUSH(scratch, probes, &record->counts[p]);
-        for (uint32_t s = 0; s < record->key.site_count; s++)
-            EW_PUSH(scratch, sites, &record->samples[s]);
-    }
-    for (uint32_t left = ew_get_count(&in); left > 0; left--) {
-        uint32_t site = ew_get_below(&in, sites.count);
-        if (site >= sites.count)
-            return false;
-        EW_PUSH(&profile->arena, module->sites, sites.at[site]);
-    }
-    module->probes = (uint64_t **)ew_copy(&profile->arena, (const void *)probes.at,
-                                          probes.count * sizeof(uint64_t *));
-    while (ew_left(&in) > 0) {
-        struct ew_recipe recipe = ew_recipe_decode(&profile->arena, &in, (uint32_t)probes.count);
-        EW_PUSH(&profile->arena, module->recipes, recipe);
+    struct ew_arena *arena = &profile->arena;
+    struct binder b = {.profile = profile, .scratch = scratch, .in = ew_read(plain)};
+    bind_functions(&b);
+    bind_contexts(&b);
+    for (uint32_t left = ew_get_count(&b.in); left > 0 && !b.in.failed; left--)
+        EW_PUSH(arena, module->groups, bind_group(&b));
+    module->probes =
+        (uint64_t **)ew_copy(arena, (const void *)b.probes.at, b.probes.count * sizeof(uint64_t *));
+    size_t values = 0;
+    while (ew_left(&b.in) > 0) {
+        struct ew_recipe recipe = ew_recipe_decode(arena, &b.in, (uint32_t)b.probes.count);
+        EW_PUSH(arena, module->recipes, recipe);
         module->counter_count += recipe.counter_count;
-        module->most_values =
-            EW_MAX(module->most_values, (size_t)recipe.counter_count + recipe.step_count);
+        module->most_values = EW_MAX(module->most_values, ew_recipe_values(&recipe));
+        values += ew_recipe_values(&recipe);
+        if (module->counter_count > plain.size) /* each is named at least once */
+            return false;
     }
+    module->sums = EW_NEW(arena, uint64_t, values);
     module->counter_count =
-        whole_groups(module->counter_count) + EW_GROUP_COUNTERS * module->sites.count;
-    return !in.failed;
+        ew_whole_groups(module->counter_count) + EW_GROUP_COUNTERS * module->groups.count;
+    return !b.in.failed;
 }
 
 /* NULL on failure. */
@@ -170,73 +178,4 @@ int ew_notes_read(struct ew_profile *profile, struct ew_notes_cache *cache, stru
         return ew_fail_damaged(error, path, "the notes of some objects are missing");
     EW_PUSH(&profile->arena, profile->link_directories, ew_get_string(&binary));
     return 0;
-}
-
-/* Copies counters, in order, and returns whether any is above 0. */
-static bool take_reading(uint64_t *reading, const volatile uint64_t *counters, size_t count)
-{
-    uint64_t any = 0;
-    for (size_t i = 0; i < count; i++)
-        any |= reading[i] = counters[i];
-    __atomic_thread_fence(__ATOMIC_ACQUIRE);
-    return any != 0;
-}
-
-/* Each pair of readings gives lower bounds, so the best of several pairs is one too. */
-static bool solve(const struct ew_recipe *recipe, const volatile uint64_t *counters, uint64_t *best,
-                  uint64_t *values, uint64_t *later)
-{
-    size_t count = recipe->counter_count;
-    for (int reading = 0; reading < MOST_READINGS; reading++) {
-        if (!take_reading(values, counters, count))
-            return reading > 0;
-        take_reading(later, counters, count);
-        ew_recipe_evaluate(recipe, values, later);
-        for (size_t v = 0; v < count + recipe->step_count; v++)
-            best[v] = reading == 0 ? values[v] : EW_MAX(best[v], values[v]);
-        if (memcmp(values, later, count * sizeof *values) == 0)
-            break;
-    }
-    return true;
-}
-
-static void apply_module(struct ew_profile *profile, struct ew_arena *scratch,
-                         const struct ew_module_notes *module, const volatile uint64_t *counters,
-                         uint64_t weight)
-{
-    const volatile uint64_t *group =
-        counters + module->counter_count - EW_GROUP_COUNTERS * module->sites.count;
-    uint64_t *best = EW_NEW(scratch, uint64_t, 3 * module->most_values);
-    EW_EACH (recipe, module->recipes) {
-        bool ran = solve(recipe, counters, best, best + module->most_values,
-                         best + 2 * module->most_values);
-        counters += recipe->counter_count;
-        for (size_t c = 0; ran && c < recipe->credits.count; c++) {
-            uint64_t *count = module->probes[recipe->credits.at[c].probe];
-            *count = ew_add_saturating(
-                *count, ew_multiply_saturating(best[recipe->credits.at[c].value], weight));
-        }
-    }
-    EW_EACH (site, module->sites) {
-        for (size_t i = 1; i < EW_GROUP_COUNTERS; i++) {
-            uint64_t slot = group[i];
-            if (ew_is_slot(slot))
-                ew_histogram_add(&profile->arena, *site,
-                                 (struct ew_bar){ew_slot_value(slot), ew_slot_samples(slot)},
-                                 weight);
-        }
-        group += EW_GROUP_COUNTERS;
-    }
-}
-
-void ew_notes_apply(struct ew_profile *profile, const struct ew_notes *notes,
-                    const volatile uint64_t *counters, uint64_t weight)
-{
-    struct ew_arena scratch = {0};
-    EW_EACH (module, notes->modules) {
-        apply_module(profile, &scratch, *module, counters, weight);
-        counters += (*module)->counter_count;
-        ew_arena_clear(&scratch);
-    }
-    ew_arena_free(&scratch);
 }

@@ -1,34 +1,27 @@
 /* Notes: what a binary's counters mean.
  *
- * One module's notes are its function descriptions, its sampled sites and its recipes. Its counters
- * are the recipes' in order, then the sites' groups, each part padded to a whole group. A notes
- * file lists a binary's modules. */
+ * One module's notes are its function descriptions, the contexts that they were inlined in, its
+ * groups of samples and its recipes. Its counters are the recipes' in order, then the groups', each
+ * part padded to a whole group. A notes file lists a binary's modules. */
 #ifndef EW_PROFDATA_NOTES_H
 #define EW_PROFDATA_NOTES_H
 
-#include "base/error.h"
 #include "profdata/profile.h"
 #include "profdata/recipe.h"
 
-/* A module's notes while they are being written. */
-struct ew_notes_draft {
-    struct ew_writer descriptions, sites, recipes;
-    uint32_t function_count, site_count, counter_count;
+/* Where a group's samples go, and what is added to their values. */
+struct ew_bound_group {
+    ew_histogram *histogram;
+    uint64_t base;
 };
-
-struct ew_notes_draft ew_notes_begin(struct ew_arena *arena);
-void ew_notes_add_function(struct ew_notes_draft *draft, struct ew_bytes description);
-void ew_notes_add_recipe(struct ew_notes_draft *draft, const struct ew_recipe *recipe);
-/* After the last recipe. Returns the first counter of the group for a site. */
-uint32_t ew_notes_add_group(struct ew_notes_draft *draft, uint32_t site);
-/* The frame that goes in the object. */
-struct ew_bytes ew_notes_finish(struct ew_notes_draft *draft, uint64_t *checksum);
 
 /* A module's notes, bound to the counts of a profile. */
 struct ew_module_notes {
     EW_VECTOR(struct ew_recipe) recipes;
-    EW_VECTOR(ew_histogram *) sites;
+    EW_VECTOR(struct ew_bound_group) groups;
     uint64_t **probes;
+    /* The values of all recipes, summed over the readings that are not yet credited. */
+    uint64_t *sums;
     size_t counter_count, most_values;
 };
 
@@ -44,7 +37,6 @@ struct ew_notes_cache {
     EW_VECTOR(struct ew_notes) binaries;
     EW_VECTOR(const struct ew_module_notes *) modules;
     struct ew_map by_binary_id, by_checksum;
-    EW_VECTOR(uint64_t) counters; /* room to unpack a dump in */
 };
 
 /* Gives `profile` a record for each function in some module frames, and appends the records'
@@ -56,9 +48,5 @@ int ew_notes_list_functions(struct ew_profile *profile, struct ew_bytes frames, 
  */
 int ew_notes_read(struct ew_profile *profile, struct ew_notes_cache *cache, struct ew_bytes file,
                   struct ew_notes *notes, const char *path, struct ew_error *error);
-
-/* Adds to the profile what a binary's counters say. A program may be writing to them. */
-void ew_notes_apply(struct ew_profile *profile, const struct ew_notes *notes,
-                    const volatile uint64_t *counters, uint64_t weight);
 
 #endif

@@ -5,23 +5,17 @@
 #ifndef EW_PROFDATA_PROFILE_H
 #define EW_PROFDATA_PROFILE_H
 
-#include "base/error.h"
 #include "base/map.h"
-#include "profdata/function.h"
-#include "profdata/histogram.h"
+#include "profdata/record.h"
 
-struct ew_record {
-    struct ew_function_key key;
-    struct ew_bytes description;
-    /* These stay where they are when `records` moves. */
-    uint64_t *counts;      /* by probe */
-    ew_histogram *samples; /* by site */
-};
+typedef EW_VECTOR(struct ew_record) ew_records;
 
 struct ew_profile {
     struct ew_arena arena;
-    EW_VECTOR(struct ew_record) records;
+    ew_records records;
     struct ew_map by_description;
+    EW_VECTOR(uint64_t *) context_counts;
+    struct ew_map by_context;
     struct ew_map modules; /* the checksums of the notes that it has records for */
     uint64_t runs;
     /* Where raw profiles say that their programs were linked; helps to find sources. */
@@ -35,20 +29,31 @@ struct ew_record *ew_profile_intern(struct ew_profile *profile, struct ew_bytes 
 /* The record for `description`, or NULL. */
 struct ew_record *ew_profile_find(const struct ew_profile *profile, struct ew_bytes description);
 
-/* Puts the records in their one canonical order: by name, then by description. */
+/* The counts of a record in one context, which start at 0. */
+uint64_t *ew_profile_context(struct ew_profile *profile, const struct ew_record *record,
+                             const struct ew_chain *chain);
+
+/* A context takes a few bytes in a file and a count for each probe in memory. So a reader starts
+ * with as much room as is plausible for its bytes, and gives up when that is gone. */
+size_t ew_context_room(size_t size_bytes);
+bool ew_take_context_room(size_t *room, uint32_t probe_count);
+
+/* Both put records in their one canonical order, by name and then by description. They sort each
+ * one's contexts too, and drop those that never ran, so no context may be added afterwards. */
+void ew_records_sort(ew_records records);
 void ew_profile_sort(struct ew_profile *profile);
+
+static inline void ew_profile_add_runs(struct ew_profile *profile, uint64_t runs, uint64_t weight)
+{
+    profile->runs = ew_add_saturating(profile->runs, ew_multiply_saturating(runs, weight));
+}
 
 void ew_profile_absorb(struct ew_profile *into, const struct ew_profile *from);
 
-/* Takes away the counts of `earlier`, stopping at 0. */
+/* Takes away the counts of `earlier`, stopping at 0. Samples stay, since only their shares matter.
+ */
 void ew_profile_subtract(struct ew_profile *profile, const struct ew_profile *earlier);
 
 void ew_profile_free(struct ew_profile *profile);
-
-int ew_record_decode(struct ew_arena *arena, const struct ew_record *record,
-                     struct ew_function *function, struct ew_error *error);
-
-/* The sum of a record's probe counts. */
-uint64_t ew_record_weight(const struct ew_record *record);
 
 #endif

@@ -2,8 +2,8 @@
 
 #include "base/file.h"
 #include "base/path.h"
-#include "profdata/dump.h"
 #include "profdata/frame.h"
+#include "profdata/readings.h"
 
 #include <errno.h>
 #include <fcntl.h>
@@ -29,6 +29,7 @@ struct reading {
     struct ew_profile *profile;
     struct ew_notes notes;
     struct ew_dump dump; /* zeroed if there is none */
+    struct ew_dumped_counter *dumped;
     EW_VECTOR(struct ew_bytes) slabs;
     struct ew_error *error;
 };
@@ -60,14 +61,21 @@ static int find_notes(struct reading *r, struct ew_notes_cache *cache, const cha
     return 0;
 }
 
-static void add_counters(struct reading *r, uint64_t runs, const volatile uint64_t *counters,
-                         uint64_t weight)
+static bool list_dumped(struct reading *r)
 {
-    r->profile->runs = ew_add_saturating(r->profile->runs, ew_multiply_saturating(runs, weight));
-    ew_notes_apply(r->profile, &r->notes, counters, weight);
+    size_t most = (size_t)(r->dump.end - r->dump.counters) / 2;
+    struct ew_dumped_counter *counter = r->dumped =
+        EW_NEW(&r->arena, struct ew_dumped_counter, most + 1);
+    uint64_t least_index = 0;
+    for (const uint8_t *at = r->dump.counters; at != r->dump.end;
+         least_index = counter++->index + 1)
+        if (!ew_dump_next(&r->dump, &at, least_index, counter))
+            return false;
+    counter->index = UINT64_MAX;
+    return true;
 }
 
-static int read_dump(struct reading *r, struct ew_notes_cache *cache, const char *path)
+static int read_dump(struct reading *r, const char *path)
 {
     struct ew_bytes file, plain;
     if (ew_file_read(&r->arena, path, &file, r->error) != 0)
@@ -79,12 +87,7 @@ static int read_dump(struct reading *r, struct ew_notes_cache *cache, const char
         return ew_fail_damaged(r->error, path, "it is malformed");
     if (r->dump.binary_id != r->notes.binary_id || r->dump.counter_count != r->notes.counter_count)
         return fail_foreign(r, path);
-    EW_RESERVE(&r->profile->arena, cache->counters, r->notes.counter_count);
-    uint64_t *counters = memset(cache->counters.at, 0, r->notes.counter_count * sizeof *counters);
-    if (!ew_dump_unpack(&r->dump, counters))
-        return ew_fail_damaged(r->error, path, "it is malformed");
-
-    return 0;
+    return list_dumped(r) ? 0 : ew_fail_damaged(r->error, path, "it is malformed");
 }
 
 /* Returns 1 if the slab has counts to add, 0 if not, or -1. */
@@ -146,16 +149,20 @@ int ew_raw_add(struct ew_profile *profile, struct ew_notes_cache *cache, const c
     if (status == 0)
         status = find_notes(&r, cache, notes_path);
     if (status == 0)
-        status = read_dump(&r, cache, ew_format(&r.arena, "%s" EW_DUMP_SUFFIX, stem));
+        status = read_dump(&r, ew_format(&r.arena, "%s" EW_DUMP_SUFFIX, stem));
     for (size_t i = 0; status == 0 && i < file_count; i++)
         if (ew_ends_with(files[i], EW_SLAB_SUFFIX))
             status = map_slab(&r, files[i]);
-    if (status == 0 && r.dump.end)
-        add_counters(&r, r.dump.runs, cache->counters.at, weight);
+    if (status == 0 && r.dumped) {
+        ew_profile_add_runs(profile, r.dump.runs, weight);
+        ew_read_dump(profile, &r.notes, r.dumped, weight);
+    }
     EW_EACH (slab, r.slabs) {
         const struct ew_slab_header *header = (const void *)slab->data;
-        if (status == 0)
-            add_counters(&r, header->runs, (const uint64_t *)(header + 1), weight);
+        if (status == 0) {
+            ew_profile_add_runs(profile, header->runs, weight);
+            ew_read_slab(profile, &r.notes, (const uint64_t *)(header + 1), weight);
+        }
         ew_file_unmap(*slab);
     }
     if (lock >= 0)

@@ -11,7 +11,7 @@ bool ew_is_raw_name(const char *name);
 char *ew_raw_stem(struct ew_arena *arena, const char *path);
 
 /* Adds the profile whose files start with `stem`. `files` are those known to exist. Nothing is
- * counted unless all of them are sound. */
+ * counted unless all of them are sound, and the probes get theirs from ew_credit_readings. */
 int ew_raw_add(struct ew_profile *profile, struct ew_notes_cache *cache, const char *stem,
                const char *const *files, size_t file_count, uint64_t weight,
                struct ew_error *error);

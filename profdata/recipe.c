@@ -43,19 +43,19 @@ struct ew_recipe ew_recipe_decode(struct ew_arena *arena, struct ew_reader *in,
     return recipe;
 }
 
+/* Free of branches, which would follow no pattern. No real counter comes near 2^63. */
 void ew_recipe_evaluate(const struct ew_recipe *recipe, uint64_t *values, const uint64_t *later)
 {
-    uint64_t *result = values + recipe->counter_count;
-    uint64_t added = 0, subtracted = 0;
-    EW_EACH (term, recipe->terms) {
-        if (!term->subtracted)
-            added = ew_add_saturating(added, values[term->value]);
-        else
-            subtracted = ew_add_saturating(
-                subtracted, (term->value < recipe->counter_count ? later : values)[term->value]);
-        if (term->ends_step) {
-            *result++ = added - EW_MIN(added, subtracted);
-            added = subtracted = 0;
-        }
+    uint64_t *result = values + recipe->counter_count, sum = 0;
+    const uint32_t moving = later == values ? 0 : recipe->counter_count;
+    const struct ew_recipe_term *term = recipe->terms.at;
+    for (size_t left = recipe->terms.count; left > 0; left--, term++) {
+        uint64_t value = values[term->value], sign = -(uint64_t)term->subtracted;
+        if (term->value < moving && term->subtracted)
+            value = later[term->value];
+        sum += (value ^ sign) - sign;
+        *result = sum & ((sum >> 63) - 1);
+        result += term->ends_step;
+        sum &= (uint64_t)term->ends_step - 1;
     }
 }

@@ -24,13 +24,18 @@ struct ew_recipe {
     EW_VECTOR(struct ew_recipe_credit) credits;
 };
 
+static inline size_t ew_recipe_values(const struct ew_recipe *recipe)
+{
+    return (size_t)recipe->counter_count + recipe->step_count;
+}
+
 void ew_recipe_encode(struct ew_writer *out, const struct ew_recipe *recipe);
 
 /* Rejects `in` if the recipe is malformed or credits a probe from `probe_count` up. */
 struct ew_recipe ew_recipe_decode(struct ew_arena *arena, struct ew_reader *in,
                                   uint32_t probe_count);
 
-/* `values` starts with the counters and has room for the steps, which it receives.
+/* `values` starts with the counters and has room for the steps, which it receives, and one more.
  *
  * Where counters may be moving, `later` is a second reading of them, taken after the
  * first. Subtracting the later reading keeps each result a lower bound. Otherwise

@@ -1,8 +1,10 @@
-/* Sampled values in a slab: the targets of indirect calls and the sizes of memory operations.
+/* Samples in a slab: the targets of indirect calls, the sizes of memory operations, and how
+ * regular a branch is.
  *
- * A site has a group of counters, aligned to its size. The first is a clock that generated code
- * winds down, and the others are slots. A slot names a value and counts its samples. It is marked
- * by its top bit, which no counter reaches, so that a fold can merge slots without the notes. */
+ * Each has a group of counters, aligned to its size. The first is generated code's own: a clock
+ * that it winds down, or a branch's latest outcomes. The others are slots. A slot names a value and
+ * counts its samples. It is marked by its top bit, which no counter reaches, so that a fold can
+ * merge slots without the notes. */
 #ifndef EW_PROFDATA_SAMPLES_H
 #define EW_PROFDATA_SAMPLES_H
 
@@ -11,6 +13,11 @@
 #include <stdint.h>
 
 enum { EW_GROUP_COUNTERS = 8 };
+
+static inline size_t ew_whole_groups(size_t counters)
+{
+    return (counters + EW_GROUP_COUNTERS - 1) / EW_GROUP_COUNTERS * EW_GROUP_COUNTERS;
+}
 
 /* What each execution takes off the 32-bit clock; a sample is taken when it wraps. That is once
  * in 100 + 1/phi times, a period that no regular pattern in the program can fall in step with. */
@@ -24,9 +31,25 @@ enum { EW_PREFIX_BYTES = 16, EW_PREFIX_ALIGNMENT = 32 };
 /* Stands for a target without a prefix, and for any size above it. */
 enum { EW_OTHER_TARGET = 0, EW_LARGE_SIZE = 129 };
 
-static inline bool ew_is_slot(uint64_t counter)
+/* A watched branch shifts its outcomes into a word that starts as EW_EMPTY_WINDOW. When the one
+ * clear bit reaches the top, the window is full and is sampled. Its value is a level, from 0 for
+ * outcomes that follow a pattern up to EW_MISS_LEVELS - 1 for coin tosses. */
+#define EW_EMPTY_WINDOW (UINT64_MAX - 1)
+enum { EW_WINDOW_OUTCOMES = 63, EW_MISS_LEVELS = 7, EW_MISSES_FOR_A_LEVEL = 4 };
+
+static inline double ew_level_miss_rate(uint64_t level)
 {
-    return counter >> 63;
+    return level == 0 ? 0 : ((double)level + 0.5) * EW_MISSES_FOR_A_LEVEL / EW_WINDOW_OUTCOMES;
+}
+
+static inline bool ew_is_count(uint64_t counter)
+{
+    return counter >> 63 == 0;
+}
+
+static inline bool ew_is_slot(size_t index, uint64_t counter)
+{
+    return !ew_is_count(counter) && index % EW_GROUP_COUNTERS != 0;
 }
 
 static inline uint32_t ew_slot_value(uint64_t slot)

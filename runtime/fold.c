@@ -38,10 +38,10 @@ static int add_counters(struct fold *fold, int fd)
             return status;
         for (size_t i = first; i < first + count; i++) {
             uint64_t value = fold->buffer[i - first];
-            if (ew_is_slot(value))
+            if (ew_is_slot(i, value))
                 ew_group_add(fold->counters + i - i % EW_GROUP_COUNTERS, ew_slot_value(value),
                              ew_slot_samples(value));
-            else if (value)
+            else if (value && ew_is_count(value))
                 fold->counters[i] = ew_add_saturating(fold->counters[i], value);
         }
     }

@@ -49,7 +49,7 @@ struct parser {
     struct ew_command *command;
     bool covers, trains, uses;
     bool stops_early, has_linker_input;
-    bool lto, emits_ir, sanitizes, may_want_lines;
+    bool lto, uses_lld, emits_ir, sanitizes, may_want_lines;
     const char *language;
 };
 
@@ -113,6 +113,8 @@ static void note_clang_flag(struct parser *p, const char *argument, const char *
     p->sanitizes |= ew_starts_with(argument, "-fsanitize=");
     if (value_of(argument, "-flto") || is_listed(" -fno-lto ", argument))
         p->lto = !ew_starts_with(argument, "-fno-");
+    if (ew_starts_with(argument, "-fuse-ld=") || ew_starts_with(argument, "--ld-path="))
+        p->uses_lld = strstr(ew_path_base(strchr(argument, '=')), "lld");
     if (ew_starts_with(argument, "-x") || is_listed(" --language ", argument))
         p->language = value ? value : argument + 2;
 }
@@ -133,10 +135,13 @@ static int settle_mode(struct parser *p, struct ew_error *error)
     command->has_our_flags |= command->wants_runtime || p->uses;
     settings->strips_lines = (p->covers || p->trains) && !p->may_want_lines;
     command->links = p->has_linker_input && !p->stops_early;
-    /* Here the back end runs later, or on code that other passes have changed after ours. */
-    if (p->lto || p->emits_ir || p->sanitizes)
-        settings->disabled[EW_STEP_PLACEMENT] = settings->disabled[EW_STEP_LOOP_BOTTOMS] =
-            settings->disabled[EW_STEP_SPLITTING] = true;
+    if (p->uses && p->lto)
+        settings->stage = EW_BEFORE_LINK;
+    command->optimizes_at_link = p->uses && p->uses_lld && command->links;
+    /* Here the back end runs elsewhere, or on code that other passes have changed after ours. */
+    if ((p->emits_ir && !p->lto) || p->sanitizes)
+        for (int step = EW_STEP_CLONING; step <= EW_STEP_SPLITTING; step++)
+            settings->disabled[step] = true;
     return 0;
 }
 

@@ -11,6 +11,7 @@ struct ew_command {
     bool wants_runtime; /* a flag that counts, or -lgcov */
     bool links;         /* it ends in an executable or a shared library */
     bool makes_library;
+    bool optimizes_at_link; /* any bitcode, in a linker that can load the plugin */
 };
 
 /* `arguments` has no program name, and its response files are already expanded. */

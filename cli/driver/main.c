@@ -109,6 +109,9 @@ static int rewrite(struct driver *d, const struct ew_command *command)
         add_plugin(d, &command->settings);
     if (command->wants_runtime && command->links && add_runtime(d, command) != 0)
         return -1;
+    if (command->optimizes_at_link)
+        ADD(d, "-Xlinker",
+            ew_format(&d->arena, "--load-pass-plugin=%s/plugin.so", d->support_directory));
     ADD(d, "--end-no-unused-arguments");
     EW_EACH (argument, command->arguments)
         ADD(d, *argument);

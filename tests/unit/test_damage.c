@@ -17,7 +17,7 @@ static bool opens(const char *path, struct ew_bytes file)
     struct ew_notes notes;
     bool sound;
     if (strstr(path, EW_MERGED_SUFFIX))
-        sound = ew_merged_add(&profile, file, (struct ew_merged_request){0}, path, &error) == 0;
+        sound = ew_merged_add(&profile, &(struct ew_chunk_cache){0}, file, 1, path, &error) == 0;
     else if (strstr(path, EW_NOTES_SUFFIX))
         sound =
             ew_notes_read(&profile, &(struct ew_notes_cache){0}, file, &notes, path, &error) == 0;

@@ -11,8 +11,8 @@ static struct ew_machine_function machine(struct ew_arena *arena, struct ew_test
 {
     struct ew_machine_block *blocks = EW_NEW(arena, struct ew_machine_block, graph.cfg.block_count);
     for (uint32_t b = 0; b < graph.cfg.block_count; b++)
-        blocks[b] =
-            (struct ew_machine_block){b, BLOCK_BYTES, b < 32 && landing_pads >> b & 1, false};
+        blocks[b] = (struct ew_machine_block){
+            .id = b, .size_bytes = BLOCK_BYTES, .is_landing_pad = b < 32 && landing_pads >> b & 1};
     struct ew_machine_function function = {.cfg = graph.cfg, .blocks = blocks};
     double entries = 0;
     EW_EACH_OUT (e, &graph.cfg, 0)

@@ -1,0 +1,29 @@
+#include "instrument/numbering.h"
+
+#include "base/hash.h"
+
+void ew_numbering_add_function(struct ew_numbering *numbering, struct ew_bytes description,
+                               uint32_t probe_count)
+{
+    ew_notes_add_function(numbering->notes, description);
+    EW_PUSH(numbering->arena, numbering->first_probes, numbering->function_probes);
+    numbering->all_probes = numbering->function_probes += probe_count;
+}
+
+uint32_t ew_numbering_in_context(struct ew_numbering *numbering, uint32_t probe,
+                                 const struct ew_chain *chain)
+{
+    const ew_ids *starts = &numbering->first_probes;
+    size_t next;
+    EW_FIRST_WHERE(next, starts->count, starts->at[next] > probe);
+    uint32_t function = (uint32_t)next - 1, start = starts->at[function];
+    uint32_t *first = ew_map_slot(numbering->arena, &numbering->first_in_context,
+                                  ew_hash(chain, sizeof *chain, function));
+    if (*first == EW_NONE) {
+        *first = numbering->all_probes;
+        numbering->all_probes +=
+            (next < starts->count ? starts->at[next] : numbering->function_probes) - start;
+        ew_notes_add_context(numbering->notes, function, chain);
+    }
+    return *first + probe - start;
+}

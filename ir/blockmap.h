@@ -1,0 +1,57 @@
+/* The machine blocks of a module's functions, as a trial run of the back end reports them.
+ *
+ * First come the functions, each with its blocks in order and each block with its edges. Sizes are
+ * known only once the object is written, and follow in the same order. Nothing here trusts the two
+ * to agree: a function whose parts do not fit together is left out. */
+#ifndef EW_IR_BLOCKMAP_H
+#define EW_IR_BLOCKMAP_H
+
+#include <stdbool.h>
+#include <stdint.h>
+
+#ifdef __cplusplus
+extern "C" {
+#endif
+
+struct ew_machine_block {
+    uint32_t id, copy; /* the back end's number; and 0, or which copy of that block this is */
+    uint32_t size_bytes, line;
+    bool is_landing_pad;
+    bool jumps_indirectly; /* by a table or a computed goto */
+    bool can_be_copied;
+};
+
+struct ew_block_map;
+
+void ew_block_map_add_function(struct ew_block_map *map, const char *name);
+void ew_block_map_add_block(struct ew_block_map *map, const struct ew_machine_block *block);
+void ew_block_map_add_edge(struct ew_block_map *map, uint32_t successor_id, double probability);
+void ew_block_map_add_size(struct ew_block_map *map, uint32_t id, uint32_t size_bytes);
+
+#ifdef __cplusplus
+}
+#else
+
+#include "cfg/graph.h"
+
+struct ew_mapped_function {
+    const char *name;
+    EW_VECTOR(struct ew_machine_block) blocks;
+    ew_edges edges; /* `dst` is the back end's number */
+    EW_VECTOR(double) probability;
+    size_t sized; /* how many of the blocks */
+};
+
+/* Zeroed but for the arena, it is empty. */
+struct ew_block_map {
+    struct ew_arena *arena;
+    EW_VECTOR(struct ew_mapped_function) functions;
+    size_t next_to_size;
+};
+
+/* The function's graph, numbered as its blocks are listed; false if it is unsound. */
+bool ew_mapped_graph(struct ew_arena *arena, const struct ew_mapped_function *function,
+                     struct ew_cfg *cfg);
+
+#endif
+#endif

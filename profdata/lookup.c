@@ -1,0 +1,109 @@
+#include "profdata/lookup.h"
+
+#include "base/file.h"
+#include "profdata/inputs.h"
+
+int ew_lookup_open(struct ew_lookup *lookup, const char *path, struct ew_error *error)
+{
+    *lookup = (struct ew_lookup){.error = error};
+    struct ew_arena *arena = &lookup->profile.arena;
+    struct ew_inputs inputs = {.arena = arena};
+    if (ew_inputs_add(&inputs, path, error) != 0)
+        return -1;
+    if (inputs.list.count != 1 || inputs.list.at[0].raw_file_count > 0) {
+        if (ew_inputs_load(&inputs, &lookup->profile, error) != 0)
+            return -1;
+        lookup->summary = ew_summarize(&lookup->profile);
+        lookup->has_directory = true;
+        return 0;
+    }
+    struct ew_bytes file;
+    path = inputs.list.at[0].path;
+    if (ew_file_view(arena, path, &file, &lookup->mapping, error) != 0 ||
+        ew_merged_open(arena, file, path, &lookup->merged, error) != 0)
+        return -1;
+    lookup->summary = lookup->merged.summary;
+    lookup->is_read = EW_NEW(arena, bool, lookup->merged.chunks.count);
+    return 0;
+}
+
+void ew_lookup_close(struct ew_lookup *lookup)
+{
+    ew_file_unmap(lookup->mapping);
+    ew_profile_free(&lookup->profile);
+}
+
+static void read_chunk(struct ew_lookup *lookup, size_t chunk)
+{
+    if (!lookup->is_read[chunk] && !lookup->failed)
+        lookup->failed =
+            ew_chunk_add(&lookup->profile, &lookup->cache, &lookup->merged.chunks.at[chunk], 1,
+                         lookup->merged.path, lookup->error) != 0;
+    lookup->is_read[chunk] = true;
+}
+
+static void list_under(struct ew_arena *arena, struct ew_record_lists *lists, uint64_t key,
+                       uint32_t record)
+{
+    uint32_t *index = ew_map_slot(arena, &lists->list_of, key);
+    if (*index >= lists->lists.count) {
+        *index = (uint32_t)lists->lists.count;
+        EW_PUSH(arena, lists->lists, (ew_ids){0});
+    }
+    ew_ids *list = &lists->lists.at[*index];
+    if (list->count == 0 || list->at[list->count - 1] != record)
+        EW_PUSH(arena, *list, record);
+}
+
+static void list_new_records(struct ew_lookup *lookup)
+{
+    struct ew_profile *profile = &lookup->profile;
+    for (; lookup->listed < profile->records.count; lookup->listed++) {
+        const struct ew_record *record = &profile->records.at[lookup->listed];
+        uint32_t id = (uint32_t)lookup->listed;
+        list_under(&profile->arena, &lookup->by_name, ew_string_key(record->key.name), id);
+        if (ew_record_weight(record) == 0)
+            continue;
+        struct ew_clues clues = ew_clues_of(&record->key);
+        for (size_t i = 0; i < EW_LENGTH(clues.at); i++)
+            if (clues.at[i] != 0)
+                list_under(&profile->arena, &lookup->by_clue, clues.at[i], id);
+    }
+}
+
+static ew_records listed(struct ew_arena *arena, struct ew_lookup *lookup,
+                         const struct ew_record_lists *lists, uint64_t key)
+{
+    list_new_records(lookup);
+    ew_records records = {0};
+    uint32_t index = ew_map_get(&lists->list_of, key);
+    if (index < lists->lists.count)
+        EW_EACH (id, lists->lists.at[index])
+            EW_PUSH(arena, records, lookup->profile.records.at[*id]);
+    ew_records_sort(records);
+    return records;
+}
+
+ew_records ew_lookup_name(struct ew_arena *arena, struct ew_lookup *lookup, const char *name)
+{
+    const struct ew_chunk *chunks = lookup->merged.chunks.at;
+    size_t count = lookup->merged.chunks.count, at;
+    EW_FIRST_WHERE(at, count, strcmp(chunks[at].last_name, name) >= 0);
+    for (; at < count && strcmp(chunks[at].first_name, name) <= 0; at++)
+        read_chunk(lookup, at);
+    return listed(arena, lookup, &lookup->by_name, ew_string_key(name));
+}
+
+ew_records ew_lookup_clue(struct ew_arena *arena, struct ew_lookup *lookup, uint32_t clue)
+{
+    ew_directory *directory = &lookup->directory;
+    if (!lookup->has_directory && !lookup->failed)
+        lookup->failed = ew_merged_read_directory(&lookup->profile.arena, &lookup->merged,
+                                                  directory, lookup->error) != 0;
+    lookup->has_directory = true;
+    size_t at;
+    EW_FIRST_WHERE(at, directory->count, directory->at[at].clue >= clue);
+    for (; at < directory->count && directory->at[at].clue == clue; at++)
+        read_chunk(lookup, directory->at[at].chunk);
+    return listed(arena, lookup, &lookup->by_clue, clue);
+}

@@ -1,0 +1,23 @@
+/* Turns readings of a binary's counters into a profile's counts.
+ *
+ * Each reading is solved by itself, since a count that comes out negative stops at 0. The results
+ * are summed in the notes, and reach the probes only once, however many runs there were. */
+#ifndef EW_PROFDATA_READINGS_H
+#define EW_PROFDATA_READINGS_H
+
+#include "profdata/dump.h"
+#include "profdata/notes.h"
+
+/* A program may be writing to the counters. */
+void ew_read_slab(struct ew_profile *profile, const struct ew_notes *notes,
+                  const volatile uint64_t *counters, uint64_t weight);
+
+/* `counters` ascend, and end with one whose index is past all. Cost: that of the functions that
+ * ran. */
+void ew_read_dump(struct ew_profile *profile, const struct ew_notes *notes,
+                  const struct ew_dumped_counter *counters, uint64_t weight);
+
+/* Credits the probes with all that was read. Call it once, before the profile is used. */
+void ew_credit_readings(const struct ew_notes_cache *cache);
+
+#endif
