@@ -12,25 +12,28 @@ libedgewise_a_SOURCES = \
     base/error.h base/file.c base/file.h base/hash.h base/lines.c base/lines.h base/map.c \
     base/map.h base/parallel.c base/parallel.h base/path.c base/path.h base/process.c \
     base/process.h base/settings.c base/settings.h base/text.c base/text.h base/varint.h \
-    cfg/counters.c cfg/counters.h cfg/cycles.c cfg/cycles.h cfg/dominators.c cfg/dominators.h \
-    cfg/flow.c cfg/flow.h cfg/frequency.c cfg/frequency.h cfg/graph.c cfg/graph.h \
-    cfg/probability.c cfg/probability.h cfg/sets.h cfg/spanning.c cfg/spanning.h cfg/visits.c \
-    cfg/visits.h \
-    profdata/checksum.h profdata/chunk.c profdata/chunk.h profdata/counts.c profdata/counts.h \
-    profdata/draft.c profdata/draft.h profdata/dump.h profdata/frame.c profdata/frame.h \
-    profdata/function.c profdata/function.h profdata/histogram.c profdata/histogram.h \
-    profdata/inputs.c profdata/inputs.h profdata/journal.c profdata/journal.h profdata/layout.h \
-    profdata/lookup.c profdata/lookup.h profdata/merged.c profdata/merged.h profdata/notes.c \
-    profdata/notes.h profdata/object.c profdata/object.h profdata/overlap.c profdata/overlap.h \
-    profdata/profile.c profdata/profile.h profdata/raw.c profdata/raw.h profdata/readings.c \
-    profdata/readings.h profdata/recipe.c profdata/recipe.h profdata/record.c profdata/record.h \
-    profdata/samples.h profdata/summary.c profdata/summary.h \
+    cfg/balance.c cfg/balance.h cfg/counters.c cfg/counters.h cfg/cycles.c cfg/cycles.h \
+    cfg/dominators.c cfg/dominators.h cfg/flow.c cfg/flow.h cfg/frequency.c cfg/frequency.h \
+    cfg/graph.c cfg/graph.h cfg/infer.c cfg/infer.h cfg/probability.c cfg/probability.h \
+    cfg/sets.h cfg/spanning.c cfg/spanning.h cfg/visits.c cfg/visits.h \
+    profdata/align.c profdata/align.h profdata/checksum.h profdata/chunk.c profdata/chunk.h \
+    profdata/counts.c profdata/counts.h profdata/draft.c profdata/draft.h profdata/dump.h \
+    profdata/frame.c profdata/frame.h profdata/function.c profdata/function.h \
+    profdata/histogram.c profdata/histogram.h profdata/inputs.c profdata/inputs.h \
+    profdata/journal.c profdata/journal.h profdata/landmarks.c profdata/landmarks.h \
+    profdata/layout.h profdata/lookup.c profdata/lookup.h profdata/merged.c profdata/merged.h \
+    profdata/notes.c profdata/notes.h profdata/object.c profdata/object.h profdata/overlap.c \
+    profdata/overlap.h profdata/profile.c profdata/profile.h profdata/raw.c profdata/raw.h \
+    profdata/readings.c profdata/readings.h profdata/recipe.c profdata/recipe.h \
+    profdata/record.c profdata/record.h profdata/samples.h profdata/summary.c profdata/summary.h \
     profdata/gcov/chain.c profdata/gcov/chain.h profdata/gcov/data.c profdata/gcov/data.h \
     profdata/gcov/graph.c profdata/gcov/graph.h profdata/gcov/notes.c profdata/gcov/notes.h \
     profdata/gcov/stream.c profdata/gcov/stream.h profdata/gcov/sum.c profdata/gcov/sum.h \
     profdata/llvm/formats.h profdata/llvm/indexed.c profdata/llvm/profile.c \
     profdata/llvm/profile.h profdata/llvm/raw.c profdata/llvm/text.c profdata/llvm/values.c \
     merge/gcda.c merge/kinds.h merge/llvm.c merge/merge.c merge/merge.h merge/own.c \
+    sampled/binary.c sampled/binary.h sampled/estimate.c sampled/estimate.h sampled/perf.c \
+    sampled/perf.h sampled/table.c sampled/table.h \
     coverage/diff.c coverage/diff.h coverage/export.c coverage/export.h coverage/gather.c \
     coverage/gather.h coverage/gcc.c coverage/gcc.h coverage/locate.c coverage/locate.h \
     coverage/markers.c coverage/markers.h coverage/model.c coverage/model.h coverage/names.c \
@@ -52,8 +55,10 @@ bin_PROGRAMS = bin/edgewise bin/edgewise-gcov
 bin_edgewise_gcov_SOURCES = \
     cli/gcov/main.c
 bin_edgewise_SOURCES = \
-    cli/command.c cli/command.h cli/export.c cli/main.c cli/merge.c cli/overlap.c cli/report.c \
-    cli/show.c cli/snapshot.c cli/sources.c cli/sources.h
+    cli/command.c cli/command.h cli/explain.c cli/explanation.c cli/explanation.h cli/export.c \
+    cli/import.c cli/journals.c cli/journals.h cli/main.c cli/matches.c cli/matches.h \
+    cli/merge.c cli/overlap.c cli/report.c cli/show.c cli/snapshot.c cli/sources.c cli/sources.h \
+    cli/pgo/main.c cli/pgo/stage.c cli/pgo/stage.h
 
 EXTRA_DIST = LICENSE README.md CHANGELOG.md docs scripts bench \
     $(site_assets) runtime/exports $(runtime_sources) $(runtime_headers)
@@ -93,18 +98,19 @@ lib_edgewise_plugin_so_SOURCES = \
     instrument/code.c instrument/code.h instrument/describe.c instrument/describe.h \
     instrument/effects.c instrument/effects.h instrument/expand.c instrument/expand.h \
     instrument/forks.c instrument/forks.h instrument/increments.c instrument/increments.h \
-    instrument/loops.c instrument/loops.h instrument/lower.c instrument/lower.h \
-    instrument/network.c instrument/network.h instrument/numbering.c instrument/numbering.h \
-    instrument/probes.c instrument/probes.h instrument/resolvers.c instrument/resolvers.h \
-    instrument/sampling.c instrument/sampling.h instrument/selects.c instrument/selects.h \
-    instrument/sources.c instrument/sources.h instrument/stacks.c instrument/stacks.h \
-    instrument/stops.c instrument/stops.h instrument/watches.c instrument/watches.h \
-    opt/annotate.c opt/annotate.h opt/arrange.c opt/arrange.h opt/bottoms.c opt/bottoms.h \
-    opt/branchless.c opt/branchless.h opt/contexts.c opt/contexts.h opt/exttsp.c opt/exttsp.h \
-    opt/instances.h opt/journal.c opt/journal.h opt/layout.c opt/layout.h opt/loops.c \
-    opt/loops.h opt/machine.c opt/machine.h opt/match.c opt/match.h opt/paths.c opt/paths.h \
-    opt/rotate.c opt/rotate.h opt/summary.c opt/summary.h opt/values.c opt/values.h \
-    opt/weights.c opt/weights.h \
+    instrument/landmarks.c instrument/landmarks.h instrument/loops.c instrument/loops.h \
+    instrument/lower.c instrument/lower.h instrument/network.c instrument/network.h \
+    instrument/numbering.c instrument/numbering.h instrument/probes.c instrument/probes.h \
+    instrument/resolvers.c instrument/resolvers.h instrument/sampling.c instrument/sampling.h \
+    instrument/selects.c instrument/selects.h instrument/sources.c instrument/sources.h \
+    instrument/stacks.c instrument/stacks.h instrument/stops.c instrument/stops.h \
+    instrument/watches.c instrument/watches.h \
+    opt/annotate.c opt/annotate.h opt/arrange.c opt/arrange.h opt/binding.c opt/binding.h \
+    opt/bottoms.c opt/bottoms.h opt/branchless.c opt/branchless.h opt/contexts.c opt/contexts.h \
+    opt/exttsp.c opt/exttsp.h opt/instances.h opt/journal.c opt/journal.h opt/layout.c \
+    opt/layout.h opt/loops.c opt/loops.h opt/machine.c opt/machine.h opt/match.c opt/match.h \
+    opt/paths.c opt/paths.h opt/rotate.c opt/rotate.h opt/summary.c opt/summary.h opt/transfer.c \
+    opt/transfer.h opt/values.c opt/values.h opt/weights.c opt/weights.h \
     plugin/passes.c
 lib_edgewise_plugin_so_CPPFLAGS = $(AM_CPPFLAGS) -isystem $(LLVM_INCLUDEDIR)
 lib_edgewise_plugin_so_CXXFLAGS = $(LLVM_CXXFLAGS) -fPIC -fvisibility=hidden -Wall -Wextra $(WERROR) -g0

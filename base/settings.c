@@ -7,8 +7,9 @@
 static const char *const MODES[EW_MODE_COUNT] = {"none", "train", "cover", "use"};
 static const char *const STAGES[EW_STAGE_COUNT] = {"whole", "before-link", "at-link"};
 static const char *const STEPS[EW_STEP_COUNT] = {
-    "annotation", "values",    "context",      "predictability", "rotation", "peeling",
-    "cloning",    "placement", "loop-bottoms", "splitting",      "journal"};
+    "annotation",     "recovery",  "values",  "binding", "context",
+    "predictability", "rotation",  "peeling", "cloning", "placement",
+    "loop-bottoms",   "splitting", "journal"};
 
 static int find_name(const char *const *names, int count, const char *what, const char *name,
                      struct ew_error *error)
@@ -47,13 +48,15 @@ int ew_settings_parse(struct ew_settings *settings, const char *option, struct e
         int stage = find_name(STAGES, EW_STAGE_COUNT, "stage", value, error);
         if (stage < 0)
             return -1;
-        settings->stage = (enum ew_stage)stage;
+        settings->stage = (enum ew_lto_stage)stage;
     } else if (ew_starts_with(option, "profile=")) {
         settings->profile = value;
     } else if (ew_starts_with(option, "directory=")) {
         settings->directory = value;
     } else if (strcmp(option, "strip-lines") == 0) {
         settings->strips_lines = true;
+    } else if (strcmp(option, "sampling") == 0) {
+        settings->samples = true;
     } else if (strcmp(option, "fibers") == 0) {
         settings->fibers = true;
     } else if (ew_starts_with(option, "disable=")) {
@@ -64,7 +67,7 @@ int ew_settings_parse(struct ew_settings *settings, const char *option, struct e
         return ew_fail(
             error,
             "unknown setting '%s'; choose from mode=, stage=, profile=, directory=, disable=, "
-            "strip-lines, fibers",
+            "strip-lines, sampling, fibers",
             option);
     }
     return 0;
@@ -82,6 +85,8 @@ ew_strings ew_settings_format(struct ew_arena *arena, const struct ew_settings *
         EW_PUSH(arena, options, ew_format(arena, "directory=%s", settings->directory));
     if (settings->strips_lines)
         EW_PUSH(arena, options, "strip-lines");
+    if (settings->samples)
+        EW_PUSH(arena, options, "sampling");
     if (settings->fibers)
         EW_PUSH(arena, options, "fibers");
     for (int step = 0; step < EW_STEP_COUNT; step++)

@@ -107,3 +107,13 @@ void ew_text_printable(struct ew_writer *out, struct ew_bytes text)
     static const uint64_t plain[2] = {PRINTABLE_LOW | BIT('\t'), PRINTABLE_HIGH};
     copy_escaped(out, text, plain, escape_control);
 }
+
+void ew_text_quoted_argument(struct ew_writer *out, const char *argument)
+{
+    ew_text(out, "\"");
+    for (const char *at = argument; *at; at++) {
+        ew_text(out, *at == '"' || *at == '\\' ? "\\" : "");
+        ew_put_raw(out, at, 1);
+    }
+    ew_text(out, "\"\n");
+}

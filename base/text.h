@@ -37,4 +37,7 @@ void ew_text_markup(struct ew_writer *out, struct ew_bytes text);
 /* For a terminal or a line-based format: control characters become question marks. */
 void ew_text_printable(struct ew_writer *out, struct ew_bytes text);
 
+/* In quotes and followed by a newline, as compilers read an argument from a response file. */
+void ew_text_quoted_argument(struct ew_writer *out, const char *argument);
+
 #endif

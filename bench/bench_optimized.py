@@ -38,8 +38,7 @@ def compare(setup: Setup, title: str, chosen: list[Program], separate: bool, wit
         if with_bolt:
             made[-1][BOLT] = bolt(setup, made[-1]["clang PGO, ThinLTO"])
     times = [builds.time_padded(setup, variants) for variants in made]
-    rows = {name: [t[name] / t[PLAIN] for t in times] for name in made[0] if name != PLAIN}
-    measure.print_ratios(f"{title}: run time over {PLAIN}", [program.name for program in chosen], rows)
+    measure.print_ratios(f"{title}: run time over {PLAIN}", [program.name for program in chosen], measure.ratios_over(PLAIN, times))
 
 
 def run(setup: Setup) -> None:

@@ -12,7 +12,7 @@ def install(*packages: str) -> None:
     subprocess.run([ROOT / "scripts" / "install-packages", *packages], check=True)
 
 
-def _source_options(directory: Path) -> list[str]:
+def _source_options(directory: Path, release: str) -> list[str]:
     """Derive a private list of source archives from the machine's own list of binary ones."""
     parts, lists = directory / "apt" / "parts", directory / "apt" / "lists"
     options = ["-qq", "-o", f"Dir::Etc::SourceParts={parts}", "-o", f"Dir::State::Lists={lists}"]
@@ -24,13 +24,17 @@ def _source_options(directory: Path) -> list[str]:
         apt = Path("/etc/apt")
         for path in [*apt.glob("sources.list"), *apt.glob("sources.list.d/debian*")]:
             text = re.sub(r"(?m)^(Types: |)deb\b(?!-)( deb-src)?", r"\1deb-src", path.read_text())
+            if release:
+                text = re.sub(r"\bbookworm\b", release, text)
             (parts / path.name).write_text(text)
         subprocess.run(["apt-get", *options, "update"], check=True)
     return options
 
 
-def source(directory: Path, package: str) -> Path:
-    """Return the unpacked source of a package, fetching it the first time."""
+def source(directory: Path, package: str, release: str = "") -> Path:
+    """Return the unpacked source of a package, fetching it the first time. By default it is from
+    the machine's own release of Debian."""
+    directory /= release
 
     def unpacked() -> list[Path]:
         return [path for path in directory.glob(f"{package}-*") if path.is_dir()]
@@ -39,6 +43,6 @@ def source(directory: Path, package: str) -> Path:
         install("dpkg-dev")
         print(f"fetching the source of {package}", flush=True)
         os.makedirs(directory, exist_ok=True)
-        command = ["apt-get", *_source_options(directory), "source", package]
+        command = ["apt-get", *_source_options(directory, release), "source", package]
         subprocess.run(command, cwd=directory, check=True, stdout=subprocess.DEVNULL)
     return unpacked()[0]

@@ -18,7 +18,7 @@ def python(setup: Setup) -> Program:
     texts |= {"SOABI": "none", "SHLIB_EXT": ".so", "ABIFLAGS": "", "PLATFORM": "linux", "PYTHONPATH": ""}
     flags = [f'-D{name}="{text}"' for name, text in texts.items()]
     flags += ["-std=c11", "-DNDEBUG", "-fwrapv", "-DPy_BUILD_CORE", "-DPy_BUILD_CORE_BUILTIN"]
-    flags += [f"-I{path}" for path in (generated, source / "Include", source / "Include" / "internal")]
+    flags += [f"-I{path}" for path in (generated, generated / "Modules", source / "Include", source / "Include" / "internal")]
     script = ["-S", str(WORKLOADS / "work.py")]
     env = {"PYTHONHOME": str(source), "PYTHONPATH": str(source / "Lib"), **cpython.QUIET}
     return Program("python", sources, [*script, "1", "25"], [*script, "2", "30"], flags, env=env, brief=[*script, "4", "1"])

@@ -4,6 +4,7 @@ import argparse
 import sys
 from pathlib import Path
 
+import bench_ablation
 import bench_agreement
 import bench_coverage
 import bench_merge
@@ -11,11 +12,18 @@ import bench_optimized
 import bench_pgo
 import bench_reports
 import bench_runtime
+import bench_sampled
+import bench_soundness
+import bench_stale
 from builds import Setup
 
 SUITES = {
     "pgo": bench_pgo.run,
     "optimized": bench_optimized.run,
+    "ablation": bench_ablation.run,
+    "soundness": bench_soundness.run,
+    "stale": bench_stale.run,
+    "sampled": bench_sampled.run,
     "coverage": bench_coverage.run,
     "runtime": bench_runtime.run,
     "reports": bench_reports.run,

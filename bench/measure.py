@@ -73,9 +73,20 @@ def print_table(title: str, columns: Iterable[str], rows: Mapping[str, Sequence[
         print(f"| {name} | {' | '.join(cells)} |", flush=True)
 
 
+def ratios_over(base: str, times: Sequence[Mapping[str, float]]) -> dict[str, list[float]]:
+    """From each program's times by variant to each variant's ratios by program."""
+    return {name: [t[name] / t[base] for t in times] for name in times[0] if name != base}
+
+
+def with_geomeans(rows: Mapping[str, Sequence[float]]) -> dict[str, list[str]]:
+    return {name: [f"{ratio:.3f}" for ratio in (*row, statistics.geometric_mean(row))] for name, row in rows.items()}
+
+
+def shares_of_gain(part: Sequence[float], whole: Sequence[float]) -> list[str]:
+    """For each program and the geomean. Of a gain within the noise, no share can be told."""
+    pairs = [*zip(part, whole), (statistics.geometric_mean(part), statistics.geometric_mean(whole))]
+    return [f"{(1 - some) / (1 - every):.0%}" if every < 0.95 else "" for some, every in pairs]
+
+
 def print_ratios(title: str, columns: Sequence[str], rows: Mapping[str, Sequence[float]]) -> None:
-    cells = {
-        name: [f"{ratio:.3f}" for ratio in (*ratios, statistics.geometric_mean(ratios))]
-        for name, ratios in rows.items()
-    }
-    print_table(title, [*columns, "geomean"], cells)
+    print_table(title, [*columns, "geomean"], with_geomeans(rows))

@@ -33,16 +33,16 @@ class Program:
         return found[0]
 
 
-def lua(directory: Path) -> Program:
-    src = debian.source(directory, "lua5.4") / "src"
-    (src / "lua5.4-deb-multiarch.h").write_text('#define DEB_HOST_MULTIARCH "none"\n')
+def lua(directory: Path, package: str = "lua5.4") -> Program:
+    src = debian.source(directory, package) / "src"
+    (src / f"{package}-deb-multiarch.h").write_text('#define DEB_HOST_MULTIARCH "none"\n')
     sources = [path for path in sorted(src.glob("*.c")) if path.name != "luac.c"]
     script = str(WORKLOADS / "work.lua")
     return Program("lua", sources, [script, "1", "100"], [script, "2", "350"], ["-DLUA_USE_POSIX"], brief=[script, "3", "8"])
 
 
-def sqlite(directory: Path) -> Program:
-    root = debian.source(directory, "sqlite3")
+def sqlite(directory: Path, release: str = "") -> Program:
+    root = debian.source(directory, "sqlite3", release)
     made = root / "amalgamation"
     if not (made / "sqlite3.c").exists():
         debian.install("tcl")

@@ -25,6 +25,15 @@ uint64_t ew_parse_number(const struct argp_state *state, const char *text)
     return value;
 }
 
+double ew_parse_percentage(const struct argp_state *state, const char *text)
+{
+    char *end;
+    double percent = strtod(text, &end);
+    if (end == text || (*end && strcmp(end, "%") != 0) || !(percent >= 0 && percent <= 100))
+        argp_error(state, "'%s' is not a percentage from 0 to 100", text);
+    return percent;
+}
+
 int ew_add_inputs(struct ew_inputs *inputs, ew_strings paths, struct ew_error *error)
 {
     EW_EACH (path, paths)

@@ -6,17 +6,21 @@
 
 #include <argp.h>
 
+/* The exit status when a result is below what an option demands. */
+enum { EW_EXIT_GATE = 3 };
+
 /* Each returns an exit status, or -1 with `error` set. `argv[0]` is the command's full name. */
 typedef int ew_command_main(struct ew_arena *arena, int argc, char **argv, struct ew_error *error);
-ew_command_main ew_export_main, ew_merge_main, ew_overlap_main, ew_report_main, ew_show_main,
-    ew_snapshot_main;
+ew_command_main ew_explain_main, ew_export_main, ew_import_main, ew_pgo_main, ew_merge_main,
+    ew_overlap_main, ew_report_main, ew_show_main, ew_snapshot_main;
 
 /* Parses options with argp, and returns the operands. */
 ew_strings ew_parse_arguments(struct ew_arena *arena, const struct argp *parser, int argc,
                               char **argv, void *input);
 
-/* A whole number for an option, or a usage error. */
+/* Each gives the value of an option, or a usage error. */
 uint64_t ew_parse_number(const struct argp_state *state, const char *text);
+double ew_parse_percentage(const struct argp_state *state, const char *text);
 
 /* Adds each path to `inputs`. It is an error if one of them holds no profile. */
 int ew_add_inputs(struct ew_inputs *inputs, ew_strings paths, struct ew_error *error);

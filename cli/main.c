@@ -10,7 +10,10 @@ static const struct {
 } commands[] = {
     {"report", "report coverage as a table, HTML, LCOV, Cobertura or JSON", ew_report_main},
     {"export", "write coverage as .gcno and .gcda files", ew_export_main},
+    {"pgo", "build, train and build again with the profile", ew_pgo_main},
+    {"explain", "show what the optimizer did to a function", ew_explain_main},
     {"merge", "add profiles together into one file", ew_merge_main},
+    {"import", "make a profile from the samples of perf record", ew_import_main},
     {"show", "print what a profile holds", ew_show_main},
     {"overlap", "say how alike two profiles are", ew_overlap_main},
     {"snapshot", "read the counts of a running program", ew_snapshot_main},

@@ -8,8 +8,6 @@
 #include <inttypes.h>
 #include <stdlib.h>
 
-enum { EXIT_BELOW_THRESHOLD = 3 };
-
 static const struct format {
     const char *name;
     const struct ew_format *stream; /* or else: */
@@ -43,15 +41,6 @@ static const struct format *find_format(const struct argp_state *state, const ch
     return NULL;
 }
 
-static double parse_percent(const struct argp_state *state, const char *text)
-{
-    char *end;
-    double percent = strtod(text, &end);
-    if (end == text || (*end && strcmp(end, "%") != 0) || !(percent >= 0 && percent <= 100))
-        argp_error(state, "'%s' is not a percentage from 0 to 100", text);
-    return percent;
-}
-
 static error_t take_option(int key, char *value, struct argp_state *state)
 {
     struct options *options = state->input;
@@ -74,7 +63,7 @@ static error_t take_option(int key, char *value, struct argp_state *state)
     else if (key == OPTION_MANGLED)
         options->gather.mangled = true;
     else if (key >= OPTION_FAIL_UNDER && key < OPTION_FAIL_UNDER + THRESHOLD_COUNT)
-        options->least[key - OPTION_FAIL_UNDER] = parse_percent(state, value);
+        options->least[key - OPTION_FAIL_UNDER] = ew_parse_percentage(state, value);
     else if (key == ARGP_KEY_SUCCESS && options->least[CHANGED_LINES] > 0 && !options->diff)
         argp_error(state, "--fail-under-diff needs --diff");
     else
@@ -149,7 +138,7 @@ static int check_thresholds(const struct options *options, const struct ew_repor
                 " %s are covered, which is under the required %g%%\n",
                 ratio.hit, ratio.total, t == CHANGED_LINES ? "changed lines" : ew_measure_names[t],
                 options->least[t]);
-        status = EXIT_BELOW_THRESHOLD;
+        status = EW_EXIT_GATE;
     }
     return status;
 }

@@ -3,19 +3,20 @@
 #include "base/file.h"
 #include "base/text.h"
 #include "cli/command.h"
+#include "cli/matches.h"
 #include "profdata/counts.h"
 #include "profdata/samples.h"
 
-#include <fnmatch.h>
 #include <inttypes.h>
 
 struct options {
-    const char *function;
+    const char *function, *build;
+    double fail_under;
     uint64_t top;
     bool json;
 };
 
-enum { OPTION_JSON = 256 };
+enum { OPTION_JSON = 256, OPTION_MATCH, OPTION_FAIL_UNDER };
 
 static error_t take_option(int key, char *value, struct argp_state *state)
 {
@@ -26,6 +27,12 @@ static error_t take_option(int key, char *value, struct argp_state *state)
         options->top = ew_parse_number(state, value);
     else if (key == OPTION_JSON)
         options->json = true;
+    else if (key == OPTION_MATCH)
+        options->build = value ? value : ".";
+    else if (key == OPTION_FAIL_UNDER)
+        options->fail_under = ew_parse_percentage(state, value);
+    else if (key == ARGP_KEY_SUCCESS && options->fail_under > 0 && !options->build)
+        argp_error(state, "--fail-under needs --match");
     else if (key == ARGP_KEY_NO_ARGS)
         argp_error(state, "name at least one profile or directory");
     else
@@ -34,14 +41,20 @@ static error_t take_option(int key, char *value, struct argp_state *state)
 }
 
 static const struct argp parser = {
-    .options = (const struct argp_option[]){{"top", 'n', "N", 0,
-                                             "List the N hottest functions (default 10)", 0},
-                                            {"function", 'f', "NAME", 0,
-                                             "List the blocks and edges of the functions with this "
-                                             "name, mangled or not; * and ? are wildcards",
-                                             0},
-                                            {"json", OPTION_JSON, NULL, 0, "Print JSON", 0},
-                                            {0}},
+    .options =
+        (const struct argp_option[]){
+            {"top", 'n', "N", 0, "List the N hottest functions (default 10)", 0},
+            {"function", 'f', "NAME", 0,
+             "List the blocks and edges of the functions with this "
+             "name, mangled or not; * and ? are wildcards",
+             0},
+            {"match", OPTION_MATCH, "PATH", OPTION_ARG_OPTIONAL,
+             "Say how much of the profile the -fprofile-use build in PATH (default .) could use",
+             0},
+            {"fail-under", OPTION_FAIL_UNDER, "PERCENT", 0,
+             "With --match, exit with 3 if less of the profile's weight matched", 0},
+            {"json", OPTION_JSON, NULL, 0, "Print JSON", 0},
+            {0}},
     .parser = take_option,
     .args_doc = "INPUT...",
     .doc = "Prints a summary of profiles and their hottest functions, or one function in full."
@@ -57,18 +70,6 @@ static int hottest_first(const void *left, const void *right)
     const struct shown *a = left, *b = right;
     return a->weight != b->weight ? EW_COMPARE(b->weight, a->weight)
                                   : EW_COMPARE(a->record, b->record);
-}
-
-/* A C++ name also matches without its parameters. */
-static bool has_name(const struct ew_record *record, const char *wanted)
-{
-    struct ew_arena arena = {0};
-    const char *plain = ew_demangle(&arena, record->key.name);
-    bool matches = fnmatch(wanted, record->key.name, 0) == 0 || strcmp(wanted, plain) == 0 ||
-                   fnmatch(wanted, plain, 0) == 0 ||
-                   fnmatch(ew_format(&arena, "%s(*", wanted), plain, 0) == 0;
-    ew_arena_free(&arena);
-    return matches;
 }
 
 /* The profile's functions by the id that samples know them by. */
@@ -233,6 +234,18 @@ static int show_record(struct ew_writer *out, const struct options *options,
     return status;
 }
 
+static int show_matches(struct ew_arena *arena, struct options *options,
+                        const struct ew_profile *profile, struct ew_error *error)
+{
+    ew_found_journals found = {0};
+    if (ew_journals_find(arena, (ew_strings){.at = &options->build, .count = 1}, 0, &found,
+                         error) != 0)
+        return -1;
+    return ew_report_matches(
+        arena, profile, found,
+        (struct ew_match_report){options->top, options->fail_under, options->json}, error);
+}
+
 int ew_show_main(struct ew_arena *arena, int argc, char **argv, struct ew_error *error)
 {
     struct options options = {.top = 10};
@@ -242,9 +255,11 @@ int ew_show_main(struct ew_arena *arena, int argc, char **argv, struct ew_error 
     if (ew_add_inputs(&inputs, paths, error) != 0 || ew_inputs_load(&inputs, &profile, error) != 0)
         return -1;
     ew_profile_sort(&profile);
+    if (options.build)
+        return show_matches(arena, &options, &profile, error);
     EW_VECTOR(struct shown) shown = {0};
     EW_EACH (record, profile.records) {
-        if (options.function && !has_name(record, options.function))
+        if (options.function && !ew_name_matches(record->key.name, options.function))
             continue;
         uint64_t weight = ew_record_weight(record);
         if (options.function || weight > 0)

@@ -5,6 +5,7 @@
 #include "base/parallel.h"
 #include "base/path.h"
 #include "profdata/gcov/chain.h"
+#include "profdata/layout.h"
 #include "profdata/notes.h"
 #include "profdata/object.h"
 
@@ -113,8 +114,8 @@ int ew_export_gcov(struct ew_survey *survey, uint32_t version, const char *spare
         .survey = survey, .version = version, .pair_of = ew_new_ids(arena, profile->records.count)};
     EW_EACH (object, survey->objects) {
         struct pair pair = {.stem = ew_copy(arena, *object, strlen(*object) - strlen(".o"))};
-        if (ew_notes_list_functions(profile, ew_object_notes(arena, *object), &pair.records,
-                                    *object, error) != 0)
+        if (ew_notes_list_functions(profile, ew_object_section(arena, *object, EW_NOTES_SECTION),
+                                    &pair.records, *object, error) != 0)
             return -1;
         size_t kept = 0;
         struct ew_map listed = {0}; /* an object made by ld -r may hold a function twice */

@@ -78,7 +78,7 @@ static int add_path(struct surveyor *s, const char *path, struct ew_error *error
         return add_directory(s, ew_path_real(s->arena, path), error);
     if (is_gcov_name(path))
         return add_gcov_file(s, ew_path_real(s->arena, path), error);
-    if (ew_object_notes(s->arena, path).size == 0)
+    if (ew_object_section(s->arena, path, EW_NOTES_SECTION).size == 0)
         return ew_inputs_add(&s->inputs, path, error);
     EW_PUSH(s->arena, s->candidates, ew_path_real(s->arena, path));
     return 0;
@@ -88,7 +88,7 @@ static int add_object(void *context, struct ew_task task)
 {
     struct surveyor *s = context;
     const char *path = s->candidates.at[task.index];
-    struct ew_bytes notes = ew_object_notes(task.scratch, path);
+    struct ew_bytes notes = ew_object_section(task.scratch, path, EW_NOTES_SECTION);
     s->has_notes[task.index] = notes.size > 0;
     pthread_mutex_lock(&s->survey->locator.lock);
     int status = ew_notes_list_functions(&s->survey->profile, notes, NULL, path, task.error);

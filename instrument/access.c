@@ -77,17 +77,18 @@ static bool is_written_by_hand(const struct ew_job *job)
            ew_attribute_get(LLVMGetBasicBlockParent(LLVMGetInsertBlock(job->builder)), EW_OPT_NONE);
 }
 
-/* `argument` may be NULL. */
 static LLVMValueRef build_assembly(struct ew_job *job, LLVMTypeRef result, const char *code,
-                                   const char *constraints, LLVMValueRef argument)
+                                   const char *constraints, LLVMValueRef *arguments, unsigned count)
 {
-    LLVMTypeRef parameter = argument ? LLVMTypeOf(argument) : NULL;
-    LLVMTypeRef type = LLVMFunctionType(result, &parameter, argument != NULL, false);
+    LLVMTypeRef parameters[2];
+    for (unsigned i = 0; i < count && i < EW_LENGTH(parameters); i++)
+        parameters[i] = LLVMTypeOf(arguments[i]);
+    LLVMTypeRef type = LLVMFunctionType(result, parameters, count, false);
     LLVMValueRef assembly =
         LLVMGetInlineAsm(type, code, strlen(code), constraints, strlen(constraints), true, false,
                          LLVMInlineAsmDialectATT, false);
-    LLVMValueRef call = ew_unchecked(
-        job, LLVMBuildCall2(job->builder, type, assembly, &argument, argument != NULL, ""));
+    LLVMValueRef call =
+        ew_unchecked(job, LLVMBuildCall2(job->builder, type, assembly, arguments, count, ""));
     ew_attribute_set(call, EW_NO_UNWIND, 0);
     return call;
 }
@@ -101,7 +102,7 @@ void ew_build_increment(struct ew_job *job, LLVMValueRef counters, LLVMValueRef 
         const char *code = ew_format(&job->arena, "incq %llu($0)",
                                      LLVMConstIntGetZExtValue(index) * sizeof(uint64_t));
         build_assembly(job, LLVMVoidTypeInContext(job->context), code, "r,~{memory},~{flags}",
-                       counters);
+                       &counters, 1);
         return;
     }
     LLVMValueRef address =
@@ -133,7 +134,28 @@ static LLVMValueRef call_attach(struct ew_job *job)
         LLVMSetFunctionCallConv(attach, LLVMPreserveMostCallConv);
         return ew_build_call(job, attach, NULL);
     }
-    return build_assembly(job, i64, ATTACH_CODE, "={ax}," ATTACH_CLOBBERS, NULL);
+    return build_assembly(job, i64, ATTACH_CODE, "={ax}," ATTACH_CLOBBERS, NULL, 0);
+}
+
+/* On x86-64 the arguments go on the stack and every register is kept, so the call constrains
+ * nothing. */
+void ew_build_sampler_call(struct ew_job *job, const char *name, LLVMValueRef group,
+                           LLVMValueRef value)
+{
+    LLVMTypeRef none = LLVMVoidTypeInContext(job->context);
+    LLVMValueRef arguments[] = {group, value};
+    if (targets_x86(job)) {
+        const char *code = ew_format(
+            &job->arena,
+            "leaq -128(%%rsp), %%rsp\n\tpushq $1\n\tpushq $0\n\tcallq %s\n\tleaq 144(%%rsp), %%rsp",
+            name);
+        build_assembly(job, none, code, "r,r,~{flags}", arguments, 2);
+        return;
+    }
+    LLVMValueRef sampler =
+        ew_declare(job, name, none, (LLVMTypeRef[]){LLVMTypeOf(group), LLVMTypeOf(value)}, 2);
+    LLVMSetFunctionCallConv(sampler, LLVMPreserveMostCallConv);
+    ew_build_call(job, sampler, arguments);
 }
 
 LLVMBasicBlockRef ew_build_rarely(struct ew_job *job, LLVMValueRef condition, LLVMValueRef at)
@@ -151,7 +173,8 @@ LLVMValueRef ew_look_up_counters(struct ew_job *job, LLVMValueRef at)
     ew_build_before(job, at);
     if (is_written_by_hand(job))
         return build_assembly(job, LLVMPointerTypeInContext(job->context, 0), LOOKUP_CODE,
-                              "=&{ax},r," ATTACH_CLOBBERS, ew_module_position(job));
+                              "=&{ax},r," ATTACH_CLOBBERS, &(LLVMValueRef){ew_module_position(job)},
+                              1);
     LLVMValueRef word = load_thread_word(job);
     LLVMValueRef sum = call_intrinsic(job, "llvm.uadd.with.overflow",
                                       (LLVMValueRef[]){word, load(job, ew_module_position(job))});

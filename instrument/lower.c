@@ -45,13 +45,9 @@ static uint32_t probe_id(const struct lowering *l, LLVMValueRef call)
 static void credit_copy(struct ew_arena *arena, struct lowering *l, struct ew_recipe *recipe,
                         LLVMValueRef call, uint32_t value)
 {
-    uint32_t probe = probe_id(l, call);
-    EW_PUSH(arena, recipe->credits, (struct ew_recipe_credit){value, probe});
     struct ew_chain chain = ew_stack_of_probe(l->job, arena, call);
-    if (ew_chain_depth(&chain) > 0)
-        EW_PUSH(arena, recipe->credits,
-                (struct ew_recipe_credit){value,
-                                          ew_numbering_in_context(&l->numbering, probe, &chain)});
+    ew_numbering_credit(&l->numbering, arena, recipe,
+                        (struct ew_recipe_credit){value, probe_id(l, call)}, &chain);
 }
 
 static struct ew_recipe write_recipe(struct ew_arena *arena, struct lowering *l,
@@ -166,12 +162,10 @@ static void begin_notes(struct lowering *l, ew_blobs descriptions)
 {
     l->notes = ew_notes_begin(&l->job->arena);
     l->numbering = (struct ew_numbering){.arena = &l->job->arena, .notes = &l->notes};
-    EW_EACH (description, descriptions) {
-        struct ew_function_key key = {0};
-        ew_function_decode_key(*description, &key);
-        ew_numbering_add_function(&l->numbering, *description, key.probe_count);
-        l->rule = key.purpose == EW_COVERAGE ? EW_LOWER_BOUNDS : EW_ANY_TREE;
-    }
+    EW_EACH (description, descriptions)
+        l->rule = ew_numbering_add_function(&l->numbering, *description) == EW_COVERAGE
+                      ? EW_LOWER_BOUNDS
+                      : EW_ANY_TREE;
 }
 
 /* The functions that hold probes. Fails if a probe is no longer as we made it. */

@@ -2,16 +2,19 @@
 
 #include "base/hash.h"
 
-void ew_numbering_add_function(struct ew_numbering *numbering, struct ew_bytes description,
-                               uint32_t probe_count)
+enum ew_purpose ew_numbering_add_function(struct ew_numbering *numbering,
+                                          struct ew_bytes description)
 {
+    struct ew_function_key key = {0};
+    ew_function_decode_key(description, &key);
     ew_notes_add_function(numbering->notes, description);
     EW_PUSH(numbering->arena, numbering->first_probes, numbering->function_probes);
-    numbering->all_probes = numbering->function_probes += probe_count;
+    numbering->all_probes = numbering->function_probes += key.probe_count;
+    return key.purpose;
 }
 
-uint32_t ew_numbering_in_context(struct ew_numbering *numbering, uint32_t probe,
-                                 const struct ew_chain *chain)
+static uint32_t in_context(struct ew_numbering *numbering, uint32_t probe,
+                           const struct ew_chain *chain)
 {
     const ew_ids *starts = &numbering->first_probes;
     size_t next;
@@ -26,4 +29,15 @@ uint32_t ew_numbering_in_context(struct ew_numbering *numbering, uint32_t probe,
         ew_notes_add_context(numbering->notes, function, chain);
     }
     return *first + probe - start;
+}
+
+void ew_numbering_credit(struct ew_numbering *numbering, struct ew_arena *arena,
+                         struct ew_recipe *recipe, struct ew_recipe_credit credit,
+                         const struct ew_chain *chain)
+{
+    EW_PUSH(arena, recipe->credits, credit);
+    if (ew_chain_depth(chain) > 0)
+        EW_PUSH(
+            arena, recipe->credits,
+            (struct ew_recipe_credit){credit.value, in_context(numbering, credit.probe, chain)});
 }

@@ -15,11 +15,13 @@ struct ew_numbering {
     struct ew_map first_in_context;
 };
 
-void ew_numbering_add_function(struct ew_numbering *numbering, struct ew_bytes description,
-                               uint32_t probe_count);
+/* Returns its purpose. */
+enum ew_purpose ew_numbering_add_function(struct ew_numbering *numbering,
+                                          struct ew_bytes description);
 
-/* The number that a function's probe has within a context. */
-uint32_t ew_numbering_in_context(struct ew_numbering *numbering, uint32_t probe,
-                                 const struct ew_chain *chain);
+/* Credits one copy of a function's probe, and credits it again within its context if it has one. */
+void ew_numbering_credit(struct ew_numbering *numbering, struct ew_arena *arena,
+                         struct ew_recipe *recipe, struct ew_recipe_credit credit,
+                         const struct ew_chain *chain);
 
 #endif

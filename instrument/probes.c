@@ -102,8 +102,5 @@ int ew_insert_probes(struct ew_job *job)
 
 ew_blobs ew_take_descriptions(struct ew_job *job)
 {
-    ew_blobs descriptions = ew_embedded_blobs(job, DESCRIPTIONS);
-    if (descriptions.count > 0)
-        ew_host_erase_named_metadata(job->module, DESCRIPTIONS);
-    return descriptions;
+    return ew_take_blobs(job, DESCRIPTIONS);
 }

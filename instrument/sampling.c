@@ -103,33 +103,11 @@ void ew_assign_groups(struct ew_job *job, struct ew_notes_draft *notes)
 static LLVMValueRef build_tick(struct ew_job *job, LLVMValueRef group)
 {
     LLVMBuilderRef builder = job->builder;
-    LLVMValueRef step = ew_int(job, 32, EW_CLOCK_STEP);
-    LLVMValueRef clock = ew_unchecked(job, LLVMBuildLoad2(builder, LLVMTypeOf(step), group, ""));
-    LLVMValueRef wraps = LLVMBuildICmp(builder, LLVMIntULT, clock, step, "");
-    ew_unchecked(job, LLVMBuildStore(builder, LLVMBuildSub(builder, clock, step, ""), group));
+    LLVMValueRef one = ew_int(job, 16, 1);
+    LLVMValueRef clock = ew_unchecked(job, LLVMBuildLoad2(builder, LLVMTypeOf(one), group, ""));
+    LLVMValueRef wraps = LLVMBuildICmp(builder, LLVMIntULT, clock, one, "");
+    ew_unchecked(job, LLVMBuildStore(builder, LLVMBuildSub(builder, clock, one, ""), group));
     return wraps;
-}
-
-/* Leaves the builder where a sample is to be taken, and returns it. The word in the slab keeps its
- * top bit throughout, so that a fold never takes it for a count. */
-static LLVMValueRef build_shift(struct ew_job *job, LLVMValueRef mark, LLVMValueRef group)
-{
-    LLVMBuilderRef builder = job->builder;
-    LLVMValueRef outcome = LLVMGetOperand(mark, VALUE);
-    LLVMTypeRef i64 = LLVMTypeOf(outcome);
-    LLVMValueRef old = ew_unchecked(job, LLVMBuildLoad2(builder, i64, group, ""));
-    LLVMValueRef words[2] = {
-        LLVMBuildAdd(builder, LLVMBuildAdd(builder, old, old, ""), outcome, ""),
-        ew_int(job, 64, EW_EMPTY_WINDOW)};
-    LLVMBasicBlockRef from[2] = {LLVMGetInstructionParent(mark)};
-    from[1] = ew_build_rarely(
-        job, LLVMBuildICmp(builder, LLVMIntSGE, words[0], LLVMConstNull(i64), ""), mark);
-    ew_build_before(job, mark);
-    LLVMValueRef word = LLVMBuildPhi(builder, i64, "");
-    LLVMAddIncoming(word, words, from, 2);
-    ew_unchecked(job, LLVMBuildStore(builder, word, group));
-    ew_build_before(job, LLVMGetBasicBlockTerminator(from[1]));
-    return words[0];
 }
 
 void ew_expand_site_mark(struct ew_job *job, LLVMValueRef mark, LLVMValueRef counters)
@@ -142,13 +120,9 @@ void ew_expand_site_mark(struct ew_job *job, LLVMValueRef mark, LLVMValueRef cou
     ew_build_before(job, mark);
     LLVMValueRef group =
         LLVMBuildInBoundsGEP2(job->builder, LLVMTypeOf(value), counters, &first, 1, "");
-    if (kind == WATCH)
-        value = build_shift(job, mark, group);
-    else
-        ew_build_rarely(job, build_tick(job, group), mark);
-    LLVMValueRef sample = ew_declare(job, samplers[kind], LLVMVoidTypeInContext(job->context),
-                                     (LLVMTypeRef[]){LLVMTypeOf(group), LLVMTypeOf(value)}, 2);
-    LLVMSetFunctionCallConv(sample, LLVMPreserveMostCallConv);
-    ew_build_call(job, sample, (LLVMValueRef[]){group, value});
+    ew_build_rarely(job, build_tick(job, group), mark);
+    if (LLVMIsAZExtInst(value)) /* widened again here, the common path need not */
+        value = LLVMBuildZExt(job->builder, LLVMGetOperand(value, 0), LLVMTypeOf(value), "");
+    ew_build_sampler_call(job, samplers[kind], group, value);
     LLVMInstructionEraseFromParent(mark);
 }

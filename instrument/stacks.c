@@ -11,7 +11,7 @@ static void mark(struct ew_job *job, LLVMValueRef call, uint32_t id)
 void ew_stack_mark_calls(struct ew_job *job, struct ew_arena *arena,
                          const struct ew_function *function, ew_values calls)
 {
-    const uint32_t *ids = ew_outline_call_ids(arena, function);
+    const uint32_t *ids = ew_outline_call_ids(arena, function, &function->key);
     for (size_t i = 0; i < calls.count; i++)
         if (!LLVMIsDeclaration(ew_callee_of(calls.at[i])))
             mark(job, calls.at[i], ids[i]);

@@ -26,6 +26,15 @@ static uint32_t outermost_probe(struct ew_job *job, struct ew_arena *arena,
     return found;
 }
 
+/* Tests for a null pointer, and those with a __builtin_expect, are too common to pay for. */
+static bool is_surely_regular(struct ew_job *job, LLVMValueRef branch)
+{
+    LLVMValueRef condition = LLVMGetCondition(branch);
+    return LLVMIsAConstant(condition) ||
+           LLVMGetMetadata(branch, ew_metadata_kind(job->context, "prof")) ||
+           (LLVMIsAICmpInst(condition) && LLVMIsAConstantPointerNull(LLVMGetOperand(condition, 1)));
+}
+
 ew_watches ew_watches_find(struct ew_job *job, struct ew_arena *arena,
                            const struct ew_ir_graph *graph, const struct ew_network *network)
 {
@@ -37,8 +46,7 @@ ew_watches ew_watches_find(struct ew_job *job, struct ew_arena *arena,
         in_registers[body->header] = true;
     for (uint32_t b = 0; b < graph->cfg.block_count; b++) {
         struct ew_diamond diamond;
-        if (!ew_diamond_at(graph, b, &diamond) ||
-            LLVMIsAConstant(LLVMGetCondition(graph->terminator[b])))
+        if (!ew_diamond_at(graph, b, &diamond) || is_surely_regular(job, graph->terminator[b]))
             continue;
         /* A watch would stop the vectorizer, which makes a select of this one anyway. */
         uint32_t loop = graph->cycles.innermost[b];

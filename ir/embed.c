@@ -37,3 +37,11 @@ ew_blobs ew_embedded_blobs(struct ew_job *job, const char *name)
     }
     return blobs;
 }
+
+ew_blobs ew_take_blobs(struct ew_job *job, const char *name)
+{
+    ew_blobs blobs = ew_embedded_blobs(job, name);
+    if (blobs.count > 0)
+        ew_host_erase_named_metadata(job->module, name);
+    return blobs;
+}

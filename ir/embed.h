@@ -12,5 +12,7 @@ void ew_embed_unloaded(struct ew_job *job, const char *section, struct ew_bytes 
 typedef EW_VECTOR(struct ew_bytes) ew_blobs;
 void ew_embed_blob(struct ew_job *job, const char *name, struct ew_bytes bytes);
 ew_blobs ew_embedded_blobs(struct ew_job *job, const char *name);
+/* The same, and removes them. */
+ew_blobs ew_take_blobs(struct ew_job *job, const char *name);
 
 #endif

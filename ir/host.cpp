@@ -283,6 +283,12 @@ bool ew_host_is_interposable(LLVMValueRef function)
     return unwrap<Function>(function)->isInterposable();
 }
 
+void ew_host_bind_runtime_calls(LLVMModuleRef module)
+{
+    if (!unwrap(module)->getRtLibUseGOT())
+        unwrap(module)->setRtLibUseGOT();
+}
+
 void ew_host_keep_global(LLVMValueRef global)
 {
     appendToUsed(*unwrap<GlobalValue>(global)->getParent(), {unwrap<GlobalValue>(global)});

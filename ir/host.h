@@ -39,6 +39,9 @@ void ew_host_remove_incoming(LLVMValueRef phi, unsigned index);
 void ew_host_remove_dead_blocks(LLVMValueRef function);
 bool ew_host_has_address_taken(LLVMBasicBlockRef block);
 bool ew_host_is_interposable(LLVMValueRef function);
+/* As -fno-plt does for the calls that the back end itself makes. */
+void ew_host_bind_runtime_calls(LLVMModuleRef module);
+
 void ew_host_keep_global(LLVMValueRef global);
 void ew_host_exempt_from_sanitizers(LLVMValueRef global);
 void ew_host_erase_named_metadata(LLVMModuleRef module, const char *name);

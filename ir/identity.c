@@ -2,17 +2,29 @@
 
 #include "base/path.h"
 
+#include <string.h>
+
+bool ew_is_landmark(LLVMValueRef instruction)
+{
+    return LLVMIsACallInst(instruction) && ew_calls_intrinsic(instruction) &&
+           strcmp(ew_name_of(ew_callee_of(instruction)), EW_LANDMARK_NAME) == 0;
+}
+
 bool ew_is_profiled(LLVMValueRef function)
 {
     return !LLVMIsDeclaration(function) && !ew_attribute_get(function, EW_NAKED) &&
            !ew_attribute_get(function, EW_NO_PROFILE);
 }
 
+const char *ew_source_file_of(struct ew_arena *arena, LLVMModuleRef module)
+{
+    size_t length;
+    const char *name = LLVMGetSourceFileName(module, &length);
+    return ew_path_join(arena, "", ew_copy(arena, name, length));
+}
+
 const char *ew_unit_of(struct ew_arena *arena, LLVMValueRef function)
 {
-    if (!ew_has_local_linkage(function))
-        return "";
-    size_t length;
-    const char *name = LLVMGetSourceFileName(LLVMGetGlobalParent(function), &length);
-    return ew_path_join(arena, "", ew_copy(arena, name, length));
+    return ew_has_local_linkage(function) ? ew_source_file_of(arena, LLVMGetGlobalParent(function))
+                                          : "";
 }

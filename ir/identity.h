@@ -8,10 +8,16 @@
 /* The function that the probes of instrument/probes.h call. */
 #define EW_PROBE_NAME "__edgewise_probe"
 
+/* The intrinsic that the marks of instrument/landmarks.h call. */
+#define EW_LANDMARK_NAME "llvm.pseudoprobe"
+bool ew_is_landmark(LLVMValueRef instruction);
+
 /* Whether the function has a body that may be counted. */
 bool ew_is_profiled(LLVMValueRef function);
 
-/* The compiled file for a function with internal linkage, else "". */
+const char *ew_source_file_of(struct ew_arena *arena, LLVMModuleRef module);
+
+/* That file for a function with internal linkage, else "". */
 const char *ew_unit_of(struct ew_arena *arena, LLVMValueRef function);
 
 #endif

@@ -110,10 +110,11 @@ struct ew_outline ew_outline_read(struct ew_arena *arena, const struct ew_ir_gra
     return outline;
 }
 
-uint32_t *ew_outline_call_ids(struct ew_arena *arena, const struct ew_function *function)
+uint32_t *ew_outline_call_ids(struct ew_arena *arena, const struct ew_function *function,
+                              const struct ew_function_key *key)
 {
     uint32_t *ids = EW_NEW(arena, uint32_t, function->callees.count);
-    uint32_t caller = ew_target_id(function->key.name, function->key.unit);
+    uint32_t caller = ew_target_id(key->name, key->unit);
     struct ew_map earlier = {0};
     for (size_t i = 0; i < function->callees.count; i++) {
         uint32_t callee = function->callees.at[i];

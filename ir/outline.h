@@ -14,7 +14,8 @@ struct ew_outline {
 
 struct ew_outline ew_outline_read(struct ew_arena *arena, const struct ew_ir_graph *graph);
 
-/* The ew_call_id of each of `function->callees`. */
-uint32_t *ew_outline_call_ids(struct ew_arena *arena, const struct ew_function *function);
+/* The ew_call_id of each of `function->callees`, for a caller known by `key`. */
+uint32_t *ew_outline_call_ids(struct ew_arena *arena, const struct ew_function *function,
+                              const struct ew_function_key *key);
 
 #endif

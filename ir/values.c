@@ -51,6 +51,7 @@ static unsigned kind_of(enum ew_attribute attribute)
         [EW_NO_CALLBACK] = "nocallback",
         [EW_NO_FREE] = "nofree",
         [EW_NO_INLINE] = "noinline",
+        [EW_NO_LAZY_BINDING] = "nonlazybind",
         [EW_NO_MERGE] = "nomerge",
         [EW_NO_PROFILE] = "noprofile",
         [EW_NO_RETURN] = "noreturn",

@@ -45,6 +45,7 @@ enum ew_attribute {
     EW_NO_CALLBACK,
     EW_NO_FREE,
     EW_NO_INLINE,
+    EW_NO_LAZY_BINDING,
     EW_NO_MERGE,
     EW_NO_PROFILE,
     EW_NO_RETURN,

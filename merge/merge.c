@@ -46,11 +46,11 @@ static enum kind kind_of_content(struct ew_bytes start)
                                       : UNKNOWN;
 }
 
-/* A binary format's magic number outweighs the name, which is the user's choice. */
+/* A binary format's magic number outweighs the name, where that is the user's choice. */
 static enum kind kind_of_file(const char *path)
 {
     enum kind named = kind_of_name(ew_path_base(path));
-    if (ew_is_raw_name(ew_path_base(path)) || ew_ends_with(path, ".profraw"))
+    if (ew_is_raw_name(ew_path_base(path)) || ew_ends_with(path, ".profraw") || named == GCDA)
         return named;
     uint8_t start[64];
     int fd = open(path, O_RDONLY | O_CLOEXEC);
@@ -96,8 +96,7 @@ static int list_directory(struct sorter *s, struct ew_merge_input *input, struct
     EW_EACH (file, input->files) {
         if (is_old_output(s, *file))
             continue;
-        if (take_kind(s, ew_ends_with(*file, ".gcda") ? GCDA : kind_of_file(*file), *file, error) !=
-            0)
+        if (take_kind(s, kind_of_file(*file), *file, error) != 0)
             return -1;
         input->files.at[kept++] = *file;
     }

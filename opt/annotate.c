@@ -1,9 +1,11 @@
 #include "opt/annotate.h"
 
 #include "ir/identity.h"
+#include "opt/binding.h"
 #include "opt/contexts.h"
 #include "opt/journal.h"
 #include "opt/summary.h"
+#include "opt/transfer.h"
 #include "opt/values.h"
 #include "opt/weights.h"
 
@@ -24,9 +26,22 @@ static void match_subjects(struct annotator *a)
         struct ew_subject *subject = EW_NEW(arena, struct ew_subject, 1);
         subject->graph = ew_ir_graph_read(arena, function);
         subject->outline = ew_outline_read(arena, &subject->graph);
-        subject->match = ew_match_function(arena, &a->lookup, &subject->outline.function);
         EW_PUSH(arena, a->subjects, subject);
     }
+    ew_match_subjects(a->job, &a->lookup, a->subjects);
+    struct ew_writer journal = {.arena = arena};
+    EW_EACH (each, a->subjects) {
+        struct ew_subject *subject = *each;
+        ew_transfer(arena, subject);
+        EW_EACH (version, subject->match.versions)
+            if (ew_record_weight(&version->record) > 0)
+                ew_journal_put_match(&journal,
+                                     &(struct ew_match_entry){
+                                         subject->outline.function.key.name,
+                                         version->record.key.name, version->record.key.unit,
+                                         subject->match.result, (uint32_t)(1000 * version->kept)});
+    }
+    ew_journal_commit(a->job, &journal);
 }
 
 static void annotate_instance(struct annotator *a, const struct ew_instance *instance)
@@ -37,11 +52,12 @@ static void annotate_instance(struct annotator *a, const struct ew_instance *ins
     struct ew_ir_graph graph = instance->function == subject->graph.function
                                    ? subject->graph
                                    : ew_ir_graph_read(&arena, instance->function);
-    if (!disabled[EW_STEP_VALUES])
-        ew_annotate_values(a->job, &arena, &a->targets, instance);
+
     if (!disabled[EW_STEP_PREDICTABILITY])
         ew_write_predictability(a->job, &graph, &subject->match, instance->counts);
     ew_write_weights(a->job, &arena, &graph, instance->counts, a->thresholds);
+    if (!disabled[EW_STEP_VALUES]) /* on an invoke, they take the place of its weights */
+        ew_annotate_values(a->job, &arena, &a->targets, instance);
     ew_arena_free(&arena);
 }
 
@@ -51,11 +67,13 @@ static void annotate_module(struct annotator *a)
     ew_module_set_summary(job, &a->lookup.summary);
     a->thresholds = (struct ew_thresholds){ew_module_threshold(job, EW_HOT_CUTOFF),
                                            ew_module_threshold(job, EW_COLD_CUTOFF)};
-    a->targets = ew_targets_find(job, &a->lookup);
     match_subjects(a);
+    a->targets = ew_targets_find(job, &a->lookup, a->subjects);
     ew_instances instances = {0};
     EW_EACH (each, a->subjects) {
         const struct ew_subject *subject = *each;
+        if (!job->settings.disabled[EW_STEP_BINDING])
+            ew_bind_hot_calls(job, subject, a->thresholds.hot);
         EW_PUSH(&job->arena, instances,
                 (struct ew_instance){.subject = subject,
                                      .function = subject->graph.function,

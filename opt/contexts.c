@@ -1,6 +1,7 @@
 #include "opt/contexts.h"
 
 #include "base/hash.h"
+#include "opt/transfer.h"
 
 #include <llvm-c/Comdat.h>
 #include <math.h>
@@ -55,7 +56,8 @@ static void list_calls(struct splitter *s)
     s->call_ids = EW_NEW(s->arena, uint32_t *, s->subjects.count);
     for (uint32_t i = 0; i < s->subjects.count; i++) {
         const struct ew_outline *outline = &s->subjects.at[i]->outline;
-        s->call_ids[i] = ew_outline_call_ids(s->arena, &outline->function);
+        s->call_ids[i] =
+            ew_outline_call_ids(s->arena, &outline->function, ew_old_key(s->subjects.at[i]));
         for (uint32_t c = 0;
              s->subjects.at[i]->match.result != EW_UNMATCHED && c < outline->calls.count; c++) {
             LLVMValueRef call = outline->calls.at[c];
@@ -116,8 +118,9 @@ static void search(struct splitter *s, uint32_t subject, const struct ew_context
             continue;
         struct candidate candidate = {.subject = subject,
                                       .chain = ew_chain_start(&first->chain, depth + 1)};
-        struct ew_graph_counts own = ew_match_in_context(s->arena, match, &candidate.chain);
-        candidate.gain = misdirected_runs(&match->function->cfg, own, assumed);
+        struct ew_graph_counts own =
+            ew_transfer_context(s->arena, s->subjects.at[subject], &candidate.chain);
+        candidate.gain = misdirected_runs(&s->subjects.at[subject]->graph.cfg, own, assumed);
         bool differs =
             candidate.gain >= LEAST_DIFFERENCE * (double)EW_MAX(own.block[0], s->hot_count);
         if (differs)
@@ -177,7 +180,7 @@ static uint32_t add_instance(struct splitter *s, uint32_t subject, const struct 
     uint32_t caller = add_instance(s, call->caller, &outer, room);
 
     struct ew_instance instance = {.subject = s->subjects.at[subject], .chain = *chain};
-    instance.counts = ew_match_in_context(s->arena, &instance.subject->match, chain);
+    instance.counts = ew_transfer_context(s->arena, instance.subject, chain);
     if (instance.counts.block[0] == 0)
         instance.counts = counts_from_call(s, call, &s->instances->at[caller]);
     *room -= instance.subject->graph.cfg.block_count;

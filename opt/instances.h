@@ -2,16 +2,7 @@
 #ifndef EW_OPT_INSTANCES_H
 #define EW_OPT_INSTANCES_H
 
-#include "ir/outline.h"
 #include "opt/match.h"
-
-/* A function of the source. */
-struct ew_subject {
-    struct ew_ir_graph graph;
-    struct ew_outline outline;
-    struct ew_match match;
-};
-typedef EW_VECTOR(struct ew_subject *) ew_subjects;
 
 struct ew_instance {
     const struct ew_subject *subject;

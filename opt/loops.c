@@ -2,6 +2,7 @@
 
 #include "base/path.h"
 #include "ir/estimate.h"
+#include "ir/identity.h"
 
 /* Three times what LLVM copies without a profile. */
 enum { MOST_ROTATED_INSTRUCTIONS = 48, MOST_PEELED_INSTRUCTIONS = 24 };
@@ -48,6 +49,8 @@ static const char *check_copy(const struct planner *p, ew_ids blocks, unsigned m
         if (ew_host_has_address_taken(p->graph->block[*b]))
             return "it is the target of a computed goto";
         EW_EACH_INSTRUCTION (instruction, p->graph->block[*b]) {
+            if (ew_is_landmark(instruction))
+                continue;
             if (!can_be_copied(instruction))
                 return "a call would have to be copied";
             size += LLVMIsATerminatorInst(instruction) ? LLVMGetNumSuccessors(instruction) - 1

@@ -1,144 +1,216 @@
 #include "opt/match.h"
 
 #include "base/path.h"
-#include "profdata/counts.h"
-#include "profdata/samples.h"
+#include "ir/identity.h"
 
-/* Fewer windows than this could look irregular by chance. */
-enum { LEAST_WINDOWS = 8 };
+/* How alike a function must be to take the counts of one that differs in its name or its file. */
+static const double LEAST_LIKENESS = 0.6;
 
-/* 0 if the record is another file's function. */
-static unsigned closeness(const struct ew_record *record, const char *unit)
+/* Aligning is not free, and a clue that this many functions share says little. */
+enum { MOST_CANDIDATES = 16 };
+
+struct matcher {
+    struct ew_job *job;
+    struct ew_arena *arena;
+    struct ew_lookup *lookup;
+    ew_strings files;     /* the module's, and then those that its functions used to be in */
+    struct ew_map taken;  /* records that have a function, by their counts' address */
+    struct ew_map former; /* by callee id: what was called in its place */
+    struct ew_map tried;  /* pairs of a callee id and a clue */
+};
+
+static const char *file_of(const struct ew_function *function)
 {
-    return 2 * ew_path_shared_tail(record->key.unit, unit) + (strcmp(record->key.unit, unit) == 0);
+    return function->start.number ? function->files.at[function->start.file].name
+                                  : function->key.unit;
 }
 
-static struct ew_graph_counts no_counts(struct ew_arena *arena, const struct ew_cfg *cfg)
+/* 0 if a file is none that the module is or was; and else higher the more of its path agrees. */
+static unsigned closeness(const struct matcher *m, const char *file)
 {
-    return (struct ew_graph_counts){EW_NEW(arena, uint64_t, cfg->block_count),
-                                    EW_NEW(arena, uint64_t, cfg->edge_count)};
+    unsigned closest = 0;
+    EW_EACH (ours, m->files)
+        closest =
+            EW_MAX(closest, 2 * ew_path_shared_tail(file, *ours) + (strcmp(file, *ours) == 0));
+    return closest;
 }
 
-static void add_counts(struct ew_arena *arena, const struct ew_version *version,
-                       const uint64_t *probe_counts, struct ew_graph_counts into)
+static void take(struct matcher *m, struct ew_subject *subject, const struct ew_version *version)
 {
-    const struct ew_function *old = &version->function;
-    struct ew_counts counts = ew_function_counts(arena, old, probe_counts);
-    for (uint32_t b = 0; b < old->cfg.block_count; b++)
-        into.block[b] = ew_add_saturating(into.block[b], ew_block_count(old, counts, b));
-    ew_add_counts(into.edge, counts.edge, old->cfg.edge_count);
+    subject->match.result = version->alignment.old_of ? EW_RECOVERED : EW_EXACT;
+    EW_PUSH(m->arena, subject->match.versions, *version);
+    *ew_map_slot(m->arena, &m->taken, ew_key_of(version->record.counts)) = 0;
 }
 
-static void add_samples(struct ew_arena *arena, const struct ew_version *version,
-                        struct ew_match *match)
+/* Takes the records of the same code, or else the most alike if it is alike enough. */
+static void choose(struct matcher *m, struct ew_subject *subject, ew_records records,
+                   double least_likeness)
 {
-    uint32_t site_count = match->function->key.site_count;
-    for (uint32_t s = 0; version->record.key.site_count == site_count && s < site_count; s++)
-        EW_EACH (bar, version->record.samples[s])
-            ew_histogram_add(arena, &match->samples[s], *bar, 1);
-}
-
-/* By probe: the block whose branch decides whether it runs, or EW_NONE. */
-static uint32_t *find_branches(struct ew_arena *arena, const struct ew_function *function)
-{
-    const struct ew_cfg *cfg = &function->cfg;
-    uint32_t *branch = ew_new_ids(arena, function->key.probe_count);
-    for (uint32_t e = 0; e < cfg->edge_count; e++) {
-        struct ew_edge edge = cfg->edge[e];
-        uint32_t probe = function->stretches.at[function->blocks[edge.dst].first_stretch].probe;
-        if (probe != EW_NONE && ew_in_degree(cfg, edge.dst) == 1)
-            branch[probe] = edge.src;
-        if (function->edges[e].probe != EW_NONE)
-            branch[function->edges[e].probe] = edge.src;
-    }
-    for (uint32_t p = 0; p < function->key.probe_count; p++)
-        for (uint32_t steps = 0; branch[p] != EW_NONE && ew_out_degree(cfg, branch[p]) == 1;
-             steps++)
-            branch[p] = ew_in_degree(cfg, branch[p]) == 1 && steps < 8
-                            ? cfg->edge[ew_in_edge(cfg, branch[p], 0)].src
-                            : EW_NONE;
-    return branch;
-}
-
-static void find_miss_rates(struct ew_arena *arena, struct ew_match *match)
-{
-    uint32_t block_count = match->function->cfg.block_count;
-    double *windows = NULL;
-    EW_EACH (version, match->versions) {
-        if (version->record.details->windows.count == 0)
-            continue;
-        if (!windows) {
-            windows = EW_NEW(arena, double, block_count);
-            match->miss_rate = EW_NEW(arena, double, block_count);
-        }
-        const uint32_t *branch = find_branches(arena, &version->function);
-        EW_EACH (bar, version->record.details->windows) {
-            uint64_t probe = bar->value / EW_MISS_LEVELS;
-            uint32_t b = probe < version->record.key.probe_count ? branch[probe] : EW_NONE;
-            if (b == EW_NONE)
-                continue;
-            windows[b] += (double)bar->count;
-            match->miss_rate[b] +=
-                (double)bar->count * ew_level_miss_rate(bar->value % EW_MISS_LEVELS);
-        }
-    }
-    for (uint32_t b = 0; windows && b < block_count; b++)
-        match->miss_rate[b] = windows[b] >= LEAST_WINDOWS ? match->miss_rate[b] / windows[b] : 0;
-}
-
-struct ew_match ew_match_function(struct ew_arena *arena, struct ew_lookup *lookup,
-                                  const struct ew_function *function)
-{
-    ew_records records = ew_lookup_name(arena, lookup, function->key.name);
-    unsigned closest = 1;
-    EW_EACH (record, records)
-        closest = EW_MAX(closest, closeness(record, function->key.unit));
-
-    struct ew_match match = {.result = EW_UNMATCHED,
-                             .function = function,
-                             .counts = no_counts(arena, &function->cfg),
-                             .samples = EW_NEW(arena, ew_histogram, function->key.site_count)};
+    const struct ew_function *function = &subject->outline.function;
+    EW_VECTOR(struct ew_version) others = {0};
     EW_EACH (record, records) {
         struct ew_version version = {.record = *record};
-        if (closeness(record, function->key.unit) != closest ||
-            record->key.graph_hash != function->key.graph_hash ||
-            !ew_function_decode(arena, record->description, &version.function) ||
-            version.function.cfg.block_count != function->cfg.block_count ||
-            version.function.cfg.edge_count != function->cfg.edge_count)
+        if (!ew_function_decode(m->arena, record->description, &version.function))
             continue;
-        match.result = EW_EXACT;
-        EW_PUSH(arena, match.versions, version);
-        add_counts(arena, &version, record->counts, match.counts);
-        add_samples(arena, &version, &match);
+        if (ew_is_same_code(&version.function, function) &&
+            (least_likeness == 0 || record->key.body_hash == function->key.body_hash))
+            take(m, subject, &version);
+        else if (others.count < MOST_CANDIDATES)
+            EW_PUSH(m->arena, others, version);
     }
-    find_miss_rates(arena, &match);
-    return match;
+    if (subject->match.versions.count > 0 || m->job->settings.disabled[EW_STEP_RECOVERY])
+        return;
+    const struct ew_version *best = NULL;
+    EW_EACH (version, others) {
+        version->alignment = ew_align(m->arena, &version->function, function);
+        if (version->alignment.likeness >= least_likeness &&
+            (!best || version->alignment.likeness > best->alignment.likeness))
+            best = version;
+    }
+    if (best)
+        take(m, subject, best);
 }
 
-struct ew_graph_counts ew_match_in_context(struct ew_arena *arena, const struct ew_match *match,
-                                           const struct ew_chain *prefix)
+/* A function that has become static, or ceased to be, is found by the file that defined it. */
+static unsigned rank(const struct matcher *m, const struct ew_record *record, bool is_static)
 {
-    struct ew_graph_counts counts = no_counts(arena, &match->function->cfg);
-    EW_EACH (version, match->versions) {
-        const struct ew_context *contexts = version->record.details->contexts.at;
-        size_t count = version->record.details->contexts.count, at;
-        uint64_t *probe_counts = EW_NEW(arena, uint64_t, version->record.key.probe_count);
-        EW_FIRST_WHERE(at, count, ew_compare_chains(&contexts[at], prefix) >= 0);
-        for (; at < count && ew_chain_starts_with(&contexts[at].chain, prefix); at++)
-            ew_add_counts(probe_counts, contexts[at].counts, version->record.key.probe_count);
-        add_counts(arena, version, probe_counts, counts);
-    }
-    return counts;
+    enum { ANY_FILE = 1 << 20 };
+    struct ew_function function;
+    if (*record->key.unit)
+        return closeness(m, record->key.unit);
+    if (!is_static)
+        return ANY_FILE;
+    return ew_function_decode(m->arena, record->description, &function) &&
+           closeness(m, file_of(&function)) > 0;
 }
 
-struct ew_graph_counts ew_scale_counts(struct ew_arena *arena, const struct ew_cfg *cfg,
-                                       struct ew_graph_counts counts, uint64_t entries)
+static void match_by_name(struct matcher *m, struct ew_subject *subject)
 {
-    struct ew_graph_counts scaled = no_counts(arena, cfg);
-    double factor = counts.block[0] ? (double)entries / (double)counts.block[0] : 0;
-    for (uint32_t b = 0; b < cfg->block_count; b++)
-        scaled.block[b] = ew_round_count(factor * (double)counts.block[b]);
-    for (uint32_t e = 0; e < cfg->edge_count; e++)
-        scaled.edge[e] = ew_round_count(factor * (double)counts.edge[e]);
-    return scaled;
+    const struct ew_function_key *key = &subject->outline.function.key;
+    ew_records records = ew_lookup_name(m->arena, m->lookup, key->name), closest = {0};
+    unsigned highest = 1;
+    EW_EACH (record, records) {
+        unsigned its = rank(m, record, *key->unit);
+        if (its > highest)
+            closest.count = 0;
+        if (its >= highest)
+            EW_PUSH(m->arena, closest, *record);
+        highest = EW_MAX(highest, its);
+    }
+    /* With only the file's own name in common, it may be another directory's function. */
+    bool is_doubtful =
+        highest == 2 && strchr(key->unit, '/') && strchr(closest.at[0].key.unit, '/');
+    choose(m, subject, closest, is_doubtful ? LEAST_LIKENESS : 0);
+}
+
+/* A function that only one file can define tells what that file was called. */
+static void note_former_file(struct matcher *m, const struct ew_subject *subject)
+{
+    if (subject->match.versions.count == 0 ||
+        LLVMGetLinkage(subject->graph.function) != LLVMExternalLinkage)
+        return;
+    const char *file = ew_path_join(m->arena, "", file_of(&subject->match.versions.at[0].function));
+    EW_EACH (known, m->files)
+        if (strcmp(*known, file) == 0)
+            return;
+    if (strcmp(ew_name_of(subject->graph.function), "main") != 0)
+        EW_PUSH(m->arena, m->files, file);
+}
+
+static void note_changed_callees(struct matcher *m, const struct ew_subject *subject)
+{
+    if (subject->match.result != EW_RECOVERED)
+        return;
+    const struct ew_version *version = &subject->match.versions.at[0];
+    const struct ew_function *new = &subject->outline.function, *old = &version->function;
+    for (uint32_t b = 0; b < new->cfg.block_count; b++) {
+        uint32_t partner = version->alignment.old_of[b];
+        if (partner == EW_NONE ||
+            old->anchors[partner].callee_count != new->anchors[b].callee_count)
+            continue;
+        for (uint32_t i = 0; i < new->anchors[b].callee_count; i++) {
+            uint32_t was = old->callees.at[old->anchors[partner].first_callee + i];
+            uint32_t is = new->callees.at[new->anchors[b].first_callee + i];
+            if (was != is)
+                *ew_map_slot(m->arena, &m->former, is) = was;
+        }
+    }
+}
+
+static bool has_gone(struct matcher *m, const struct ew_record *record, bool needs_our_file)
+{
+    struct ew_function function;
+    if (ew_map_get(&m->taken, ew_key_of(record->counts)) != EW_NONE ||
+        LLVMGetNamedFunction(m->job->module, record->key.name))
+        return false;
+    if (*record->key.unit)
+        return closeness(m, record->key.unit) > 0;
+    return !needs_our_file || (ew_function_decode(m->arena, record->description, &function) &&
+                               closeness(m, file_of(&function)) > 0);
+}
+
+static void match_renamed(struct matcher *m, struct ew_subject *subject)
+{
+    const struct ew_function_key *key = &subject->outline.function.key;
+    const uint32_t clues[] = {ew_map_get(&m->former, ew_callee_id(key->name)), key->body_hash,
+                              key->callees_hash};
+    for (size_t i = 0; i < EW_LENGTH(clues) && subject->match.versions.count == 0; i++) {
+        if (clues[i] == 0 || clues[i] == EW_NONE ||
+            (*ew_map_slot(m->arena, &m->tried, ew_pair_key(ew_callee_id(key->name), clues[i])))++ !=
+                EW_NONE)
+            continue;
+        ew_records records = ew_lookup_clue(m->arena, m->lookup, clues[i]), gone = {0};
+        for (size_t r = 0; r < records.count && r < MOST_CANDIDATES; r++)
+            if (has_gone(m, &records.at[r], i > 0) &&
+                (gone.count == 0 || strcmp(gone.at[0].key.name, records.at[r].key.name) == 0))
+                EW_PUSH(m->arena, gone, records.at[r]);
+        choose(m, subject, gone, LEAST_LIKENESS);
+    }
+    note_changed_callees(m, subject);
+}
+
+/* A static function that moved to another file, along with a caller or on its own. */
+static void match_moved(struct matcher *m, struct ew_subject *subject)
+{
+    const struct ew_function_key *key = &subject->outline.function.key;
+    ew_records records = ew_lookup_name(m->arena, m->lookup, key->name);
+    if (key->body_hash != 0 && records.count == 1 && ew_record_weight(&records.at[0]) > 0 &&
+        records.at[0].key.body_hash == key->body_hash)
+        choose(m, subject, records, LEAST_LIKENESS);
+}
+
+static size_t match_unmatched(struct matcher *m, ew_subjects subjects,
+                              void (*match)(struct matcher *, struct ew_subject *))
+{
+    size_t found = 0;
+    EW_EACH (subject, subjects) {
+        if ((*subject)->match.versions.count > 0)
+            continue;
+        match(m, *subject);
+        found += (*subject)->match.versions.count > 0;
+    }
+    return found;
+}
+
+void ew_match_subjects(struct ew_job *job, struct ew_lookup *lookup, ew_subjects subjects)
+{
+    enum { MOST_RENAMING_ROUNDS = 64 };
+    struct matcher m = {.job = job, .arena = &job->arena, .lookup = lookup};
+    EW_PUSH(m.arena, m.files, ew_source_file_of(m.arena, job->module));
+    EW_EACH (subject, subjects) {
+        (*subject)->match.result = EW_UNMATCHED;
+        if (!*(*subject)->outline.function.key.unit) {
+            match_by_name(&m, *subject);
+            note_former_file(&m, *subject);
+        }
+    }
+    match_unmatched(&m, subjects, match_by_name);
+    if (job->settings.disabled[EW_STEP_RECOVERY])
+        return;
+    match_unmatched(&m, subjects, match_moved);
+    EW_EACH (subject, subjects)
+        note_changed_callees(&m, *subject);
+    for (int round = 0;
+         round < MOST_RENAMING_ROUNDS && match_unmatched(&m, subjects, match_renamed) > 0; round++)
+        continue;
 }

@@ -6,18 +6,29 @@
 /* LLVM acts on at most three values of a site. */
 enum { MOST_VALUES = 4 };
 
-struct ew_targets ew_targets_find(struct ew_job *job, struct ew_lookup *lookup)
+static void add_target(struct ew_job *job, struct ew_targets *targets, const char *name,
+                       const char *unit, LLVMValueRef function)
+{
+    *ew_map_slot(&job->arena, &targets->by_id, ew_target_id(name, unit)) =
+        (uint32_t)targets->functions.count;
+    EW_PUSH(&job->arena, targets->functions, function);
+}
+
+struct ew_targets ew_targets_find(struct ew_job *job, struct ew_lookup *lookup,
+                                  ew_subjects subjects)
 {
     struct ew_targets targets = {.elsewhere =
                                      job->settings.stage == EW_BEFORE_LINK ? lookup : NULL};
     EW_EACH_FUNCTION (function, job->module) {
-        uint32_t id = ew_target_id(ew_name_of(function), ew_unit_of(&job->arena, function));
-        *ew_map_slot(&job->arena, &targets.by_id, id) = (uint32_t)targets.functions.count;
-        EW_PUSH(&job->arena, targets.functions, function);
+        add_target(job, &targets, ew_name_of(function), ew_unit_of(&job->arena, function),
+                   function);
         /* Another module may know it by its present name, which the link can change. */
         if (targets.elsewhere && ew_has_local_linkage(function) && ew_has_address_taken(function))
             ew_host_profile_id(function);
     }
+    EW_EACH (subject, subjects)
+        add_target(job, &targets, ew_old_key(*subject)->name, ew_old_key(*subject)->unit,
+                   (*subject)->graph.function);
     return targets;
 }
 

@@ -12,7 +12,8 @@ struct ew_targets {
     struct ew_lookup *elsewhere; /* or NULL */
 };
 
-struct ew_targets ew_targets_find(struct ew_job *job, struct ew_lookup *lookup);
+struct ew_targets ew_targets_find(struct ew_job *job, struct ew_lookup *lookup,
+                                  ew_subjects subjects);
 
 void ew_annotate_values(struct ew_job *job, struct ew_arena *arena,
                         const struct ew_targets *targets, const struct ew_instance *instance);

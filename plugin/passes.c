@@ -1,6 +1,7 @@
 /* The one table of passes. It gives their order in the compiler, and their names for opt. */
 #include "base/text.h"
 #include "instrument/expand.h"
+#include "instrument/landmarks.h"
 #include "instrument/lower.h"
 #include "instrument/probes.h"
 #include "ir/embed.h"
@@ -14,6 +15,11 @@
 static bool counts(const struct ew_settings *settings)
 {
     return settings->mode == EW_MODE_TRAIN || settings->mode == EW_MODE_COVER;
+}
+
+static bool samples(const struct ew_settings *settings)
+{
+    return settings->samples && settings->stage != EW_AT_LINK;
 }
 
 static bool annotates(const struct ew_settings *settings)
@@ -94,6 +100,8 @@ static const struct pass {
     {"edgewise-counters", EW_OPTIMIZER_EARLY, counts, ew_lower_probes},
     /* Last, so that no other pass has to work around the counters' loads and stores. */
     {"edgewise-increments", EW_OPTIMIZER_LAST, counts, ew_expand_increments},
+    /* Before annotation, which may copy functions. */
+    {"edgewise-landmarks", EW_PIPELINE_START, samples, ew_insert_landmarks},
     /* Where the probes went in, so that the graphs are the same. */
     {"edgewise-annotate", EW_PIPELINE_START, annotates, ew_annotate},
     {"edgewise-embed-settings", EW_PIPELINE_START, leaves_work_for_linker, embed_settings},
@@ -103,6 +111,7 @@ static const struct pass {
     {"edgewise-rotate", EW_OPTIMIZER_EARLY | EW_FULL_LTO_LAST, rotates, ew_rotate_loops},
     {"edgewise-branchless", EW_OPTIMIZER_LAST | EW_FULL_LTO_LAST, removes_branches,
      ew_remove_random_branches},
+    {"edgewise-settle-landmarks", EW_OPTIMIZER_LAST, samples, ew_settle_landmarks},
     {"edgewise-layout", EW_OPTIMIZER_LAST | EW_FULL_LTO_LAST, lays_out, ew_lay_out},
     {"edgewise-print-frequencies", 0, NULL, ew_print_frequencies},
 };

@@ -26,6 +26,7 @@ enum ew_frame_type {
     EW_FRAME_DESCRIPTIONS,
     EW_FRAME_COUNTS,
     EW_FRAME_JOURNAL,
+    EW_FRAME_GRAPHS, /* of a build for sampling */
 };
 
 enum { EW_FRAME_MOST_BYTES = 1 << 30 };

@@ -95,11 +95,10 @@ static bool bind_module(struct ew_profile *profile, struct ew_arena *scratch, st
     return !b.in.failed;
 }
 
-/* NULL on failure. */
-static const struct ew_module_notes *find_module(struct ew_profile *profile,
-                                                 struct ew_notes_cache *cache,
-                                                 const struct ew_frame *frame, const char *path,
-                                                 struct ew_error *error)
+const struct ew_module_notes *ew_notes_bind(struct ew_profile *profile,
+                                            struct ew_notes_cache *cache,
+                                            const struct ew_frame *frame, const char *path,
+                                            struct ew_error *error)
 {
     uint32_t known = ew_map_get(&cache->by_checksum, frame->header.checksum);
     if (known < cache->modules.count)
@@ -167,7 +166,7 @@ int ew_notes_read(struct ew_profile *profile, struct ew_notes_cache *cache, stru
         struct ew_frame frame;
         const struct ew_module_notes *module;
         if (ew_frame_next(&in, EW_FRAME_MODULE, &frame, path, error) != 0 ||
-            !(module = find_module(profile, cache, &frame, path, error)))
+            !(module = ew_notes_bind(profile, cache, &frame, path, error)))
             return -1;
         EW_PUSH(&profile->arena, notes->modules, module);
         notes->binary_id = ew_binary_id_extend(notes->binary_id, frame.header.checksum);

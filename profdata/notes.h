@@ -6,6 +6,7 @@
 #ifndef EW_PROFDATA_NOTES_H
 #define EW_PROFDATA_NOTES_H
 
+#include "profdata/frame.h"
 #include "profdata/profile.h"
 #include "profdata/recipe.h"
 
@@ -43,6 +44,12 @@ struct ew_notes_cache {
  * indexes to `records` unless that is NULL. */
 int ew_notes_list_functions(struct ew_profile *profile, struct ew_bytes frames, ew_ids *records,
                             const char *path, struct ew_error *error);
+
+/* The notes in one module frame; NULL on failure. */
+const struct ew_module_notes *ew_notes_bind(struct ew_profile *profile,
+                                            struct ew_notes_cache *cache,
+                                            const struct ew_frame *frame, const char *path,
+                                            struct ew_error *error);
 
 /* Reads a notes file, and gives `profile` a record for each function. The notes live in its arena.
  */

@@ -1,7 +1,6 @@
 #include "profdata/object.h"
 
 #include "base/path.h"
-#include "profdata/layout.h"
 
 #include <fcntl.h>
 #include <gelf.h>
@@ -17,8 +16,14 @@ bool ew_may_be_object(const char *name)
     return !strchr(name, '.') || strstr(name, ".so.");
 }
 
-static void add_notes(struct ew_writer *out, Elf *elf)
+struct search {
+    const char *name;
+    struct ew_writer found;
+};
+
+static void add_sections(void *context, Elf *elf)
 {
+    struct search *search = context;
     size_t names;
     if (elf_kind(elf) != ELF_K_ELF || elf_getshdrstrndx(elf, &names) != 0)
         return;
@@ -27,9 +32,9 @@ static void add_notes(struct ew_writer *out, Elf *elf)
         const char *name =
             gelf_getshdr(section, &header) ? elf_strptr(elf, names, header.sh_name) : NULL;
         const Elf_Data *data =
-            name && strcmp(name, EW_NOTES_SECTION) == 0 ? elf_rawdata(section, NULL) : NULL;
+            name && strcmp(name, search->name) == 0 ? elf_rawdata(section, NULL) : NULL;
         if (data && data->d_buf)
-            ew_put_raw(out, data->d_buf, data->d_size);
+            ew_put_raw(&search->found, data->d_buf, data->d_size);
     }
 }
 
@@ -38,22 +43,28 @@ static void start_libelf(void)
     elf_version(EV_CURRENT);
 }
 
-struct ew_bytes ew_object_notes(struct ew_arena *arena, const char *path)
+void ew_object_visit(const char *path, void (*visit)(void *context, Elf *elf), void *context)
 {
-    struct ew_writer notes = {.arena = arena};
     int fd = open(path, O_RDONLY | O_CLOEXEC | O_NONBLOCK | O_NOFOLLOW);
     if (fd < 0)
-        return ew_written(&notes);
+        return;
     static pthread_once_t once = PTHREAD_ONCE_INIT;
     pthread_once(&once, start_libelf);
     Elf *file = elf_begin(fd, ELF_C_READ, NULL);
-    add_notes(&notes, file);
+    if (elf_kind(file) == ELF_K_ELF)
+        visit(context, file);
     Elf_Cmd next = elf_kind(file) == ELF_K_AR ? ELF_C_READ : ELF_C_NULL;
     for (Elf *member; (member = elf_begin(fd, next, file)); elf_end(member)) {
-        add_notes(&notes, member);
+        visit(context, member);
         next = elf_next(member);
     }
     elf_end(file);
     close(fd);
-    return ew_written(&notes);
+}
+
+struct ew_bytes ew_object_section(struct ew_arena *arena, const char *path, const char *name)
+{
+    struct search search = {name, {.arena = arena}};
+    ew_object_visit(path, add_sections, &search);
+    return ew_written(&search.found);
 }

@@ -61,20 +61,6 @@ static int find_notes(struct reading *r, struct ew_notes_cache *cache, const cha
     return 0;
 }
 
-static bool list_dumped(struct reading *r)
-{
-    size_t most = (size_t)(r->dump.end - r->dump.counters) / 2;
-    struct ew_dumped_counter *counter = r->dumped =
-        EW_NEW(&r->arena, struct ew_dumped_counter, most + 1);
-    uint64_t least_index = 0;
-    for (const uint8_t *at = r->dump.counters; at != r->dump.end;
-         least_index = counter++->index + 1)
-        if (!ew_dump_next(&r->dump, &at, least_index, counter))
-            return false;
-    counter->index = UINT64_MAX;
-    return true;
-}
-
 static int read_dump(struct reading *r, const char *path)
 {
     struct ew_bytes file, plain;
@@ -87,7 +73,8 @@ static int read_dump(struct reading *r, const char *path)
         return ew_fail_damaged(r->error, path, "it is malformed");
     if (r->dump.binary_id != r->notes.binary_id || r->dump.counter_count != r->notes.counter_count)
         return fail_foreign(r, path);
-    return list_dumped(r) ? 0 : ew_fail_damaged(r->error, path, "it is malformed");
+    r->dumped = ew_list_dumped(&r->arena, &r->dump);
+    return r->dumped ? 0 : ew_fail_damaged(r->error, path, "it is malformed");
 }
 
 /* Returns 1 if the slab has counts to add, 0 if not, or -1. */

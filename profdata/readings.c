@@ -82,6 +82,19 @@ void ew_read_slab(struct ew_profile *profile, const struct ew_notes *notes,
     ew_arena_free(&scratch);
 }
 
+struct ew_dumped_counter *ew_list_dumped(struct ew_arena *arena, const struct ew_dump *dump)
+{
+    size_t most = (size_t)(dump->end - dump->counters) / 2;
+    struct ew_dumped_counter *list = EW_NEW(arena, struct ew_dumped_counter, most + 1),
+                             *counter = list;
+    uint64_t least_index = 0;
+    for (const uint8_t *at = dump->counters; at != dump->end; least_index = counter++->index + 1)
+        if (!ew_dump_next(dump, &at, least_index, counter))
+            return NULL;
+    counter->index = UINT64_MAX;
+    return list;
+}
+
 void ew_read_dump(struct ew_profile *profile, const struct ew_notes *notes,
                   const struct ew_dumped_counter *counters, uint64_t weight)
 {

@@ -12,8 +12,10 @@
 void ew_read_slab(struct ew_profile *profile, const struct ew_notes *notes,
                   const volatile uint64_t *counters, uint64_t weight);
 
-/* `counters` ascend, and end with one whose index is past all. Cost: that of the functions that
- * ran. */
+/* A dump's counters, ending with one whose index is past all; NULL if they are malformed. */
+struct ew_dumped_counter *ew_list_dumped(struct ew_arena *arena, const struct ew_dump *dump);
+
+/* Takes such a list. Cost: that of the functions that ran. */
 void ew_read_dump(struct ew_profile *profile, const struct ew_notes *notes,
                   const struct ew_dumped_counter *counters, uint64_t weight);
 

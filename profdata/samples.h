@@ -1,8 +1,9 @@
 /* Samples in a slab: the targets of indirect calls, the sizes of memory operations, and how
  * regular a branch is.
  *
- * Each has a group of counters, aligned to its size. The first is generated code's own: a clock
- * that it winds down, or a branch's latest outcomes. The others are slots. A slot names a value and
+ * Each has a group of counters, aligned to its size. The low 16 bits of the first are a clock,
+ * which generated code winds down; when it wraps, the runtime takes a sample and sets it again. The
+ * others are slots. A slot names a value and
  * counts its samples. It is marked by its top bit, which no counter reaches, so that a fold can
  * merge slots without the notes. */
 #ifndef EW_PROFDATA_SAMPLES_H
@@ -19,10 +20,6 @@ static inline size_t ew_whole_groups(size_t counters)
     return (counters + EW_GROUP_COUNTERS - 1) / EW_GROUP_COUNTERS * EW_GROUP_COUNTERS;
 }
 
-/* What each execution takes off the 32-bit clock; a sample is taken when it wraps. That is once
- * in 100 + 1/phi times, a period that no regular pattern in the program can fall in step with. */
-#define EW_CLOCK_STEP 42685859U
-
 /* A function that may be called indirectly is preceded by EW_PREFIX_BYTES that end in this number
  * and then its id. It is aligned so that they are never on another page. */
 #define EW_PREFIX_MAGIC 0x9e5d37ceU
@@ -31,15 +28,13 @@ enum { EW_PREFIX_BYTES = 16, EW_PREFIX_ALIGNMENT = 32 };
 /* Stands for a target without a prefix, and for any size above it. */
 enum { EW_OTHER_TARGET = 0, EW_LARGE_SIZE = 129 };
 
-/* A watched branch shifts its outcomes into a word that starts as EW_EMPTY_WINDOW. When the one
- * clear bit reaches the top, the window is full and is sampled. Its value is a level, from 0 for
+/* A sample of a branch is a window of consecutive outcomes. Its value is a level, from 0 for
  * outcomes that follow a pattern up to EW_MISS_LEVELS - 1 for coin tosses. */
-#define EW_EMPTY_WINDOW (UINT64_MAX - 1)
-enum { EW_WINDOW_OUTCOMES = 63, EW_MISS_LEVELS = 7, EW_MISSES_FOR_A_LEVEL = 4 };
+enum { EW_WINDOW_OUTCOMES = 46, EW_MISS_LEVELS = 7, EW_MISSES_FOR_A_LEVEL = 3 };
 
 static inline double ew_level_miss_rate(uint64_t level)
 {
-    return level == 0 ? 0 : ((double)level + 0.5) * EW_MISSES_FOR_A_LEVEL / EW_WINDOW_OUTCOMES;
+    return level == 0 ? 0 : ((double)level + 0.3) * EW_MISSES_FOR_A_LEVEL / EW_WINDOW_OUTCOMES;
 }
 
 static inline bool ew_is_count(uint64_t counter)

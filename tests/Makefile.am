@@ -1,6 +1,6 @@
 # Included by the top Makefile.am.
 unit_tests = tests/unit/test_base tests/unit/test_counters tests/unit/test_damage \
-    tests/unit/test_frequency \
+    tests/unit/test_frequency tests/unit/test_infer \
     tests/unit/test_layout tests/unit/test_structure
 check_PROGRAMS = $(unit_tests)
 check_LIBRARIES = tests/unit/libgraphs.a
@@ -11,24 +11,44 @@ tests_unit_test_counters_LDADD = $(unit_libraries)
 tests_unit_test_damage_CPPFLAGS = $(AM_CPPFLAGS) -DEW_GOLDEN='"$(srcdir)/tests/golden"'
 tests_unit_test_damage_LDADD = $(unit_libraries)
 tests_unit_test_frequency_LDADD = $(unit_libraries)
+tests_unit_test_infer_LDADD = $(unit_libraries)
 tests_unit_test_layout_SOURCES = tests/unit/test_layout.c \
-    opt/arrange.c opt/bottoms.c opt/exttsp.c opt/machine.c
+    opt/arrange.c opt/bottoms.c opt/exttsp.c opt/machine.c opt/paths.c
 tests_unit_test_layout_LDADD = $(unit_libraries)
 tests_unit_test_structure_LDADD = $(unit_libraries)
 
 if WITH_LLVM
-check_PROGRAMS += tests/oracle/add-naive-counters
+check_PROGRAMS += tests/oracle/add-naive-counters tests/oracle/scramble
 tests_oracle_add_naive_counters_SOURCES = tests/oracle/add_naive_counters.c
 tests_oracle_add_naive_counters_CPPFLAGS = $(AM_CPPFLAGS) -isystem $(LLVM_INCLUDEDIR)
 tests_oracle_add_naive_counters_LDADD = $(LLVM_LIBS)
+
+# The harnesses, and all that they link, are built by clang with libFuzzer and the sanitizers.
+check_DATA = $(fuzzers)
+fuzzers = tests/fuzz/blockmap tests/fuzz/gcov tests/fuzz/llvm tests/fuzz/object tests/fuzz/own \
+    tests/fuzz/table
+fuzzed_sources = $(filter-out coverage/write/% coverage/gcov/% merge/%,$(filter %.c,$(libedgewise_a_SOURCES))) \
+    ir/blockmap.c opt/arrange.c opt/bottoms.c opt/exttsp.c opt/machine.c opt/paths.c
+FUZZ_CC = $(LLVM_BINDIR)/clang $(AM_CPPFLAGS) -std=c11 -O1 -gline-tables-only -DEW_EXACT_ALLOCATIONS \
+    -fsanitize=address,undefined -fno-sanitize-recover=all
+tests/fuzz/objects/%.o: $(srcdir)/%.c
+	$(AM_V_CC)$(MKDIR_P) $(@D) && $(FUZZ_CC) -fsanitize=fuzzer-no-link -MMD -MP -c $< -o $@
+tests/fuzz/objects/all.a: $(fuzzed_sources:%.c=tests/fuzz/objects/%.o)
+	$(AM_V_AR)rm -f $@ && $(AR) crs $@ $^
+$(fuzzers): tests/fuzz/%: tests/fuzz/objects/tests/fuzz/fuzz_%.o tests/fuzz/objects/all.a
+	$(AM_V_CCLD)$(FUZZ_CC) -fsanitize=fuzzer $^ $(filter -l%,$(LDADD)) -o $@
+-include $(wildcard tests/fuzz/objects/*/*.d tests/fuzz/objects/*/*/*.d)
+CLEANFILES += $(fuzzers)
+clean-local:
+	rm -rf tests/fuzz/objects
 endif
 
 TESTS = $(unit_tests)
 
 # For example: make check-local PYTEST_FLAGS='-k driver'
 PYTEST_FLAGS = -n auto
-check-local: all $(check_PROGRAMS)
+check-local: all $(check_PROGRAMS) $(check_DATA)
 	EDGEWISE_BUILD=. PYTHONDONTWRITEBYTECODE=1 $(PYTEST) -q -p no:cacheprovider $(PYTEST_FLAGS) \
 	    $(srcdir)/tests/e2e
 
-EXTRA_DIST += tests/e2e tests/faults tests/golden tests/oracle tests/programs
+EXTRA_DIST += tests/e2e tests/faults tests/fuzz tests/golden tests/oracle tests/programs

@@ -76,6 +76,9 @@ static int take_our_flag(struct parser *p, const char *argument, struct ew_error
         settings->profile = *value ? value : "edgewise-profiles";
     } else if (is_listed(" -fedgewise-fibers ", argument)) {
         settings->fibers = p->command->has_our_flags = true;
+    } else if (is_listed(" -fedgewise-sampling -fno-edgewise-sampling ", argument)) {
+        settings->samples = !ew_starts_with(argument, "-fno-");
+        p->command->has_our_flags = true;
     } else if (ew_starts_with(argument, "-fno-edgewise-")) {
         enum ew_step step;
         if (ew_step_find(argument + strlen("-fno-edgewise-"), &step, error) != 0)
@@ -95,6 +98,7 @@ static void note_input(struct parser *p, const char *path)
     bool is_header = p->language && strcmp(p->language, "none") != 0
                          ? ew_ends_with(p->language, "-header")
                          : suffix && is_listed(" .h .H .hh .hpp .hxx ", suffix);
+    p->command->has_input = true;
     p->has_linker_input |= !is_header;
 }
 
@@ -123,8 +127,9 @@ static int settle_mode(struct parser *p, struct ew_error *error)
 {
     struct ew_command *command = p->command;
     struct ew_settings *settings = &command->settings;
-    if (p->uses && (p->covers || p->trains))
-        return ew_fail(error, "-fprofile-use cannot be combined with %s; drop one of them",
+    if ((p->uses || settings->samples) && (p->covers || p->trains))
+        return ew_fail(error, "%s cannot be combined with %s; drop one of them",
+                       p->uses ? "-fprofile-use" : "-fedgewise-sampling",
                        p->covers ? "--coverage" : "-fprofile-generate");
     /* A coverage profile serves for optimization too, so it wins over training. */
     settings->mode = p->covers   ? EW_MODE_COVER
@@ -133,26 +138,27 @@ static int settle_mode(struct parser *p, struct ew_error *error)
                                  : EW_MODE_NONE;
     command->wants_runtime |= p->covers || p->trains;
     command->has_our_flags |= command->wants_runtime || p->uses;
-    settings->strips_lines = (p->covers || p->trains) && !p->may_want_lines;
+    settings->strips_lines = ew_settings_need_lines(settings) && !p->may_want_lines;
     command->links = p->has_linker_input && !p->stops_early;
     if (p->uses && p->lto)
         settings->stage = EW_BEFORE_LINK;
     command->optimizes_at_link = p->uses && p->uses_lld && command->links;
-    /* Here the back end runs elsewhere, or on code that other passes have changed after ours. */
-    if ((p->emits_ir && !p->lto) || p->sanitizes)
+    /* Here the back end runs elsewhere, or on code that other passes have changed after ours.
+     * Nor can the table of a sampling build describe a function in two parts. */
+    if ((p->emits_ir && !p->lto) || p->sanitizes || settings->samples)
         for (int step = EW_STEP_CLONING; step <= EW_STEP_SPLITTING; step++)
             settings->disabled[step] = true;
     return 0;
 }
 
-int ew_command_parse(struct ew_arena *arena, char *const *arguments, size_t count,
-                     struct ew_command *command, struct ew_error *error)
+int ew_command_parse(struct ew_arena *arena, ew_strings arguments, struct ew_command *command,
+                     struct ew_error *error)
 {
     *command = (struct ew_command){0};
     struct parser p = {.arena = arena, .command = command};
     bool only_inputs = false;
-    for (size_t i = 0; i < count; i++) {
-        const char *argument = arguments[i], *value = NULL;
+    for (size_t i = 0; i < arguments.count; i++) {
+        const char *argument = arguments.at[i], *value = NULL;
         if (only_inputs || argument[0] != '-' || argument[1] == '\0') {
             if (argument[0] != '\0')
                 note_input(&p, argument);
@@ -163,8 +169,8 @@ int ew_command_parse(struct ew_arena *arena, char *const *arguments, size_t coun
             if (ours)
                 continue;
             only_inputs = strcmp(argument, "--") == 0;
-            if (i + 1 < count && is_listed(TAKE_A_VALUE, argument))
-                value = arguments[++i];
+            if (i + 1 < arguments.count && is_listed(TAKE_A_VALUE, argument))
+                value = arguments.at[++i];
             note_clang_flag(&p, argument, value);
         }
         EW_PUSH(arena, command->arguments, argument);

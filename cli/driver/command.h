@@ -7,7 +7,7 @@
 struct ew_command {
     struct ew_settings settings;
     ew_strings arguments; /* for clang: all but our own flags */
-    bool has_our_flags;
+    bool has_our_flags, has_input;
     bool wants_runtime; /* a flag that counts, or -lgcov */
     bool links;         /* it ends in an executable or a shared library */
     bool makes_library;
@@ -15,7 +15,7 @@ struct ew_command {
 };
 
 /* `arguments` has no program name, and its response files are already expanded. */
-int ew_command_parse(struct ew_arena *arena, char *const *arguments, size_t count,
-                     struct ew_command *command, struct ew_error *error);
+int ew_command_parse(struct ew_arena *arena, ew_strings arguments, struct ew_command *command,
+                     struct ew_error *error);
 
 #endif

@@ -4,6 +4,7 @@
  * signals are clang's own, and there are no temporary files to clean up. */
 #include "base/file.h"
 #include "base/path.h"
+#include "base/text.h"
 #include "cli/driver/command.h"
 #include "profdata/layout.h"
 
@@ -95,7 +96,7 @@ static void add_plugin(struct driver *d, const struct ew_settings *settings)
      * gives locations and leaves the debug sections as they would have been. */
     if (settings->strips_lines)
         ADD(d, "-Xclang", "-debug-info-kind=line-tables-only");
-    else if (settings->mode != EW_MODE_USE)
+    else if (ew_settings_need_lines(settings))
         ADD(d, "-Rpass=^$");
 }
 
@@ -105,10 +106,12 @@ static int rewrite(struct driver *d, const struct ew_command *command)
     if (find_support_directory(d) != 0)
         return -1;
     ADD(d, "--start-no-unused-arguments");
-    if (command->settings.mode != EW_MODE_NONE)
+    if (command->settings.mode != EW_MODE_NONE || command->settings.samples)
         add_plugin(d, &command->settings);
     if (command->wants_runtime && command->links && add_runtime(d, command) != 0)
         return -1;
+    if (command->settings.samples && command->links)
+        ADD(d, "-Wl,--build-id");
     if (command->optimizes_at_link)
         ADD(d, "-Xlinker",
             ew_format(&d->arena, "--load-pass-plugin=%s/plugin.so", d->support_directory));
@@ -122,15 +125,8 @@ static int rewrite(struct driver *d, const struct ew_command *command)
 static int move_to_response_file(struct driver *d)
 {
     struct ew_writer text = {.arena = &d->arena};
-    for (size_t i = 1; d->arguments.at[i]; i++) {
-        ew_put_raw(&text, "\"", 1);
-        for (const char *at = d->arguments.at[i]; *at; at++) {
-            if (*at == '"' || *at == '\\')
-                ew_put_raw(&text, "\\", 1);
-            ew_put_raw(&text, at, 1);
-        }
-        ew_put_raw(&text, "\"\n", 2);
-    }
+    for (size_t i = 1; d->arguments.at[i]; i++)
+        ew_text_quoted_argument(&text, d->arguments.at[i]);
     const char *path = make_memory_file(d, "edgewise-arguments", ew_written(&text));
     if (!path)
         return -1;
@@ -139,16 +135,44 @@ static int move_to_response_file(struct driver *d)
     return 0;
 }
 
+/* Flags from the environment come first. Those that a step does not use are no cause for a warning.
+ */
+static ew_strings gather_arguments(struct driver *d, int argc, char **argv)
+{
+    ew_strings all = {0};
+    const char *extra = getenv(EW_FLAGS_VARIABLE);
+    if (extra && *extra) {
+        EW_PUSH(&d->arena, all, "--start-no-unused-arguments");
+        for (char **flag = buildargv(extra); *flag; flag++)
+            if (**flag)
+                EW_PUSH(&d->arena, all, *flag);
+        EW_PUSH(&d->arena, all, "--end-no-unused-arguments");
+    }
+    expandargv(&argc, &argv);
+    for (int i = 1; i < argc; i++)
+        EW_PUSH(&d->arena, all, argv[i]);
+    return all;
+}
+
+static void add_to_tally(void)
+{
+    const char *path = getenv(EW_TALLY_VARIABLE);
+    FILE *tally = path ? fopen(path, "ae") : NULL;
+    if (tally) {
+        fputc('.', tally);
+        fclose(tally);
+    }
+}
+
 /* Returns only on failure. */
 static void become_clang(struct driver *d, int argc, char **argv)
 {
-    char **expanded = argv;
-    int expanded_count = argc;
-    expandargv(&expanded_count, &expanded);
     struct ew_command command;
-    if (ew_command_parse(&d->arena, expanded + 1, (size_t)expanded_count - 1, &command,
-                         &d->error) != 0)
+    if (ew_command_parse(&d->arena, gather_arguments(d, argc, argv), &command, &d->error) != 0)
         return;
+    command.has_our_flags |= getenv(EW_FLAGS_VARIABLE) != NULL;
+    if (command.has_input)
+        add_to_tally();
 
     ADD(d, EW_CLANG);
     for (int i = 1; !command.has_our_flags && i < argc; i++)

@@ -29,13 +29,18 @@ struct ew_summed_function {
     struct summed_counters kind[EW_COUNTER_KINDS];
 };
 
+static bool may_shorten(const struct ew_gcov_header *header, bool from_clang, int kind)
+{
+    return RULES[kind] != COMMON_VALUES && header->major >= 11 && !from_clang;
+}
+
 /* How many counters or sites there are; SIZE_MAX if they are malformed. */
 static size_t measure(const struct ew_gcov_counters *counters, enum rule rule)
 {
     if (counters->count > MOST_COUNTERS)
         return SIZE_MAX;
-    if (rule != COMMON_VALUES || !counters->values)
-        return rule == COMMON_VALUES ? counters->count / 2 : counters->count;
+    if (rule != COMMON_VALUES)
+        return counters->count;
     size_t sites = 0;
     for (size_t at = 0; at < counters->count; sites++) {
         uint64_t length =
@@ -62,6 +67,18 @@ static bool fits(const struct ew_summed_function *sum, const struct ew_gcov_func
     return true;
 }
 
+/* Whether zeros are given by their number alone where the output would have to spell them out. No
+ * compiler writes that, and a few bytes of it could stand for gigabytes. */
+static bool hides_zeros(bool from_clang, const struct ew_gcov_data *data,
+                        const struct ew_gcov_function_data *function)
+{
+    for (int k = 0; k < EW_COUNTER_KINDS; k++)
+        if (function->kind[k].count > 0 && !function->kind[k].values &&
+            !may_shorten(&data->header, from_clang, k))
+            return true;
+    return false;
+}
+
 static int check(const struct ew_gcov_sum *sum, const struct ew_gcov_data *data, const char *path,
                  struct ew_error *error)
 {
@@ -69,6 +86,9 @@ static int check(const struct ew_gcov_sum *sum, const struct ew_gcov_data *data,
                                       sum->function_count == data->functions.count);
     for (size_t f = 0; sound && f < data->functions.count; f++) {
         const struct ew_gcov_function_data *function = &data->functions.at[f];
+        if (hides_zeros(sum->first_path ? sum->from_clang : data->summary_is_last, data, function))
+            return ew_fail(error, "%s: gcov data is damaged; delete it and run the program again",
+                           path);
         if (data->header.major < 11 && (function->kind[3].present || function->kind[4].present))
             return ew_fail(error,
                            "%s: value profiles of gcc %u are not supported; use its gcov-tool",
@@ -168,8 +188,7 @@ static void write_counters(struct ew_writer *out, const struct ew_gcov_sum *sum,
                            struct summed_counters *counters, int kind)
 {
     size_t record = ew_gcov_begin_record(out, EW_TAG_COUNTERS((unsigned)kind));
-    if (!counters->values && RULES[kind] != COMMON_VALUES && sum->header.major >= 11 &&
-        !sum->from_clang) {
+    if (!counters->values && may_shorten(&sum->header, sum->from_clang, kind)) {
         out->count -= sizeof(uint32_t); /* all zeros: a negative length, and nothing after it */
         ew_put_u32(out, -(uint32_t)(counters->count * sizeof(uint64_t) /
                                     ew_gcov_unit_bytes(&sum->header)));

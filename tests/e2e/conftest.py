@@ -2,6 +2,8 @@
 
 import json
 import os
+import re
+
 import subprocess
 import sys
 from pathlib import Path
@@ -19,6 +21,10 @@ needs_llvm = pytest.mark.skipif(not (BIN / "edgewise-cc").exists(), reason="buil
 def llvm(tool):
     command = ["edgewise-cc", f"-print-prog-name={tool}"]
     return subprocess.check_output(command, text=True).strip()
+
+
+def opt():
+    return f"{llvm('opt')} -load-pass-plugin {BIN.parent}/lib/edgewise/plugin.so -verify-each"
 
 
 def parse_lcov(text):
@@ -60,10 +66,10 @@ class Workspace:
         for name in names:
             self.write(name, (TESTS / "programs" / name).read_bytes())
 
-    def run(self, command, status=0, **options):
+    def run(self, command, status=0, timeout=300, **options):
         done = subprocess.run(
             ["bash", "-o", "pipefail", "-ec", command], cwd=self.path, capture_output=True,
-            text=True, errors="replace", timeout=300, **options,
+            text=True, errors="replace", timeout=timeout, **options,
         )
         assert status is None or done.returncode == status, f"{command}\n{done.stdout}{done.stderr}"
         return done
@@ -86,6 +92,19 @@ class Workspace:
         lines = (self.path / name).read_text().splitlines()
         (number,) = [n for n, text in enumerate(lines, 1) if marker in text]
         return self.lcov(options)[name]["lines"][number]
+
+    def expected_counts(self, file, options="", passes=""):
+        """(function, text, count) for each block of an IR file , by its weights."""
+        printed = self.out(f"{opt()} {options} -passes={passes}edgewise-print-frequencies -S {file} -o annotated.ll")
+        code = (self.path / "annotated.ll").read_text()
+        blocks = []
+        for name, rows in re.findall(r"function (.*)\n((?: .*\n)*)", printed):
+            heading, body = re.search(rf"(?ms)^(define [^\n]*@{re.escape(name)}\([^\n]*)\n(.*?)^}}", code).groups()
+            node = re.search(r"!prof (!\d+)", heading)
+            entries = int(re.search(rf'(?m)^{node[1]} = .*count", i64 (\d+)', code)[1]) if node else 0
+            frequencies = re.findall(r"frequency ([^,\n]+)", rows)
+            blocks += [(name, text, entries * float(f)) for text, f in zip(body.split("\n\n"), frequencies, strict=True)]
+        return blocks
 
     def entries(self, function, profile="."):
         shown = json.loads(self.out(f"edgewise show --json -f '{function}' {profile}"))

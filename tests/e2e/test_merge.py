@@ -116,7 +116,7 @@ def test_kinds_that_cannot_be_mixed_are_refused(work):
 @needs_llvm
 def test_skipped_inputs_are_listed_and_add_nothing(work):
     llvm_runs(work, "-fprofile-generate")
-    work.run(f"""truncate -s -20 raw/2.profraw; : >raw/4.profraw; cp -r {GOLDEN}/raw bad; rm bad/c*
+    work.run(f"""truncate -s -20 raw/2.profraw; : >raw/4.profraw; cp -r {GOLDEN}/raw bad; rm $(ls bad/* | head -3)
         cp -r bad good; truncate -s -8 bad/*.ewslab""")
     for inputs, sound, named in ("raw", "raw/[13].*", "2.profraw: damaged"), ("bad good", "good", ".ewslab: damaged"):
         assert named in work.fails(f"edgewise merge {inputs} -o out")

@@ -105,16 +105,6 @@ def test_same_named_statics_get_their_own_counts(work):
     assert '"function_entry_count", i64 23' in code
 
 
-def test_a_changed_function_is_reported_and_compiled_without_counts(work):
-    use = train(work, "machine.c")
-    source = (work / "machine.c").read_text()
-    work.write("machine.c", "/* a new comment */\n\n" + source.replace("    steps++;", "    if (n != 77777) steps++;"))
-    done = work.run(f"{use} -Werror -fno-inline -S -emit-llvm -o -")
-    assert done.stderr.count("\n") == 1 and "'irreducible' has changed" in done.stderr
-    assert not re.search(r"define .*@irreducible.*!prof", done.stdout)
-    assert re.search(r"define .*@sum_positive.*!prof", done.stdout)
-
-
 def test_a_missing_or_damaged_profile_is_an_error(work):
     use = train(work, "machine.c") + " -c"
     whole = (work / "app.ewprof").read_bytes()

@@ -1,0 +1,89 @@
+"""Looks for miscompiles: random programs, real ones under scrambled profiles, and CPython's tests."""
+
+import os
+import re
+import shutil
+import subprocess
+import sys
+
+import builds
+import cpython
+import debian
+import measure
+import programs
+import training
+from builds import Setup
+
+sys.path.insert(0, str(debian.ROOT / "tests" / "oracle"))
+import csmith  # noqa: E402
+
+RANDOM_PROGRAMS = 2000
+# These wait on clocks, sockets and child processes for most of the suite's time.
+SLOW_TESTS = """asyncio concurrent_futures multiprocessing_fork multiprocessing_forkserver multiprocessing_spawn
+    socket ssl signal subprocess io eintr gdb tools lib2to3 imaplib ftplib poplib smtplib urllib2_localnet
+    xmlrpc logging regrtest venv weakref faulthandler compileall cppext threading queue""".split()
+
+
+def random_programs(setup: Setup) -> int:
+    debian.install("csmith", "libcsmith-dev")
+
+    def check(seed: int) -> bool:
+        directory = setup.fresh("csmith", str(seed))
+        usable = csmith.check(setup.bin, seed, directory)
+        shutil.rmtree(directory)
+        return usable
+
+    checked = tried = 0
+    while checked < RANDOM_PROGRAMS:
+        seeds = range(tried, tried + min(RANDOM_PROGRAMS - checked, 200))
+        checked, tried = checked + sum(builds.on_all_cores(check, seeds)), seeds.stop
+        print(f"Csmith: {checked} programs agree", flush=True)
+    return checked
+
+
+def scrambled_programs(setup: Setup) -> int:
+    for get in programs.REAL:
+        program = get(setup.sources)
+        trained = training.train(setup, program)
+        directory = trained["edgewise training"].directory
+        measure.run([setup.bin.parent / "tests" / "oracle" / "scramble", "merged", "1", "scrambled"], directory)
+        flags = ["-O2", "-fverify-intermediate-code", f"-fprofile-use={directory / 'scrambled'}"]
+        variants = {"scrambled": ("edgewise", flags), "edgewise PGO": training.using(trained, "edgewise")}
+        timer = builds.Timer()
+        for made in trained[training.PLAIN], *builds.build_all(setup, program, variants, keep=True).values():
+            timer.time(made)
+    return len(programs.REAL)
+
+
+def python_tests(setup: Setup) -> str:
+    """A test file that fails counts against us only if it passes without a profile."""
+    cores = f"-j{len(os.sched_getaffinity(0))}"
+    source = debian.source(setup.sources, "python3.11")
+    directory = setup.fresh("cpython", "pgo")
+    build = f"{source}/configure -C --without-ensurepip OPT='-DNDEBUG -fwrapv -O2 -w' && make clean && make {cores}"
+    measure.run([setup.bin / "edgewise", "pgo", "--build", build, "--train", f"./python -m test {' '.join(cpython.TESTS)}"], directory)
+
+    def failures(*command: str) -> tuple[set[str], str]:
+        output = subprocess.run(command, cwd=directory, capture_output=True, text=True, errors="replace").stdout
+        listed = re.search(r"tests? failed:\n((?: +.*\n)+)", output)
+        return set(listed[1].split() if listed else []), re.findall(r"(\d+) tests? OK|$", output)[0]
+
+    suite = ["-m", "test", cores, "--timeout", "300", "-u", "none"]
+    failed, passed = failures("./python", *suite, "-x", *(f"test_{name}" for name in SLOW_TESTS))
+    if failed:
+        plain = cpython.build(setup, "plain-whole", ("clang", ["-O2"]), "all")
+        if ours := failed - failures(str(plain / "python"), *suite, *sorted(failed))[0]:
+            raise RuntimeError(f"CPython fails {' '.join(sorted(ours))} only when optimized by Edgewise")
+    if not passed:
+        raise RuntimeError("CPython's tests did not run")
+    return f"{passed} pass; {len(failed)} fail, as without a profile"
+
+
+def run(setup: Setup) -> None:
+    measure.run(["make", "tests/oracle/scramble"], setup.bin.parent)
+    rows = {
+        "real programs, under true and scrambled profiles": [f"{scrambled_programs(setup)} agree"],
+        "CPython's test files, after edgewise pgo": [python_tests(setup)],
+        "Csmith programs, under true and scrambled profiles": [f"{random_programs(setup)} agree"],
+    }
+    measure.print_table("compared with plain clang", ["result"], rows)

@@ -1,0 +1,142 @@
+#include "cfg/balance.h"
+
+/* A step takes an arc forwards, adding flow, or backwards. It is 2 * arc + backwards. */
+struct step {
+    int64_t price, room;
+};
+
+struct waiting {
+    int64_t distance;
+    uint32_t node, serial;
+};
+
+struct balancer {
+    struct ew_arena *arena;
+    const struct ew_cfg *network;
+    const struct ew_wish *wishes;
+    uint64_t *flow;
+    int64_t *excess, *potential, *distance;
+    uint32_t *came_by, *seen_in, search, serial;
+    ew_ids settled;
+    EW_VECTOR(struct waiting) heap;
+};
+
+static struct step step_at(const struct balancer *b, uint32_t code)
+{
+    const struct ew_wish *wish = &b->wishes[code / 2];
+    int64_t flow = (int64_t)b->flow[code / 2], surplus = flow - (int64_t)wish->flow;
+    if (code & 1)
+        return surplus > 0 ? (struct step){-(int64_t)wish->more, surplus}
+                           : (struct step){wish->less, flow};
+    return surplus < 0 ? (struct step){-(int64_t)wish->less, -surplus}
+                       : (struct step){wish->more, INT64_MAX};
+}
+
+static uint32_t start_of(const struct balancer *b, uint32_t code)
+{
+    return code & 1 ? b->network->edge[code / 2].dst : b->network->edge[code / 2].src;
+}
+
+/* Ties go to the earlier, so that a search spreads evenly where steps are free. */
+static bool precedes(struct waiting a, struct waiting b)
+{
+    return a.distance != b.distance ? a.distance < b.distance : a.serial < b.serial;
+}
+
+static void push(struct balancer *b, uint32_t node, int64_t distance, uint32_t code)
+{
+    struct waiting item = {distance, node, b->serial++};
+    b->seen_in[node] = b->search;
+    b->distance[node] = distance;
+    b->came_by[node] = code;
+    EW_PUSH(b->arena, b->heap, item);
+    size_t at = b->heap.count - 1;
+    for (; at > 0 && precedes(item, b->heap.at[(at - 1) / 2]); at = (at - 1) / 2)
+        b->heap.at[at] = b->heap.at[(at - 1) / 2];
+    b->heap.at[at] = item;
+}
+
+static struct waiting pop(struct balancer *b)
+{
+    struct waiting *heap = b->heap.at, first = heap[0], last = heap[--b->heap.count];
+    size_t at = 0;
+    for (size_t child; (child = 2 * at + 1) < b->heap.count; at = child) {
+        child += child + 1 < b->heap.count && precedes(heap[child + 1], heap[child]);
+        if (!precedes(heap[child], last))
+            break;
+        heap[at] = heap[child];
+    }
+    heap[at] = last;
+    return first;
+}
+
+static void relax(struct balancer *b, uint32_t code)
+{
+    struct step step = step_at(b, code);
+    uint32_t from = start_of(b, code), to = start_of(b, code ^ 1);
+    int64_t distance = b->distance[from] + step.price + b->potential[from] - b->potential[to];
+    if (step.room > 0 && (b->seen_in[to] != b->search || distance < b->distance[to]))
+        push(b, to, distance, code);
+}
+
+/* There always is one, since any flow can be taken back to where it came from. */
+static uint32_t nearest_in_need(struct balancer *b, uint32_t source)
+{
+    b->search++;
+    b->serial = 0;
+    b->heap.count = b->settled.count = 0;
+    push(b, source, 0, EW_NONE);
+    for (;;) {
+        struct waiting next = pop(b);
+        if (next.distance > b->distance[next.node])
+            continue;
+        if (b->excess[next.node] < 0)
+            return next.node;
+        EW_PUSH(b->arena, b->settled, next.node);
+        EW_EACH_OUT (arc, b->network, next.node)
+            relax(b, 2 * arc);
+        EW_EACH_IN (arc, b->network, next.node)
+            relax(b, 2 * arc + 1);
+    }
+}
+
+static void send(struct balancer *b, uint32_t source, uint32_t sink)
+{
+    int64_t amount = EW_MIN(b->excess[source], -b->excess[sink]);
+    for (uint32_t node = sink; node != source; node = start_of(b, b->came_by[node]))
+        amount = EW_MIN(amount, step_at(b, b->came_by[node]).room);
+    for (uint32_t node = sink; node != source; node = start_of(b, b->came_by[node]))
+        b->flow[b->came_by[node] / 2] += (uint64_t)(b->came_by[node] & 1 ? -amount : amount);
+    b->excess[source] -= amount;
+    b->excess[sink] += amount;
+    /* No step's price may come out negative in the next search. */
+    EW_EACH (node, b->settled)
+        b->potential[*node] += b->distance[*node] - b->distance[sink];
+}
+
+uint64_t *ew_balance(struct ew_arena *arena, const struct ew_cfg *network,
+                     const struct ew_wish *wishes)
+{
+    uint32_t nodes = network->block_count;
+    struct balancer b = {.arena = arena,
+                         .network = network,
+                         .wishes = wishes,
+                         .flow = EW_NEW(arena, uint64_t, network->edge_count),
+                         .excess = EW_NEW(arena, int64_t, nodes),
+                         .potential = EW_NEW(arena, int64_t, nodes),
+                         .distance = EW_NEW(arena, int64_t, nodes),
+                         .came_by = EW_NEW(arena, uint32_t, nodes),
+                         .seen_in = EW_NEW(arena, uint32_t, nodes)};
+    for (uint32_t arc = 0; arc < network->edge_count; arc++) {
+        b.flow[arc] = wishes[arc].flow;
+        b.excess[network->edge[arc].dst] += (int64_t)b.flow[arc];
+        b.excess[network->edge[arc].src] -= (int64_t)b.flow[arc];
+    }
+    /* Taken in their own order, the sources would drag one growing front through the graph. Taking
+     * every second, then every fourth and so on, settles near things first. */
+    for (uint64_t stride = 1; stride <= nodes; stride *= 2)
+        for (uint64_t node = stride - 1; node < nodes; node += 2 * stride)
+            while (b.excess[node] > 0)
+                send(&b, (uint32_t)node, nearest_in_need(&b, (uint32_t)node));
+    return b.flow;
+}

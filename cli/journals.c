@@ -1,0 +1,65 @@
+#include "cli/journals.h"
+
+#include "base/map.h"
+#include "base/path.h"
+#include "profdata/frame.h"
+#include "profdata/object.h"
+
+#include <errno.h>
+#include <sys/stat.h>
+
+struct finder {
+    struct ew_arena *arena;
+    struct ew_map seen; /* the checksums of frames */
+    ew_found_journals *found;
+    struct ew_error *error;
+};
+
+static int add_file(struct finder *f, const char *path)
+{
+    struct ew_found_journal file = {.path = path};
+    struct ew_reader in = ew_read(ew_object_section(f->arena, path, EW_JOURNAL_SECTION));
+    bool any = false;
+    while (ew_left(&in) > 0) {
+        const uint8_t *start = in.at;
+        struct ew_frame frame;
+        if (ew_frame_next(&in, EW_FRAME_JOURNAL, &frame, path, f->error) != 0)
+            return -1;
+        uint32_t *seen = ew_map_slot(f->arena, &f->seen, frame.header.checksum);
+        if (*seen != EW_NONE)
+            continue;
+        *seen = 0;
+        any = true;
+        if (ew_journal_read(f->arena, (struct ew_bytes){start, (size_t)(in.at - start)},
+                            &file.journal, path, f->error) != 0)
+            return -1;
+    }
+    if (any)
+        EW_PUSH(f->arena, *f->found, file);
+    return 0;
+}
+
+int ew_journals_find(struct ew_arena *arena, ew_strings paths, time_t since,
+                     ew_found_journals *found, struct ew_error *error)
+{
+    struct finder f = {.arena = arena, .found = found, .error = error};
+    ew_strings files = {0};
+    struct stat status;
+    EW_EACH (path, paths) {
+        if (stat(*path, &status) != 0)
+            return ew_fail(error, "%s: cannot read: %s", *path, strerror(errno));
+        if (!S_ISDIR(status.st_mode))
+            EW_PUSH(arena, files, ew_path_real(arena, *path));
+        else if (ew_path_walk(arena, *path, ew_may_be_object, &files, error) != 0)
+            return -1;
+    }
+    EW_EACH (file, files)
+        if (stat(*file, &status) == 0 && status.st_mtime >= since && add_file(&f, *file) != 0)
+            return -1;
+    return found->count > 0
+               ? 0
+               : ew_fail(error,
+                         "%s: holds no code that was built with edgewise-cc -fprofile-use; "
+                         "name the build directory or the program",
+                         paths.at[0]);
+}

@@ -1,0 +1,173 @@
+#include "cli/pgo/stage.h"
+
+#include "base/file.h"
+#include "base/lines.h"
+#include "base/path.h"
+#include "base/process.h"
+#include "base/settings.h"
+#include "base/text.h"
+
+#include <errno.h>
+#include <fcntl.h>
+#include <ftw.h>
+#include <stdlib.h>
+#include <sys/stat.h>
+#include <sys/wait.h>
+#include <time.h>
+#include <unistd.h>
+
+static const char *inside(const struct ew_stage *stage, const char *name)
+{
+    return ew_format(stage->arena, "%s/%s", stage->directory, name);
+}
+
+static int remove_entry(const char *path, const struct stat *status, int kind, struct FTW *place)
+{
+    (void)status, (void)kind, (void)place;
+    return remove(path);
+}
+
+/* Only what an earlier run made is removed, in case the directory holds more. */
+static int clear_old_counts(const struct ew_stage *stage)
+{
+    static const char *const names[] = {"raw", "discarded", "bin"};
+    enum { OPEN_DIRECTORIES = 8 };
+    for (size_t i = 0; i < EW_LENGTH(names); i++)
+        if (nftw(inside(stage, names[i]), remove_entry, OPEN_DIRECTORIES, FTW_DEPTH | FTW_PHYS) !=
+                0 &&
+            errno != ENOENT)
+            return ew_fail(stage->error, "%s: cannot remove: %s", inside(stage, names[i]),
+                           strerror(errno));
+    return 0;
+}
+
+int ew_stage_prepare(struct ew_stage *stage)
+{
+    static const char *const names[2][4] = {{"edgewise-cc", "cc", "gcc", "clang"},
+                                            {"edgewise-c++", "c++", "g++", "clang++"}};
+    struct ew_arena *arena = stage->arena;
+    const char *home = ew_path_directory(arena, ew_path_real(arena, "/proc/self/exe")),
+               *bin = inside(stage, "bin");
+    if (clear_old_counts(stage) != 0 || ew_make_directories(arena, bin, stage->error) != 0)
+        return -1;
+    for (int cxx = 0; cxx < 2; cxx++) {
+        const char *driver = ew_format(arena, "%s/%s", home, names[cxx][0]);
+        if (access(driver, X_OK) != 0)
+            return ew_fail(stage->error,
+                           "%s: is missing; install an Edgewise that was configured with LLVM",
+                           driver);
+        for (size_t i = 0; i < EW_LENGTH(names[cxx]); i++)
+            if (symlink(driver, ew_format(arena, "%s/%s", bin, names[cxx][i])) != 0)
+                return ew_fail(stage->error, "%s: cannot make links there: %s", bin,
+                               strerror(errno));
+        setenv(cxx ? "CXX" : "CC", names[cxx][0], true);
+    }
+    const char *path = getenv("PATH");
+    setenv("PATH", ew_format(arena, "%s:%s", bin, path ? path : "/usr/bin:/bin"), true);
+    setenv(EW_TALLY_VARIABLE, inside(stage, "tally"), true);
+    setenv("CCACHE_DISABLE", "1", true); /* a cache cannot see flags that come by the environment */
+    return 0;
+}
+
+void ew_stage_set_flags(const struct ew_stage *stage, ew_strings flags, const char *profiles)
+{
+    struct ew_writer text = {.arena = stage->arena};
+    EW_EACH (flag, flags)
+        ew_text_quoted_argument(&text, *flag);
+    ew_put_string(&text, "");
+    setenv(EW_FLAGS_VARIABLE, (const char *)text.at, true);
+    setenv("EDGEWISE_PROFILE_DIR", inside(stage, profiles), true);
+}
+
+static double now_seconds(void)
+{
+    struct timespec now;
+    clock_gettime(CLOCK_MONOTONIC, &now);
+    return (double)now.tv_sec + (double)now.tv_nsec / 1e9;
+}
+
+static size_t count_compiles(const char *tally)
+{
+    struct stat status;
+    return stat(tally, &status) == 0 ? (size_t)status.st_size : 0;
+}
+
+static void print_end_of_log(struct ew_arena *arena, const char *log)
+{
+    enum { LINES = 15 };
+    struct ew_bytes text;
+    struct ew_error ignored;
+    ew_lines lines = ew_file_read(arena, log, &text, &ignored) == 0 ? ew_split_lines(arena, text)
+                                                                    : (ew_lines){0};
+    for (size_t i = lines.count > LINES ? lines.count - LINES : 0; i < lines.count; i++)
+        fprintf(stderr, "  | %.*s\n", (int)lines.at[i].size, (const char *)lines.at[i].data);
+}
+
+/* With a heading and a terminal, redraws the step's line until the command ends. */
+static int wait_showing(const struct ew_stage *stage, pid_t child, const char *heading,
+                        double start)
+{
+    if (!heading || stage->verbose || !isatty(STDERR_FILENO))
+        return ew_process_wait(child);
+    const char *tally = inside(stage, "tally");
+    int status = -1;
+    while (waitpid(child, &status, WNOHANG) == 0) {
+        fprintf(stderr, "\033[K%s: %.0f s%s%.0zu\r", heading, now_seconds() - start,
+                count_compiles(tally) ? ", compiler runs: " : "", count_compiles(tally));
+        nanosleep(&(struct timespec){.tv_nsec = 100000000}, NULL);
+    }
+    fputs("\033[K", stderr);
+    return status;
+}
+
+static int run_logged(const struct ew_stage *stage, const char *heading, const char *name,
+                      const char *command, double *seconds)
+{
+    const char *log = inside(stage, ew_format(stage->arena, "%s.log", name));
+    int fd = stage->verbose ? -1 : open(log, O_WRONLY | O_CREAT | O_TRUNC | O_CLOEXEC, 0666);
+    if (fd < 0 && !stage->verbose)
+        return ew_fail(stage->error, "%s: cannot write: %s", log, strerror(errno));
+    double start = now_seconds();
+    pid_t child = ew_process_start((const char *[]){"/bin/sh", "-c", command, NULL}, fd, fd);
+    int status = child < 0 ? -1 : wait_showing(stage, child, heading, start);
+    *seconds = now_seconds() - start;
+    if (fd >= 0)
+        close(fd);
+    if (status == 0)
+        return 0;
+    if (!stage->verbose)
+        print_end_of_log(stage->arena, log);
+    return ew_fail(stage->error, "'%s' %s %d%s%s", command,
+                   WIFEXITED(status) ? "ended with status" : "was killed by signal",
+                   WIFEXITED(status) ? WEXITSTATUS(status) : WTERMSIG(status),
+                   stage->verbose ? "" : "; its output is in ", stage->verbose ? "" : log);
+}
+
+static const char *begin_step(struct ew_stage *stage, const char *doing)
+{
+    const char *heading = ew_format(stage->arena, "[%u/%u] %s", ++stage->step, stage->steps, doing);
+    if (stage->verbose || !isatty(STDERR_FILENO))
+        fprintf(stderr, "%s\n", heading);
+    return heading;
+}
+
+int ew_stage_step(struct ew_stage *stage, const char *doing, const char *name, const char *command,
+                  struct ew_step_result *result)
+{
+    const char *heading = begin_step(stage, doing), *tally = inside(stage, "tally");
+    unlink(tally);
+    int status = run_logged(stage, heading, name, command, &result->seconds);
+    result->compiles = count_compiles(tally);
+    if (status == 0 && !stage->verbose && isatty(STDERR_FILENO))
+        fprintf(stderr, "%s: %.1f s\n", heading, result->seconds);
+    return status;
+}
+
+int ew_stage_time(struct ew_stage *stage, const char *command, double *seconds, size_t runs)
+{
+    fprintf(stderr, "[%u/%u] timing %zu runs\n", ++stage->step, stage->steps, runs);
+    for (size_t run = 0; run < runs; run++)
+        if (run_logged(stage, NULL, "measure", command, &seconds[run]) != 0)
+            return -1;
+    return 0;
+}

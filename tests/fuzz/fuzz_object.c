@@ -1,0 +1,24 @@
+/* Objects, archives and executables, and the sections of ours in them. */
+#include "base/file.h"
+#include "profdata/journal.h"
+#include "profdata/layout.h"
+#include "profdata/notes.h"
+#include "profdata/object.h"
+#include "sampled/binary.h"
+#include "tests/fuzz/fuzz.h"
+
+int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size_bytes)
+{
+    static const char path[] = "fuzzed-object";
+    struct ew_profile profile = {0};
+    struct ew_arena *arena = &profile.arena;
+    struct ew_error error;
+    assert(ew_file_write(path, (struct ew_bytes){data, size_bytes}, &error) == 0);
+    ew_notes_list_functions(&profile, ew_object_section(arena, path, EW_NOTES_SECTION), NULL, path,
+                            &error);
+    ew_journal_read(arena, ew_object_section(arena, path, EW_JOURNAL_SECTION),
+                    &(struct ew_journal){0}, path, &error);
+    ew_binary_read(arena, path, &(struct ew_sampled_binary){0}, &error);
+    ew_profile_free(&profile);
+    return 0;
+}

@@ -1,0 +1,112 @@
+/* Our own files. A checksum would turn away every mutation, so the first byte says what the input
+ * is, and for most kinds the harness packs it into sound frames. */
+#include "profdata/align.h"
+#include "profdata/checksum.h"
+#include "profdata/counts.h"
+#include "profdata/journal.h"
+#include "profdata/merged.h"
+#include "profdata/readings.h"
+#include "tests/fuzz/fuzz.h"
+
+enum { WHOLE_FILE, NOTES_AND_DUMP, CHUNK, INDEX_AND_DIRECTORY, JOURNAL, KINDS };
+
+static struct ew_error error;
+
+static struct ew_frame pack(struct ew_arena *arena, enum ew_frame_type type, struct ew_bytes plain)
+{
+    struct ew_writer out = {.arena = arena};
+    struct ew_frame_header header = ew_frame_write(&out, type, plain);
+    return (struct ew_frame){header, out.at + sizeof header};
+}
+
+static void read_counters(struct ew_profile *profile, const struct ew_notes *notes,
+                          struct ew_bytes plain)
+{
+    struct ew_dump dump;
+    if (!ew_dump_parse(&dump, plain.data, plain.size))
+        return;
+    dump.counter_count = notes->counter_count;
+    const struct ew_dumped_counter *listed = ew_list_dumped(&profile->arena, &dump);
+    uint64_t *slab = EW_NEW(&profile->arena, uint64_t, notes->counter_count);
+    if (!listed)
+        return;
+    assert(ew_dump_unpack(&dump, slab));
+    ew_read_dump(profile, notes, listed, 1);
+    ew_read_slab(profile, notes, slab, 3);
+}
+
+static void read_raw(struct ew_profile *profile, const struct ew_bytes parts[2])
+{
+    struct ew_writer binary = {.arena = &profile->arena}, file = binary;
+    ew_put_u64(&binary,
+               ew_binary_id_extend(0, pack(file.arena, EW_FRAME_MODULE, parts[0]).header.checksum));
+    ew_put_string(&binary, "/");
+    ew_frame_write(&file, EW_FRAME_BINARY, ew_written(&binary));
+    ew_frame_write(&file, EW_FRAME_MODULE, parts[0]);
+    struct ew_notes_cache cache = {0};
+    struct ew_notes notes;
+    if (ew_notes_read(profile, &cache, ew_written(&file), &notes, "notes", &error) == 0)
+        read_counters(profile, &notes, parts[1]);
+    ew_credit_readings(&cache);
+}
+
+static void read_index(struct ew_arena *arena, const struct ew_bytes parts[2])
+{
+    struct ew_writer file = {.arena = arena};
+    ew_frame_write(&file, EW_FRAME_INDEX, parts[0]);
+    ew_frame_write(&file, EW_FRAME_DIRECTORY, parts[1]);
+    struct ew_merged merged;
+    ew_merged_open(arena, ew_written(&file), "index", &merged, &error);
+    merged = (struct ew_merged){.path = "directory",
+                                .directory = pack(arena, EW_FRAME_DIRECTORY, parts[1]),
+                                .chunks.count = 3};
+    ew_merged_read_directory(arena, &merged, &(ew_directory){0}, &error);
+}
+
+/* Whatever was read can be analysed, and what is written from it can be read again. */
+static void use(struct ew_profile *profile)
+{
+    struct ew_arena *arena = &profile->arena;
+    struct ew_function function, previous = {0};
+    EW_EACH (record, profile->records) {
+        if (!ew_function_decode(arena, record->description, &function))
+            continue;
+        ew_function_counts(arena, &function, record->counts);
+        ew_align(arena, previous.anchors ? &previous : &function, &function);
+        previous = function;
+    }
+    struct ew_profile again = {0};
+    struct ew_bytes file = ew_merged_encode(arena, profile);
+    assert(ew_merged_add(&again, &(struct ew_chunk_cache){0}, file, 1, "again", &error) == 0);
+    assert(again.records.count == profile->records.count);
+    ew_profile_free(&again);
+}
+
+int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size_bytes)
+{
+    struct ew_profile profile = {0};
+    struct ew_arena *arena = &profile.arena;
+    struct ew_reader in = ew_read((struct ew_bytes){data, size_bytes});
+    uint32_t kind = ew_get_below(&in, KINDS);
+    struct ew_bytes parts[2];
+    ew_fuzz_split(arena, in, parts);
+    if (kind == WHOLE_FILE) {
+        ew_merged_add(&profile, &(struct ew_chunk_cache){0}, parts[0], 1, "merged", &error);
+        ew_notes_list_functions(&profile, parts[1], NULL, "object", &error);
+    } else if (kind == NOTES_AND_DUMP) {
+        read_raw(&profile, parts);
+    } else if (kind == CHUNK) {
+        struct ew_chunk chunk = {.descriptions = pack(arena, EW_FRAME_DESCRIPTIONS, parts[0]),
+                                 .counts = pack(arena, EW_FRAME_COUNTS, parts[1])};
+        ew_chunk_add(&profile, &(struct ew_chunk_cache){0}, &chunk, 2, "chunk", &error);
+    } else if (kind == INDEX_AND_DIRECTORY) {
+        read_index(arena, parts);
+    } else {
+        struct ew_writer frames = {.arena = arena};
+        ew_frame_write(&frames, EW_FRAME_JOURNAL, parts[0]);
+        ew_journal_read(arena, ew_written(&frames), &(struct ew_journal){0}, "journal", &error);
+    }
+    use(&profile);
+    ew_profile_free(&profile);
+    return 0;
+}
