@@ -11,7 +11,8 @@ libedgewise_a_SOURCES = \
     base/arena.c base/arena.h base/bytes.h base/demangle.c base/demangle.h base/error.c \
     base/error.h base/file.c base/file.h base/hash.h base/lines.c base/lines.h base/map.c \
     base/map.h base/parallel.c base/parallel.h base/path.c base/path.h base/process.c \
-    base/process.h base/settings.c base/settings.h base/text.c base/text.h base/varint.h \
+    base/process.h base/settings.c base/settings.h base/suggest.c base/suggest.h base/text.c \
+    base/text.h base/varint.h \
     cfg/balance.c cfg/balance.h cfg/counters.c cfg/counters.h cfg/cycles.c cfg/cycles.h \
     cfg/dominators.c cfg/dominators.h cfg/flow.c cfg/flow.h cfg/frequency.c cfg/frequency.h \
     cfg/graph.c cfg/graph.h cfg/infer.c cfg/infer.h cfg/probability.c cfg/probability.h \
@@ -60,21 +61,52 @@ bin_edgewise_SOURCES = \
     cli/merge.c cli/overlap.c cli/report.c cli/show.c cli/snapshot.c cli/sources.c cli/sources.h \
     cli/pgo/main.c cli/pgo/stage.c cli/pgo/stage.h
 
-EXTRA_DIST = LICENSE README.md CHANGELOG.md docs scripts bench \
+# The manual pages are made from each command's --help.
+commands = explain export import merge overlap pgo report show snapshot
+man1_MANS = share/edgewise.1 share/edgewise-gcov.1 $(commands:%=share/edgewise-%.1)
+CLEANFILES = $(man1_MANS)
+MAKE_MAN = $(AM_V_GEN)$(MKDIR_P) $(@D) && \
+    $(HELP2MAN) --no-info --source=Edgewise --version-string=$(VERSION) --output=$@
+share/edgewise.1: bin/edgewise$(EXEEXT)
+	$(MAKE_MAN) --name='coverage and profile-guided optimization' bin/edgewise
+share/edgewise-gcov.1: bin/edgewise-gcov$(EXEEXT)
+	$(MAKE_MAN) --name='a fast stand-in for gcov' bin/edgewise-gcov
+$(commands:%=share/edgewise-%.1): share/edgewise-%.1: bin/edgewise$(EXEEXT)
+	$(MAKE_MAN) --name="$$(bin/edgewise --help | sed -n 's/^  $* *//p')" 'bin/edgewise $*'
+
+completiondir = $(datadir)/bash-completion/completions
+dist_completion_DATA = share/edgewise
+dist_doc_DATA = README.md CHANGELOG.md
+
+EXTRA_DIST = LICENSE docs debian scripts bench/run bench/workloads $(wildcard $(srcdir)/bench/*.py) \
     $(site_assets) runtime/exports $(runtime_sources) $(runtime_headers)
 
 driver_sources = \
     cli/driver/command.c cli/driver/command.h cli/driver/main.c
 
 runtime_sources = \
-    runtime/binary.c runtime/entry.c runtime/fold.c runtime/libc.c runtime/sample.c \
-    runtime/slab.c runtime/store.c runtime/system.c runtime/threads.c runtime/tls.c
+    runtime/binary.c runtime/entry.c runtime/fold.c runtime/libc.c runtime/place.c \
+    runtime/sample.c runtime/slab.c runtime/store.c runtime/system.c runtime/threads.c \
+    runtime/tls.c
 runtime_headers = \
-    runtime/binary.h runtime/edgewise.h runtime/fold.h runtime/slab.h runtime/store.h \
-    runtime/system.h runtime/text.h runtime/threads.h runtime/tls.h
+    runtime/binary.h runtime/edgewise.h runtime/fold.h runtime/place.h runtime/slab.h \
+    runtime/store.h runtime/system.h runtime/text.h runtime/threads.h runtime/tls.h
 
 if WITH_LLVM
 bin_PROGRAMS += bin/edgewise-cc bin/edgewise-c++
+dist_man1_MANS = share/edgewise-cc.1
+cmakedir = $(bindir)/../lib/cmake/Edgewise
+dist_cmake_DATA = share/EdgewiseConfig.cmake
+
+# Some configure scripts go by the compiler's name.
+all-local: bin/edgewise-cc$(EXEEXT)
+	$(AM_V_at)ln -sf edgewise-cc bin/edgewise-clang && ln -sf edgewise-c++ bin/edgewise-clang++
+install-exec-hook:
+	cd "$(DESTDIR)$(bindir)" && ln -sf edgewise-cc edgewise-clang && ln -sf edgewise-c++ edgewise-clang++
+uninstall-hook:
+	rm -f "$(DESTDIR)$(bindir)/edgewise-clang" "$(DESTDIR)$(bindir)/edgewise-clang++"
+CLEANFILES += bin/edgewise-clang bin/edgewise-clang++
+
 bin_edgewise_cc_SOURCES = $(driver_sources)
 bin_edgewise_cc_CPPFLAGS = $(AM_CPPFLAGS) -DEW_CLANG='"$(LLVM_BINDIR)/clang"'
 bin_edgewise_c___SOURCES = $(driver_sources)
@@ -87,7 +119,7 @@ support_DATA = lib/edgewise/runtime.o
 supportincludedir = $(supportdir)/include
 supportinclude_DATA = lib/edgewise/include/edgewise.h
 include_HEADERS = runtime/edgewise.h
-CLEANFILES = $(support_DATA) $(supportinclude_DATA)
+CLEANFILES += $(support_DATA) $(supportinclude_DATA)
 
 lib_edgewise_plugin_so_SOURCES = \
     ir/blockmap.c ir/blockmap.h ir/diamond.c ir/diamond.h ir/embed.c ir/embed.h ir/estimate.c \
@@ -109,8 +141,9 @@ lib_edgewise_plugin_so_SOURCES = \
     opt/bottoms.c opt/bottoms.h opt/branchless.c opt/branchless.h opt/contexts.c opt/contexts.h \
     opt/exttsp.c opt/exttsp.h opt/instances.h opt/journal.c opt/journal.h opt/layout.c \
     opt/layout.h opt/loops.c opt/loops.h opt/machine.c opt/machine.h opt/match.c opt/match.h \
-    opt/paths.c opt/paths.h opt/rotate.c opt/rotate.h opt/summary.c opt/summary.h opt/transfer.c \
-    opt/transfer.h opt/values.c opt/values.h opt/weights.c opt/weights.h \
+    opt/paths.c opt/paths.h opt/recount.c opt/recount.h opt/rotate.c opt/rotate.h opt/summary.c \
+    opt/summary.h opt/transfer.c opt/transfer.h opt/values.c opt/values.h opt/weights.c \
+    opt/weights.h \
     plugin/passes.c
 lib_edgewise_plugin_so_CPPFLAGS = $(AM_CPPFLAGS) -isystem $(LLVM_INCLUDEDIR)
 lib_edgewise_plugin_so_CXXFLAGS = $(LLVM_CXXFLAGS) -fPIC -fvisibility=hidden -Wall -Wextra $(WERROR) -g0
@@ -121,13 +154,20 @@ lib_edgewise_plugin_so_LDADD = $(LDADD) $(LLVM_LIBS)
 # it. Clang builds it, for preserve_most, and without the user's flags: it must call nothing.
 RUNTIME_CFLAGS = -std=c11 -O2 -fPIC -fvisibility=hidden -fno-builtin -fno-stack-protector \
     -U_FORTIFY_SOURCE -mno-red-zone $(WARNINGS)
-lib/edgewise/runtime.o: $(runtime_sources) $(runtime_headers) runtime/exports \
-    base/bytes.h base/hash.h base/varint.h profdata/checksum.h profdata/dump.h profdata/layout.h \
-    profdata/samples.h
-	$(AM_V_GEN)$(MKDIR_P) $(@D) && \
-	$(LLVM_BINDIR)/clang $(AM_CPPFLAGS) $(RUNTIME_CFLAGS) -r -nostdlib \
-	    -o $@.tmp $(runtime_sources:%=$(srcdir)/%) $(STATIC_ZLIB) && \
-	$(OBJCOPY) --keep-global-symbols=$(srcdir)/runtime/exports $@.tmp $@ && rm $@.tmp
+runtime_inputs = $(runtime_sources) $(runtime_headers) runtime/exports base/bytes.h base/hash.h \
+    base/path.h base/varint.h profdata/checksum.h profdata/dump.h profdata/layout.h profdata/samples.h
+LINK_RUNTIME = $(MKDIR_P) $(@D) && \
+    $(LLVM_BINDIR)/clang $(AM_CPPFLAGS) $(RUNTIME_CFLAGS) $(1) -r -nostdlib \
+        -o $@.tmp $(runtime_sources:%=$(srcdir)/%) $(2) && \
+    $(LLVM_BINDIR)/llvm-objcopy --keep-global-symbols=$(srcdir)/runtime/exports $@.tmp $@ && rm $@.tmp
+lib/edgewise/runtime.o: $(runtime_inputs)
+	$(AM_V_GEN)$(call LINK_RUNTIME,,$(STATIC_ZLIB))
+
+if WITH_AARCH64
+support_DATA += lib/edgewise/runtime-aarch64.o
+lib/edgewise/runtime-aarch64.o: $(runtime_inputs)
+	$(AM_V_GEN)$(call LINK_RUNTIME,--target=aarch64-linux-gnu -mno-outline-atomics -fuse-ld=lld,$(AARCH64_ZLIB))
+endif
 
 lib/edgewise/include/edgewise.h: runtime/edgewise.h
 	$(AM_V_GEN)$(MKDIR_P) $(@D) && cp $(srcdir)/runtime/edgewise.h $@

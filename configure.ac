@@ -9,7 +9,8 @@ AC_PROG_CC
 AC_PROG_CXX
 AM_PROG_AR
 AC_PROG_RANLIB
-AC_CHECK_TOOL([OBJCOPY], [objcopy])
+AC_CHECK_PROGS([HELP2MAN], [help2man])
+AS_IF([test -z "$HELP2MAN"], [AC_MSG_ERROR([help2man is missing; on Debian, install help2man])])
 AC_CHECK_PROGS([PYTEST], [pytest-3 pytest], [pytest-3])
 
 dnl EW_REQUIRE(HEADER, PACKAGE)
@@ -53,8 +54,15 @@ AS_IF([test "$with_llvm" != no], [
   STATIC_ZLIB=$("$LLVM_BINDIR/clang" -print-file-name=libz.a)
   AS_IF([test ! -f "$STATIC_ZLIB"],
     [AC_MSG_ERROR([the runtime needs libz.a; on Debian, install zlib1g-dev])])
+
+  AC_MSG_CHECKING([for a libz.a to cross-compile for AArch64 with])
+  AARCH64_ZLIB=$("$LLVM_BINDIR/clang" --target=aarch64-linux-gnu -print-file-name=libz.a)
+  AS_CASE([$AARCH64_ZLIB], ["$STATIC_ZLIB"], [AARCH64_ZLIB=], [/*aarch64*], [], [AARCH64_ZLIB=])
+  AC_MSG_RESULT([${AARCH64_ZLIB:-none}])
 ])
 AM_CONDITIONAL([WITH_LLVM], [test "$with_llvm" != no])
+AM_CONDITIONAL([WITH_AARCH64], [test -n "$AARCH64_ZLIB"])
+AC_SUBST([AARCH64_ZLIB])
 AC_SUBST([LLVM_BINDIR])
 AC_SUBST([LLVM_INCLUDEDIR])
 AC_SUBST([LLVM_CXXFLAGS])

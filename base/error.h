@@ -4,6 +4,8 @@
 #ifndef EW_BASE_ERROR_H
 #define EW_BASE_ERROR_H
 
+#include <stdbool.h>
+
 struct ew_error {
     char message[4608]; /* a longest path and a sentence or two */
 };
@@ -16,5 +18,10 @@ void ew_error_set(struct ew_error *error, const char *format, ...)
 
 /* Prints one line to standard error, for something that does not stop the work. */
 void ew_warn(const char *format, ...) __attribute__((format(printf, 1, 2)));
+
+void ew_print_error(const char *program, const struct ew_error *error);
+
+/* Whether it is a terminal, and the user has not set NO_COLOR. */
+bool ew_wants_colour(int fd);
 
 #endif

@@ -92,6 +92,15 @@ static bool is_version_control(const char *name)
     return strcmp(name, ".git") == 0 || strcmp(name, ".hg") == 0 || strcmp(name, ".svn") == 0;
 }
 
+/* Only names that could stand for a profile of clang's are worth a system call. */
+static bool is_link_to_profiles(const FTSENT *entry)
+{
+    char target[sizeof EW_LINKED_PREFIX - 1];
+    return entry->fts_level > 0 && strstr(entry->fts_name, ".prof") &&
+           readlink(entry->fts_path, target, sizeof target) == sizeof target &&
+           memcmp(target, EW_LINKED_PREFIX, sizeof target) == 0;
+}
+
 int ew_path_walk(struct ew_arena *arena, const char *root, bool (*wanted)(const char *name),
                  ew_strings *found, struct ew_error *error)
 {
@@ -111,8 +120,12 @@ int ew_path_walk(struct ew_arena *arena, const char *root, bool (*wanted)(const 
             else if (entry->fts_level == 0 || entry->fts_errno != ENOENT)
                 status = ew_fail(error, "%s: cannot list: %s", entry->fts_path,
                                  strerror(entry->fts_errno));
-        } else if (kind == FTS_D && is_version_control(entry->fts_name)) {
+        } else if (kind == FTS_D && entry->fts_level > 0 &&
+                   (is_version_control(entry->fts_name) ||
+                    ew_starts_with(entry->fts_name, EW_LINKED_PREFIX))) {
             fts_set(walk, entry, FTS_SKIP);
+        } else if (kind != FTS_D && kind != FTS_DP && is_link_to_profiles(entry)) {
+            status = ew_path_walk(arena, entry->fts_path, wanted, found, error);
         } else if (kind != FTS_D && kind != FTS_DP && wanted(entry->fts_name)) {
             EW_PUSH(arena, *found, ew_copy(arena, entry->fts_path, entry->fts_pathlen));
         }

@@ -25,8 +25,12 @@ const char *ew_path_within(const char *directory, const char *path);
 /* How many trailing components two paths share. */
 unsigned ew_path_shared_tail(const char *a, const char *b);
 
+/* Starts the name of a directory that counts only while a link leads to it. */
+#define EW_LINKED_PREFIX ".edgewise-"
+
 /* Appends, in sorted order, the files below `root` whose names `wanted` accepts.
- * Links to directories and version-control directories are not entered. */
+ * Version-control directories are not entered. Those with EW_LINKED_PREFIX are entered only by a
+ * link, and no others by one. */
 int ew_path_walk(struct ew_arena *arena, const char *root, bool (*wanted)(const char *name),
                  ew_strings *found, struct ew_error *error);
 

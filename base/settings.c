@@ -1,34 +1,20 @@
 #include "base/settings.h"
 
 #include "base/path.h"
+#include "base/suggest.h"
 
 #include <string.h>
 
 static const char *const MODES[EW_MODE_COUNT] = {"none", "train", "cover", "use"};
 static const char *const STAGES[EW_STAGE_COUNT] = {"whole", "before-link", "at-link"};
 static const char *const STEPS[EW_STEP_COUNT] = {
-    "annotation",     "recovery",  "values",  "binding", "context",
-    "predictability", "rotation",  "peeling", "cloning", "placement",
-    "loop-bottoms",   "splitting", "journal"};
-
-static int find_name(const char *const *names, int count, const char *what, const char *name,
-                     struct ew_error *error)
-{
-    for (int i = 0; i < count; i++)
-        if (strcmp(names[i], name) == 0)
-            return i;
-    struct ew_arena arena = {0};
-    const char *known = names[0];
-    for (int i = 1; i < count; i++)
-        known = ew_format(&arena, "%s, %s", known, names[i]);
-    ew_error_set(error, "unknown %s '%s'; choose from %s", what, name, known);
-    ew_arena_free(&arena);
-    return -1;
-}
+    "annotation", "recovery",       "values",    "binding", "context",
+    "recounting", "predictability", "rotation",  "peeling", "cloning",
+    "placement",  "loop-bottoms",   "splitting", "journal"};
 
 int ew_step_find(const char *name, enum ew_step *step, struct ew_error *error)
 {
-    int found = find_name(STEPS, EW_STEP_COUNT, "optimizer step", name, error);
+    int found = ew_find_name(STEPS, EW_STEP_COUNT, "optimizer step", name, error);
     if (found < 0)
         return -1;
     *step = (enum ew_step)found;
@@ -40,12 +26,12 @@ int ew_settings_parse(struct ew_settings *settings, const char *option, struct e
     const char *value = strchr(option, '=') ? strchr(option, '=') + 1 : "";
     enum ew_step step;
     if (ew_starts_with(option, "mode=")) {
-        int mode = find_name(MODES, EW_MODE_COUNT, "mode", value, error);
+        int mode = ew_find_name(MODES, EW_MODE_COUNT, "mode", value, error);
         if (mode < 0)
             return -1;
         settings->mode = (enum ew_mode)mode;
     } else if (ew_starts_with(option, "stage=")) {
-        int stage = find_name(STAGES, EW_STAGE_COUNT, "stage", value, error);
+        int stage = ew_find_name(STAGES, EW_STAGE_COUNT, "stage", value, error);
         if (stage < 0)
             return -1;
         settings->stage = (enum ew_lto_stage)stage;

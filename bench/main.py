@@ -13,6 +13,7 @@ import bench_pgo
 import bench_reports
 import bench_runtime
 import bench_sampled
+import bench_scale
 import bench_soundness
 import bench_stale
 from builds import Setup
@@ -28,6 +29,7 @@ SUITES = {
     "runtime": bench_runtime.run,
     "reports": bench_reports.run,
     "merge": bench_merge.run,
+    "scale": bench_scale.run,
     "agreement": bench_agreement.run,
 }
 

@@ -155,6 +155,12 @@ static void connect_islands(struct ew_arena *arena, const struct ew_cfg *cfg,
     carry(arena, cfg, to_exit, true, islands, counts);
 }
 
+struct ew_evidence ew_no_evidence(struct ew_arena *arena, const struct ew_cfg *cfg)
+{
+    return (struct ew_evidence){EW_NEW(arena, struct ew_wish, cfg->block_count),
+                                EW_NEW(arena, struct ew_wish, cfg->edge_count)};
+}
+
 struct ew_graph_counts ew_infer_counts(struct ew_arena *arena, const struct ew_cfg *cfg,
                                        const struct ew_cycles *cycles, const double *probability,
                                        struct ew_evidence evidence)

@@ -19,6 +19,8 @@ struct ew_evidence {
     struct ew_wish *block, *edge;
 };
 
+struct ew_evidence ew_no_evidence(struct ew_arena *arena, const struct ew_cfg *cfg);
+
 struct ew_graph_counts ew_infer_counts(struct ew_arena *arena, const struct ew_cfg *cfg,
                                        const struct ew_cycles *cycles, const double *probability,
                                        struct ew_evidence evidence);

@@ -14,12 +14,17 @@ typedef int ew_command_main(struct ew_arena *arena, int argc, char **argv, struc
 ew_command_main ew_explain_main, ew_export_main, ew_import_main, ew_pgo_main, ew_merge_main,
     ew_overlap_main, ew_report_main, ew_show_main, ew_snapshot_main;
 
+/* Ends the program with a suggestion if a long option is mistyped. */
+void ew_check_spelling(struct ew_arena *arena, const struct argp *parser, int argc, char **argv);
+
 /* Parses options with argp, and returns the operands. */
 ew_strings ew_parse_arguments(struct ew_arena *arena, const struct argp *parser, int argc,
                               char **argv, void *input);
 
 /* Each gives the value of an option, or a usage error. */
 uint64_t ew_parse_number(const struct argp_state *state, const char *text);
+size_t ew_parse_choice(const struct argp_state *state, const char *const *names, size_t count,
+                       const char *what, const char *text);
 double ew_parse_percentage(const struct argp_state *state, const char *text);
 
 /* Adds each path to `inputs`. It is an error if one of them holds no profile. */

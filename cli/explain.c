@@ -16,10 +16,8 @@ static error_t take_option(int key, char *value, struct argp_state *state)
     struct options *options = state->input;
     if (key == 'o')
         options->output = value;
-    else if (key == 'f' && strcmp(value, "dot") != 0 && strcmp(value, "text") != 0)
-        argp_error(state, "no format named '%s'; choose from text, dot", value);
     else if (key == 'f')
-        options->dot = strcmp(value, "dot") == 0;
+        options->dot = ew_parse_choice(state, (const char *[]){"text", "dot"}, 2, "format", value);
     else if (key == ARGP_KEY_NO_ARGS)
         argp_error(state, "name a function");
     else

@@ -1,4 +1,5 @@
 /* edgewise: picks the command, and prints its error if it fails. */
+#include "base/suggest.h"
 #include "cli/command.h"
 
 #include <stdio.h>
@@ -28,7 +29,9 @@ static void print_usage(FILE *out)
           out);
     for (size_t i = 0; i < EW_LENGTH(commands); i++)
         fprintf(out, "  %-10s %s\n", commands[i].name, commands[i].summary);
-    fputs("\n'edgewise COMMAND --help' describes a command.\n", out);
+    fputs("\n'edgewise COMMAND --help' describes a command.\n\nExample: edgewise report --format "
+          "html -o coverage\n",
+          out);
 }
 
 int main(int argc, char **argv)
@@ -43,7 +46,7 @@ int main(int argc, char **argv)
         argv[1] = ew_format(&arena, "edgewise %s", name);
         int status = commands[i].run(&arena, argc - 1, argv + 1, &error);
         if (status < 0)
-            fprintf(stderr, "edgewise: error: %s\n", error.message);
+            ew_print_error("edgewise", &error);
         return status < 0 ? EXIT_FAILURE : status;
     }
     if (strcmp(name, "--version") == 0) {
@@ -54,8 +57,13 @@ int main(int argc, char **argv)
         print_usage(stdout);
         return EXIT_SUCCESS;
     }
-    if (argc > 1)
-        fprintf(stderr, "edgewise: error: no command named '%s'\n", name);
-    print_usage(stderr);
+    const char *names[EW_LENGTH(commands)];
+    for (size_t i = 0; i < EW_LENGTH(commands); i++)
+        names[i] = commands[i].name;
+    struct ew_error error;
+    if (argc > 1 && ew_find_name(names, EW_LENGTH(names), "command", name, &error) < 0)
+        ew_print_error("edgewise", &error);
+    else
+        print_usage(stderr);
     return EXIT_USAGE;
 }

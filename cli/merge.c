@@ -124,6 +124,7 @@ static int read_list(struct options *options, const char *path, struct ew_error 
 int ew_merge_main(struct ew_arena *arena, int argc, char **argv, struct ew_error *error)
 {
     struct options options = {.arena = arena};
+    ew_check_spelling(arena, &parser, argc, argv);
     argp_parse(&parser, argc, argv, ARGP_LONG_ONLY, NULL,
                &options); /* llvm-profdata's flags may have one dash */
     EW_EACH (list, options.lists)

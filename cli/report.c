@@ -32,13 +32,10 @@ enum { OPTION_DIFF = 256, OPTION_BASELINE, OPTION_NO_MARKERS, OPTION_MANGLED, OP
 
 static const struct format *find_format(const struct argp_state *state, const char *name)
 {
+    const char *names[EW_LENGTH(formats)];
     for (size_t i = 0; i < EW_LENGTH(formats); i++)
-        if (strcmp(formats[i].name, name) == 0)
-            return &formats[i];
-    argp_error(state,
-               "no format named '%s'; choose from summary, annotated, lcov, cobertura, json, html",
-               name);
-    return NULL;
+        names[i] = formats[i].name;
+    return &formats[ew_parse_choice(state, names, EW_LENGTH(names), "format", name)];
 }
 
 static error_t take_option(int key, char *value, struct argp_state *state)

@@ -5,16 +5,28 @@
 
 #include <stdio.h>
 
-static void read_weights(struct ew_arena *arena, const struct ew_ir_graph *graph, uint32_t b,
-                         unsigned prof_kind, uint64_t *count)
+const LLVMValueRef *ew_ir_weights(struct ew_arena *arena, const struct ew_ir_graph *graph,
+                                  uint32_t b, unsigned *count)
 {
     unsigned operand_count, successors = graph->successor_start[b + 1] - graph->successor_start[b];
-    const LLVMValueRef *operands = ew_metadata_operands(
-        arena, LLVMGetMetadata(graph->terminator[b], prof_kind), &operand_count);
+    *count = 0;
+    if (successors < 2 || !LLVMHasMetadata(graph->terminator[b]))
+        return NULL;
+    unsigned kind = ew_metadata_kind(LLVMGetTypeContext(LLVMTypeOf(graph->function)), "prof");
+    const LLVMValueRef *operands =
+        ew_metadata_operands(arena, LLVMGetMetadata(graph->terminator[b], kind), &operand_count);
     if (!ew_metadata_has_tag(operands, operand_count, "branch_weights") ||
         operand_count <= successors)
-        return;
-    const LLVMValueRef *weights = operands + operand_count - successors; /* after any second tag */
+        return NULL;
+    *count = successors;
+    return operands + operand_count - successors; /* after any second tag */
+}
+
+static void read_weights(struct ew_arena *arena, const struct ew_ir_graph *graph, uint32_t b,
+                         uint64_t *count)
+{
+    unsigned successors;
+    const LLVMValueRef *weights = ew_ir_weights(arena, graph, b, &successors);
     for (unsigned i = 0; i < successors; i++)
         if (LLVMIsAConstantInt(weights[i]))
             count[graph->successor_edge[graph->successor_start[b] + i]] +=
@@ -62,7 +74,7 @@ static bool is_cold(const struct ew_ir_graph *graph, uint32_t b)
 struct ew_estimate ew_ir_estimate(struct ew_arena *arena, const struct ew_ir_graph *graph)
 {
     const struct ew_cfg *cfg = &graph->cfg;
-    unsigned prof_kind = ew_metadata_kind(LLVMGetTypeContext(LLVMTypeOf(graph->function)), "prof");
+
     uint64_t *count = EW_NEW(arena, uint64_t, cfg->edge_count);
     enum ew_edge_hint *hint = EW_NEW(arena, enum ew_edge_hint, cfg->edge_count);
     bool *cold = EW_NEW(arena, bool, cfg->block_count);
@@ -71,7 +83,7 @@ struct ew_estimate ew_ir_estimate(struct ew_arena *arena, const struct ew_ir_gra
         if (ew_out_degree(cfg, b) < 2)
             continue;
         LLVMValueRef terminator = graph->terminator[b];
-        read_weights(arena, graph, b, prof_kind, count);
+        read_weights(arena, graph, b, count);
         if (LLVMIsAInvokeInst(terminator))
             hint[ew_out_edge(cfg, b, 1)] = EW_RARE;
         int unlikely =

@@ -18,6 +18,42 @@ static bool calls_named(LLVMValueRef value, const char *prefix)
            ew_starts_with(ew_name_of(ew_callee_of(value)), prefix);
 }
 
+struct outliner {
+    struct ew_arena *arena;
+    struct ew_outline *outline;
+    struct ew_map is_route; /* by variable: 1 or 0 */
+};
+
+static bool only_routes(LLVMValueRef variable)
+{
+    for (LLVMUseRef use = LLVMGetFirstUse(variable); use; use = LLVMGetNextUse(use)) {
+        LLVMValueRef user = LLVMGetUser(use);
+        LLVMUseRef next = LLVMIsALoadInst(user) ? LLVMGetFirstUse(user) : NULL;
+        if (LLVMIsAStoreInst(user) ? !LLVMIsAConstantInt(LLVMGetOperand(user, 0))
+                                   : !next || !LLVMIsASwitchInst(LLVMGetUser(next)))
+            return false;
+    }
+    return true;
+}
+
+/* Clang notes in a variable where to go on after the clean-ups of a scope. Only with optimization
+ * does a plain local variable need one. */
+static bool routes_cleanup(struct outliner *o, LLVMValueRef instruction)
+{
+    if (LLVMIsASwitchInst(instruction))
+        instruction = LLVMIsALoadInst(LLVMGetOperand(instruction, 0));
+    else if (!LLVMIsAStoreInst(instruction))
+        return false;
+    LLVMValueRef variable =
+        instruction ? LLVMGetOperand(instruction, LLVMIsAStoreInst(instruction) != NULL) : NULL;
+    if (!LLVMIsAAllocaInst(variable))
+        return false;
+    uint32_t *known = ew_map_slot(o->arena, &o->is_route, ew_key_of(variable));
+    if (*known == EW_NONE)
+        *known = only_routes(variable);
+    return *known;
+}
+
 /* Loads and casts follow from what uses them. The rest is there at some optimization levels only,
  * or stands for no work. */
 static bool is_telling(LLVMValueRef instruction)
@@ -61,14 +97,15 @@ static uint64_t hash_instruction(uint64_t hash, LLVMValueRef instruction)
     return hash;
 }
 
-static struct ew_anchor read_anchor(struct ew_arena *arena, struct ew_outline *outline,
-                                    LLVMBasicBlockRef block)
+static struct ew_anchor read_anchor(struct outliner *o, LLVMBasicBlockRef block)
 {
+    struct ew_arena *arena = o->arena;
+    struct ew_outline *outline = o->outline;
     ew_ids *callees = &outline->function.callees;
     struct ew_anchor anchor = {.first_callee = (uint32_t)callees->count};
     uint64_t hash = 0;
     EW_EACH_INSTRUCTION (instruction, block) {
-        if (!is_telling(instruction))
+        if (!is_telling(instruction) || routes_cleanup(o, instruction))
             continue;
         hash = hash_instruction(hash, instruction);
         if (ew_is_call(instruction) && ew_callee_of(instruction) &&
@@ -91,9 +128,10 @@ struct ew_outline ew_outline_read(struct ew_arena *arena, const struct ew_ir_gra
                                               .cfg = *cfg},
                                  .sites = ew_ir_sites_find(arena, graph->function)};
     struct ew_function *function = &outline.function;
+    struct outliner outliner = {.arena = arena, .outline = &outline};
     function->anchors = EW_NEW(arena, struct ew_anchor, cfg->block_count);
     for (uint32_t b = 0; b < cfg->block_count; b++) {
-        function->anchors[b] = read_anchor(arena, &outline, graph->block[b]);
+        function->anchors[b] = read_anchor(&outliner, graph->block[b]);
         if (cfg->block_count >= LEAST_TELLING_BLOCKS)
             function->key.body_hash += (uint32_t)mix(0, function->anchors[b].body);
     }

@@ -81,8 +81,7 @@ static struct ew_graph_counts recover(struct ew_arena *arena, const struct ew_su
                                       const struct ew_version *version, struct ew_counts counts)
 {
     const struct ew_function *old = &version->function, *new = &subject->outline.function;
-    struct ew_evidence evidence = {EW_NEW(arena, struct ew_wish, new->cfg.block_count),
-                                   EW_NEW(arena, struct ew_wish, new->cfg.edge_count)};
+    struct ew_evidence evidence = ew_no_evidence(arena, &new->cfg);
     for (uint32_t b = 1; b < new->cfg.block_count; b++) {
         uint32_t partner = version->alignment.old_of[b];
         if (partner == EW_NONE)

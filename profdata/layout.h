@@ -64,13 +64,20 @@ struct ew_module {
     const char *directory; /* from -fprofile-generate=DIR, or NULL */
 };
 
+enum ew_naming {
+    EW_NAMED_BY_US,
+    EW_NAMED_BY_EITHER,   /* -fprofile-generate also obeys LLVM_PROFILE_FILE */
+    EW_NAMED_AS_BY_CLANG, /* and -fprofile-instr-generate has clang's default too */
+};
+
 /* What the driver tells the runtime. It finds EW_LINK_MARK in the runtime's object and
  * writes this over it. */
 #define EW_LINK_MARK "@edgewise link facts@"
 struct ew_link_facts {
     /* The link command's directory, a NUL, and the directory that its flag named, if any. */
-    char directories[4095];
+    char directories[4094];
     char is_library;
+    char naming; /* an ew_naming */
 };
 
 /* A thread's one word of thread-local storage is 0, or EW_BIAS + the address of its slab. Adding

@@ -1,67 +1,11 @@
 #include "runtime/binary.h"
 
 #include "profdata/checksum.h"
-#include "runtime/text.h"
-
-#include <elf.h>
-
-/* The C library's reserved names for these, which programs do not replace. */
-extern char **__environ __attribute__((weak));
-extern unsigned long __getauxval(unsigned long type) __attribute__((weak));
-extern void *__libc_stack_end __attribute__((weak));
+#include "runtime/place.h"
 
 struct ew_link_facts ew_link_facts = {.directories = EW_LINK_MARK};
 struct ew_binary ew_binary;
 static struct ew_text directory;
-
-static char **environment(void)
-{
-    if (&__environ && __environ)
-        return __environ;
-    if (!&__libc_stack_end || !__libc_stack_end)
-        return NULL;
-    /* The C library has not started yet. The kernel left argc, argv, then the environment. */
-    char **stack = (char **)__libc_stack_end;
-    return stack + 2 + (size_t)stack[0];
-}
-
-static const char *directory_from_environment(void)
-{
-    for (char **entry = environment(); entry && *entry; entry++) {
-        const char *value = ew_text_after(*entry, "EDGEWISE_PROFILE_DIR=");
-        if (value)
-            return *value && __getauxval && !__getauxval(AT_SECURE) ? value : NULL;
-    }
-    return NULL;
-}
-
-static const char *directory_from_flags(void)
-{
-    const char *linked = ew_link_facts.directories;
-    while (*linked++)
-        ;
-    if (*linked)
-        return linked;
-    for (const struct ew_module *module = ew_first_module; module != ew_modules_end; module++)
-        if (module->directory)
-            return module->directory;
-    return "edgewise-profiles";
-}
-
-/* The result is absolute, so the program is free to change directory. */
-static void settle_directory(void)
-{
-    const char *chosen = directory_from_environment();
-    if (chosen && chosen[0] != '/') {
-        long size = EW_SYS(SYS_getcwd, directory.data, sizeof directory.data);
-        ew_text_cut(&directory, size > 0 && directory.data[0] == '/' ? (size_t)size - 1 : 0);
-    } else if (!chosen && (chosen = directory_from_flags())[0] != '/') {
-        ew_text_add(&directory, ew_link_facts.directories);
-    }
-    if (directory.length > 0)
-        ew_text_add(&directory, "/");
-    ew_text_add(&directory, chosen);
-}
 
 void ew_binary_survey(void)
 {
@@ -71,7 +15,7 @@ void ew_binary_survey(void)
     }
     ew_binary.slab_bytes =
         sizeof(struct ew_slab_header) + ew_binary.counter_count * sizeof(uint64_t);
-    settle_directory();
+    ew_place_find(&directory);
 }
 
 static struct ew_text *next_buffer(void)

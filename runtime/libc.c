@@ -41,3 +41,7 @@ _Noreturn void __stack_chk_fail(void)
 {
     __builtin_trap();
 }
+
+#ifdef __aarch64__ /* there zlib's stack protector reads a variable of the dynamic loader's */
+const uintptr_t __stack_chk_guard = 0xff0a0d00;
+#endif

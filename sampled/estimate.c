@@ -52,19 +52,13 @@ static struct ew_wish wish_for(struct observation seen)
                       : (struct ew_wish){0};
 }
 
-static struct ew_evidence no_evidence(struct ew_arena *arena, const struct ew_cfg *cfg)
-{
-    return (struct ew_evidence){EW_NEW(arena, struct ew_wish, cfg->block_count),
-                                EW_NEW(arena, struct ew_wish, cfg->edge_count)};
-}
-
 /* `key` is that of the graph's first block. False if the graph does not fit the recipe. */
 static bool estimate_graph(const struct estimator *e, struct ew_arena *arena,
                            const struct ew_landmark_graph *graph, uint64_t key, uint64_t *counters,
                            uint32_t counter_count)
 {
     const struct ew_cfg *cfg = &graph->cfg;
-    struct ew_evidence evidence = no_evidence(arena, cfg);
+    struct ew_evidence evidence = ew_no_evidence(arena, cfg);
     uint64_t any = 0, marked = 0;
     for (uint32_t b = 0; b < cfg->block_count; b++) {
         uint32_t index = ew_map_get(&e->observation_of, key + b);
@@ -133,7 +127,7 @@ static void complete_counts(const struct estimator *e, struct ew_arena *arena,
     enum { PRICE_OF_MORE = 8, PRICE_OF_LESS = 24 };
     const struct ew_function *function = &source->function;
     const struct ew_cfg *cfg = &function->cfg;
-    struct ew_evidence evidence = no_evidence(arena, cfg);
+    struct ew_evidence evidence = ew_no_evidence(arena, cfg);
     for (uint32_t b = 0; b < cfg->block_count; b++) {
         const uint64_t *count = &counts[probe_of_block(function, b)];
         if (ew_map_get(&e->credited, (uintptr_t)count) != EW_NONE)

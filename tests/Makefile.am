@@ -2,7 +2,7 @@
 unit_tests = tests/unit/test_base tests/unit/test_counters tests/unit/test_damage \
     tests/unit/test_frequency tests/unit/test_infer \
     tests/unit/test_layout tests/unit/test_structure
-check_PROGRAMS = $(unit_tests)
+check_PROGRAMS = $(unit_tests) bench/enlarge
 check_LIBRARIES = tests/unit/libgraphs.a
 tests_unit_libgraphs_a_SOURCES = tests/unit/graphs.c tests/unit/graphs.h
 unit_libraries = tests/unit/libgraphs.a $(LDADD) -lcmocka -lm

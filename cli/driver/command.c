@@ -1,8 +1,10 @@
 #include "cli/driver/command.h"
 
 #include "base/path.h"
+#include "base/suggest.h"
 
 #include <string.h>
+#include <unistd.h>
 
 /* Clang's options whose value is the next argument, which may look like anything. */
 static const char TAKE_A_VALUE[] =
@@ -23,6 +25,8 @@ static const char STOP_BEFORE_LINKING[] =
 static const char NEEDLESS[] = " -ftest-coverage -fprofile-abs-path -fprofile-correction"
                                " -fprofile-update=atomic -fprofile-update=prefer-atomic"
                                " -fprofile-update=single ";
+
+static const char CLANGS_PROFILE[] = "default.profdata", OUR_PROFILES[] = "edgewise-profiles";
 
 static bool is_listed(const char *list, const char *word)
 {
@@ -47,7 +51,8 @@ static const char *value_of(const char *argument, const char *flag)
 struct parser {
     struct ew_arena *arena;
     struct ew_command *command;
-    bool covers, trains, uses;
+    bool covers, trains, uses, names_as_clang, maps_coverage;
+    bool is_probe; /* of a configure script */
     bool stops_early, has_linker_input;
     bool lto, uses_lld, emits_ir, sanitizes, may_want_lines;
     const char *language;
@@ -58,22 +63,29 @@ static int take_our_flag(struct parser *p, const char *argument, struct ew_error
 {
     struct ew_settings *settings = &p->command->settings;
     const char *value;
-    if (is_listed(" --coverage -coverage -fprofile-arcs -fno-profile-arcs ", argument)) {
+    if (is_listed(" --coverage -coverage -fedgewise-coverage -fprofile-arcs -fno-profile-arcs ",
+                  argument)) {
         p->covers = !ew_starts_with(argument, "-fno-");
-    } else if (is_listed(" -fno-profile-generate ", argument)) {
+    } else if (is_listed(" -fno-profile-generate -fno-profile-instr-generate ", argument)) {
         p->trains = false;
-    } else if (is_listed(" -fno-profile-use ", argument)) {
+    } else if (is_listed(" -fno-profile-use -fno-profile-instr-use ", argument)) {
         p->uses = false;
     } else if (is_listed(" -lgcov ", argument)) {
         p->command->wants_runtime = true;
     } else if ((value = value_of(argument, "-fprofile-generate"))) {
         p->trains = true;
         settings->directory = *value ? value : settings->directory;
+    } else if ((value = value_of(argument, "-fprofile-instr-generate"))) {
+        p->trains = p->names_as_clang = true;
+        settings->directory = *value ? value : settings->directory;
+    } else if ((value = value_of(argument, "-fprofile-instr-use"))) {
+        p->uses = true;
+        settings->profile = *value ? value : CLANGS_PROFILE;
     } else if ((value = value_of(argument, "-fprofile-dir"))) {
         settings->directory = *value ? value : NULL;
     } else if ((value = value_of(argument, "-fprofile-use"))) {
         p->uses = true;
-        settings->profile = *value ? value : "edgewise-profiles";
+        settings->profile = *value ? value : NULL;
     } else if (is_listed(" -fedgewise-fibers ", argument)) {
         settings->fibers = p->command->has_our_flags = true;
     } else if (is_listed(" -fedgewise-sampling -fno-edgewise-sampling ", argument)) {
@@ -85,6 +97,10 @@ static int take_our_flag(struct parser *p, const char *argument, struct ew_error
             return -1;
         settings->disabled[step] = true;
         p->command->has_our_flags = true;
+    } else if (ew_starts_with(argument, "-fedgewise-")) {
+        static const char *const flags[] = {"-fedgewise-coverage", "-fedgewise-fibers",
+                                            "-fedgewise-sampling"};
+        return ew_find_name(flags, EW_LENGTH(flags), "flag", argument, error);
     } else {
         return is_listed(NEEDLESS, argument);
     }
@@ -98,6 +114,7 @@ static void note_input(struct parser *p, const char *path)
     bool is_header = p->language && strcmp(p->language, "none") != 0
                          ? ew_ends_with(p->language, "-header")
                          : suffix && is_listed(" .h .H .hh .hpp .hxx ", suffix);
+    p->is_probe |= ew_starts_with(path, "conftest.");
     p->command->has_input = true;
     p->has_linker_input |= !is_header;
 }
@@ -113,6 +130,10 @@ static void note_clang_flag(struct parser *p, const char *argument, const char *
         "-Xclang", "--config"};
     for (size_t i = 0; i < EW_LENGTH(use_lines); i++)
         p->may_want_lines |= ew_starts_with(argument, use_lines[i]);
+    if (is_listed(" -fcoverage-mapping -fno-coverage-mapping ", argument))
+        p->maps_coverage = !ew_starts_with(argument, "-fno-");
+    if (is_listed(" -target ", argument) || ew_starts_with(argument, "--target="))
+        p->command->target = value ? value : value_of(argument, "--target");
     p->emits_ir |= is_listed(" -emit-llvm ", argument);
     p->sanitizes |= ew_starts_with(argument, "-fsanitize=");
     if (value_of(argument, "-flto") || is_listed(" -fno-lto ", argument))
@@ -123,6 +144,15 @@ static void note_clang_flag(struct parser *p, const char *argument, const char *
         p->language = value ? value : argument + 2;
 }
 
+/* As for clang, a directory stands for the default.profdata in it, if there is one. */
+static const char *find_profile(struct ew_arena *arena, const char *named)
+{
+    if (!named && access(OUR_PROFILES, F_OK) == 0)
+        return OUR_PROFILES;
+    const char *inside = named ? ew_format(arena, "%s/%s", named, CLANGS_PROFILE) : CLANGS_PROFILE;
+    return access(inside, F_OK) == 0 ? inside : named ? named : OUR_PROFILES;
+}
+
 static int settle_mode(struct parser *p, struct ew_error *error)
 {
     struct ew_command *command = p->command;
@@ -131,11 +161,23 @@ static int settle_mode(struct parser *p, struct ew_error *error)
         return ew_fail(error, "%s cannot be combined with %s; drop one of them",
                        p->uses ? "-fprofile-use" : "-fedgewise-sampling",
                        p->covers ? "--coverage" : "-fprofile-generate");
+    if (p->maps_coverage && p->trains)
+        return ew_fail(
+            error,
+            "-fcoverage-mapping is for llvm-cov; use --coverage and 'edgewise report' instead");
+    if (p->uses)
+        settings->profile = find_profile(p->arena, settings->profile);
+    command->naming = p->covers || !p->trains ? EW_NAMED_BY_US
+                      : p->names_as_clang     ? EW_NAMED_AS_BY_CLANG
+                                              : EW_NAMED_BY_EITHER;
     /* A coverage profile serves for optimization too, so it wins over training. */
     settings->mode = p->covers   ? EW_MODE_COVER
                      : p->trains ? EW_MODE_TRAIN
                      : p->uses   ? EW_MODE_USE
                                  : EW_MODE_NONE;
+    if (p->is_probe &&
+        !p->uses) /* it is no part of the project, and is gone by the time of the report */
+        settings->mode = EW_MODE_NONE;
     command->wants_runtime |= p->covers || p->trains;
     command->has_our_flags |= command->wants_runtime || p->uses;
     settings->strips_lines = ew_settings_need_lines(settings) && !p->may_want_lines;

@@ -3,6 +3,7 @@
 #define EW_CLI_DRIVER_COMMAND_H
 
 #include "base/settings.h"
+#include "profdata/layout.h"
 
 struct ew_command {
     struct ew_settings settings;
@@ -11,6 +12,8 @@ struct ew_command {
     bool wants_runtime; /* a flag that counts, or -lgcov */
     bool links;         /* it ends in an executable or a shared library */
     bool makes_library;
+    enum ew_naming naming;
+    const char *target;     /* or NULL */
     bool optimizes_at_link; /* any bitcode, in a linker that can load the plugin */
 };
 

@@ -3,6 +3,7 @@
  * The driver rewrites the command line and becomes clang. So diagnostics, exit status and
  * signals are clang's own, and there are no temporary files to clean up. */
 #include "base/file.h"
+#include "base/hash.h"
 #include "base/path.h"
 #include "base/text.h"
 #include "cli/driver/command.h"
@@ -12,6 +13,8 @@
 #include <limits.h>
 #include <stdlib.h>
 #include <sys/mman.h>
+#include <sys/stat.h>
+#include <sys/utsname.h>
 #include <unistd.h>
 
 #include <libiberty/libiberty.h>
@@ -54,15 +57,49 @@ static const char *make_memory_file(struct driver *d, const char *name, struct e
     return ew_format(&d->arena, "/proc/self/fd/%d", fd);
 }
 
+/* NULL if there is none for the target. */
+static const char *find_runtime(struct driver *d, const char *target)
+{
+    struct utsname host;
+    const char *machine = target ? ew_copy(&d->arena, target, strcspn(target, "-")) : NULL;
+    if (!machine || (uname(&host) == 0 && strcmp(machine, host.machine) == 0))
+        return ew_format(&d->arena, "%s/runtime.o", d->support_directory);
+    const char *path = ew_format(&d->arena, "%s/runtime-%s.o", d->support_directory, machine);
+    if (access(path, F_OK) == 0)
+        return path;
+    ew_error_set(&d->error,
+                 "this Edgewise has no runtime for %s; for AArch64, install zlib1g-dev:arm64 and "
+                 "configure it again",
+                 target);
+    return NULL;
+}
+
+/* For a compiler cache, which would otherwise look at this program alone. */
+static int print_identity(struct driver *d)
+{
+    struct ew_bytes plugin;
+    struct stat clang = {0};
+    if (find_support_directory(d) != 0 ||
+        ew_file_map(ew_format(&d->arena, "%s/plugin.so", d->support_directory), &plugin,
+                    &d->error) != 0)
+        return -1;
+    stat(EW_CLANG, &clang);
+    printf("edgewise %s, plugin %016llx, %s of %lld\n", PACKAGE_VERSION,
+           (unsigned long long)ew_hash(plugin.data, plugin.size, 0), EW_CLANG,
+           (long long)clang.st_mtime);
+    return 0;
+}
+
 /* Links a copy of the runtime that knows where its profiles go. */
 static int add_runtime(struct driver *d, const struct ew_command *command)
 {
-    const char *path = ew_format(&d->arena, "%s/runtime.o", d->support_directory);
+    const char *path = find_runtime(d, command->target);
     struct ew_bytes object;
-    if (ew_file_read(&d->arena, path, &object, &d->error) != 0)
+    if (!path || ew_file_read(&d->arena, path, &object, &d->error) != 0)
         return -1;
     uint8_t *mark = memmem(object.data, object.size, EW_LINK_MARK, sizeof EW_LINK_MARK);
-    struct ew_link_facts facts = {.is_library = (char)command->makes_library};
+    struct ew_link_facts facts = {.is_library = (char)command->makes_library,
+                                  .naming = (char)command->naming};
     if (!mark || (size_t)(object.data + object.size - mark) < sizeof facts)
         return ew_fail(&d->error, "%s: not this version's runtime; install Edgewise again", path);
     if (!getcwd(facts.directories, sizeof facts.directories - 1))
@@ -193,7 +230,10 @@ static void become_clang(struct driver *d, int argc, char **argv)
 int main(int argc, char **argv)
 {
     static struct driver driver;
-    become_clang(&driver, argc, argv);
-    fprintf(stderr, "%s: error: %s\n", program_invocation_short_name, driver.error.message);
+    if (argc != 2 || strcmp(argv[1], "--edgewise-identity") != 0)
+        become_clang(&driver, argc, argv);
+    else if (print_identity(&driver) == 0)
+        return EXIT_SUCCESS;
+    ew_print_error(program_invocation_short_name, &driver.error);
     return EXIT_FAILURE;
 }

@@ -189,7 +189,7 @@ int ew_pgo_main(struct ew_arena *arena, int argc, char **argv, struct ew_error *
 {
     struct loop loop = {.options = {.runs = 7, .report.top = 10}};
     struct options *options = &loop.options;
-    argp_parse(&parser, argc, argv, 0, NULL, options);
+    ew_parse_arguments(arena, &parser, argc, argv, options);
     options->profile = options->profile ? options->profile : "edgewise-pgo/profile.ewprof";
     loop.stage =
         (struct ew_stage){.arena = arena,

@@ -288,6 +288,6 @@ int ew_gcov_run(const struct ew_gcov_request *request)
         ew_gcov_print_line_summary(&out, run.total.lines, run.total.lines_run);
     if (ew_file_write(NULL, ew_written(&out), &error) == 0)
         return run.total.status;
-    fprintf(stderr, "edgewise-gcov: error: %s\n", error.message);
+    ew_print_error("edgewise-gcov", &error);
     return CANNOT_WRITE;
 }

@@ -75,13 +75,13 @@ int ew_write_summary(const struct ew_report *report, const char *path, struct ew
     struct ew_arena arena = {0};
     struct winsize screen;
     bool terminal = !path && ioctl(STDOUT_FILENO, TIOCGWINSZ, &screen) == 0;
-    const char *no_colour = getenv("NO_COLOR");
+
     struct table table = {.out.arena = &arena,
                           .name_columns = (int)strlen("total"),
                           .measures = report->totals.of[EW_CONDITIONS].total ? EW_MEASURE_COUNT
                                                                              : EW_CONDITIONS,
                           .screen_columns = terminal && screen.ws_col ? screen.ws_col : SIZE_MAX,
-                          .colour = terminal && !(no_colour && *no_colour)};
+                          .colour = terminal && ew_wants_colour(STDOUT_FILENO)};
     EW_EACH (file, report->coverage.files)
         if (strlen((*file)->name) <= MOST_NAME_COLUMNS)
             table.name_columns = EW_MAX(table.name_columns, (int)strlen((*file)->name));

@@ -9,12 +9,13 @@ from conftest import needs_llvm
 pytestmark = needs_llvm
 STEP = """
     volatile unsigned long {name}_sink;
-    #define SOME(step) for (int k = 0; k < 4; k++) {name}_sink = {name}_sink * 3 step
+    /* The two arms cost the same, and the comments in them keep them from being merged. */
+    #define SOME(note) for (int k = 0; k < 4; k++) {{ {name}_sink = {name}_sink * 3 + i; __asm__("# " note); }}
     static inline void pick(long i, int every) {{
         if (i % every == 0) {{
-            SOME(+ i);
+            SOME("seldom")
         }} else {{
-            SOME(^ i);
+            SOME("often")
         }}
     }}
     __attribute__((noinline)) static void step(long i) {{ pick(i, {every}); }}

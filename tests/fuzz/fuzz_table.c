@@ -25,8 +25,7 @@ static void infer(struct ew_arena *arena, struct ew_reader in)
         return;
     struct ew_dfs dfs = ew_dfs_run(arena, &graph.cfg);
     struct ew_cycles cycles = ew_cycles_find(arena, &graph.cfg, &dfs);
-    struct ew_evidence evidence = {EW_NEW(arena, struct ew_wish, graph.cfg.block_count),
-                                   EW_NEW(arena, struct ew_wish, graph.cfg.edge_count)};
+    struct ew_evidence evidence = ew_no_evidence(arena, &graph.cfg);
     for (uint32_t b = 0; b < graph.cfg.block_count; b++)
         evidence.block[b] =
             (struct ew_wish){ew_get_number(&in), graph.has_counter[b], 2 * graph.has_counter[b]};

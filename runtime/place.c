@@ -1,0 +1,116 @@
+#include "runtime/place.h"
+
+#include "base/path.h"
+#include "runtime/binary.h"
+
+#include <elf.h>
+
+/* The C library's reserved names for these, which programs do not replace. */
+extern char **__environ __attribute__((weak));
+extern unsigned long __getauxval(unsigned long type) __attribute__((weak));
+extern void *__libc_stack_end __attribute__((weak));
+
+static char **environment(void)
+{
+    if (&__environ && __environ)
+        return __environ;
+    if (!&__libc_stack_end || !__libc_stack_end)
+        return NULL;
+    /* The C library has not started yet. The kernel left argc, argv, then the environment. */
+    char **stack = (char **)__libc_stack_end;
+    return stack + 2 + (size_t)stack[0];
+}
+
+/* NULL if it is unset or empty, and in a setuid program. */
+static const char *variable(const char *name_and_sign)
+{
+    for (char **entry = environment(); entry && *entry; entry++) {
+        const char *value = ew_text_after(*entry, name_and_sign);
+        if (value)
+            return *value && __getauxval && !__getauxval(AT_SECURE) ? value : NULL;
+    }
+    return NULL;
+}
+
+/* NULL if no flag named any. */
+static const char *path_from_flags(void)
+{
+    const char *linked = ew_link_facts.directories;
+    while (*linked++)
+        ;
+    if (*linked)
+        return linked;
+    for (const struct ew_module *module = ew_first_module; module != ew_modules_end; module++)
+        if (module->directory)
+            return module->directory;
+    return NULL;
+}
+
+/* Starts a path that is to go on with `rest`: at `base`, or without one in the current directory.
+ */
+static void start_path(struct ew_text *path, const char *base, const char *rest)
+{
+    if (rest[0] == '/')
+        return;
+    if (base) {
+        ew_text_add(path, base);
+    } else {
+        long size = EW_SYS(SYS_getcwd, path->data, sizeof path->data);
+        ew_text_cut(path, size > 0 && path->data[0] == '/' ? (size_t)size - 1 : 0);
+    }
+    ew_text_add(path, path->length > 0 ? "/" : "");
+}
+
+/* One directory serves all processes, hosts and binaries, so %p, %h and %m need tell none apart. */
+static void add_pattern(struct ew_text *path, const char *pattern)
+{
+    for (const char *at = pattern; *at; at++) {
+        if (*at != '%') {
+            ew_text_add(path, (char[]){*at, '\0'});
+            continue;
+        }
+        while (at[1] >= '0' && at[1] <= '9')
+            at++;
+        at += at[1] != '\0';
+        ew_text_add(path, *at == 'c' ? "" : "0");
+    }
+}
+
+/* A script for clang expects a file, which it may list, delete and hand to the merge. It gets a
+ * link to a new hidden directory, so that deleting it starts the counts afresh. */
+static void link_to_new_directory(struct ew_text *path)
+{
+    static struct ew_text target;
+    size_t name = path->length;
+    while (name > 0 && path->data[name - 1] != '/')
+        name--;
+    ew_sys_make_parents(path->data);
+    ew_text_add(&target, path->data);
+    ew_text_cut(&target, name);
+    ew_text_add(&target, EW_LINKED_PREFIX);
+    ew_text_add_number(&target, ew_sys_now_ns() ^ (uint64_t)EW_SYS(SYS_getpid) << 40, 16, 1);
+    if (EW_SYS(SYS_faccessat, AT_FDCWD, path->data, 0) == 0 ||
+        EW_SYS(SYS_mkdirat, AT_FDCWD, target.data, 0777) != 0)
+        return;
+    if (EW_SYS(SYS_symlinkat, target.data + name, AT_FDCWD, path->data) !=
+        0) /* another was quicker */
+        EW_SYS(SYS_unlinkat, AT_FDCWD, target.data, AT_REMOVEDIR);
+}
+
+void ew_place_find(struct ew_text *directory)
+{
+    const char *ours = variable("EDGEWISE_PROFILE_DIR="), *flagged = path_from_flags();
+    const char *clangs =
+        ew_link_facts.naming == EW_NAMED_BY_US ? NULL : variable("LLVM_PROFILE_FILE=");
+    if (!clangs && ew_link_facts.naming == EW_NAMED_AS_BY_CLANG)
+        clangs = flagged ? flagged : "default.profraw";
+    if (clangs && !ours) {
+        start_path(directory, NULL, clangs);
+        add_pattern(directory, clangs);
+        link_to_new_directory(directory);
+        return;
+    }
+    const char *chosen = ours ? ours : flagged ? flagged : "edgewise-profiles";
+    start_path(directory, ours ? NULL : ew_link_facts.directories, chosen);
+    ew_text_add(directory, chosen);
+}
