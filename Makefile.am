@@ -141,9 +141,8 @@ lib_edgewise_plugin_so_SOURCES = \
     opt/bottoms.c opt/bottoms.h opt/branchless.c opt/branchless.h opt/contexts.c opt/contexts.h \
     opt/exttsp.c opt/exttsp.h opt/instances.h opt/journal.c opt/journal.h opt/layout.c \
     opt/layout.h opt/loops.c opt/loops.h opt/machine.c opt/machine.h opt/match.c opt/match.h \
-    opt/paths.c opt/paths.h opt/recount.c opt/recount.h opt/rotate.c opt/rotate.h opt/summary.c \
-    opt/summary.h opt/transfer.c opt/transfer.h opt/values.c opt/values.h opt/weights.c \
-    opt/weights.h \
+    opt/paths.c opt/paths.h opt/rotate.c opt/rotate.h opt/summary.c opt/summary.h opt/transfer.c \
+    opt/transfer.h opt/values.c opt/values.h opt/weights.c opt/weights.h \
     plugin/passes.c
 lib_edgewise_plugin_so_CPPFLAGS = $(AM_CPPFLAGS) -isystem $(LLVM_INCLUDEDIR)
 lib_edgewise_plugin_so_CXXFLAGS = $(LLVM_CXXFLAGS) -fPIC -fvisibility=hidden -Wall -Wextra $(WERROR) -g0

@@ -8,9 +8,9 @@
 static const char *const MODES[EW_MODE_COUNT] = {"none", "train", "cover", "use"};
 static const char *const STAGES[EW_STAGE_COUNT] = {"whole", "before-link", "at-link"};
 static const char *const STEPS[EW_STEP_COUNT] = {
-    "annotation", "recovery",       "values",    "binding", "context",
-    "recounting", "predictability", "rotation",  "peeling", "cloning",
-    "placement",  "loop-bottoms",   "splitting", "journal"};
+    "annotation",     "recovery",  "values",  "binding", "context",
+    "predictability", "rotation",  "peeling", "cloning", "placement",
+    "loop-bottoms",   "splitting", "journal"};
 
 int ew_step_find(const char *name, enum ew_step *step, struct ew_error *error)
 {

@@ -3,6 +3,9 @@
 #include "base/bytes.h"
 #include "cfg/frequency.h"
 
+/* A correction passes many guesses, which together must still weigh less than any evidence. */
+enum { GUESSES_FOR_A_PRICE = 256 };
+
 /* The network's arcs are the blocks, then the edges, then the ways round from the exits. */
 struct inference {
     struct ew_arena *arena;
@@ -10,6 +13,7 @@ struct inference {
     const struct ew_cycles *cycles;
     const double *probability;
     struct ew_wish *block, *edge;
+    double *lead; /* by block: the calls that the nearest count ahead suggests; or below 0 */
 };
 
 static bool is_known(struct ew_wish wish)
@@ -37,9 +41,40 @@ static void guess_block(struct inference *in, const double *frequency, uint32_t 
         ew_is_header(in->cycles, b) && entering > 0 ? count * frequency[b] / entering : count);
 }
 
+static bool owns_target(const struct inference *in, uint32_t e)
+{
+    struct ew_edge edge = in->cfg->edge[e];
+    return in->cycles->place[edge.dst] > in->cycles->place[edge.src] &&
+           ew_in_degree(in->cfg, edge.dst) <= 1U + ew_is_header(in->cycles, edge.dst);
+}
+
+/* Looks ahead along the likeliest way, as far as that can be reached from nowhere else. */
+static void find_leads(struct inference *in, const double *frequency)
+{
+    const struct ew_cfg *cfg = in->cfg;
+    const struct ew_cycles *cycles = in->cycles;
+    in->lead = EW_NEW(in->arena, double, cfg->block_count);
+    for (uint32_t i = cycles->reached; i-- > 0;) {
+        uint32_t b = cycles->order[i];
+        in->lead[b] = is_known(in->block[b]) && frequency[b] > 0
+                          ? (double)in->block[b].flow / frequency[b]
+                          : -1;
+        EW_EACH_OUT (e, cfg, b)
+            if (!is_known(in->block[b]) && in->probability[e] > 0.5 && owns_target(in, e))
+                in->lead[b] = in->lead[cfg->edge[e].dst];
+    }
+}
+
+/* The edge's probability, corrected by what lies ahead if that is known of all the open ones. */
+static double weight_of(const struct inference *in, uint32_t e, bool follows_leads)
+{
+    return in->probability[e] * (follows_leads ? in->lead[in->cfg->edge[e].dst] + 1 : 1);
+}
+
 static void guess_edges(struct inference *in, uint32_t b)
 {
     double left = (double)in->block[b].flow, open = 0;
+    bool follows_leads = true;
     EW_EACH_OUT (e, in->cfg, b) {
         uint32_t dst = in->cfg->edge[e].dst;
         bool is_settled = is_known(in->block[dst]) &&
@@ -47,16 +82,19 @@ static void guess_edges(struct inference *in, uint32_t b)
         if (!is_known(in->edge[e]) && is_settled)
             in->edge[e] = guess((double)in->block[dst].flow);
         left -= is_known(in->edge[e]) ? (double)in->edge[e].flow : 0;
-        open += is_known(in->edge[e]) ? 0 : in->probability[e];
+        follows_leads &= is_known(in->edge[e]) || (owns_target(in, e) && in->lead[dst] >= 0);
     }
     EW_EACH_OUT (e, in->cfg, b)
+        open += is_known(in->edge[e]) ? 0 : weight_of(in, e, follows_leads);
+    EW_EACH_OUT (e, in->cfg, b)
         if (!is_known(in->edge[e]))
-            in->edge[e] = guess(open > 0 ? left * in->probability[e] / open : 0);
+            in->edge[e] = guess(open > 0 ? left * weight_of(in, e, follows_leads) / open : 0);
 }
 
 static void guess_unknowns(struct inference *in)
 {
     const double *frequency = ew_frequency_find(in->arena, in->cfg, in->cycles, in->probability);
+    find_leads(in, frequency);
     for (uint32_t i = 0; i < in->cycles->reached; i++) {
         uint32_t b = in->cycles->order[i];
         if (!is_known(in->block[b]))
@@ -167,9 +205,14 @@ struct ew_graph_counts ew_infer_counts(struct ew_arena *arena, const struct ew_c
 {
     struct ew_wish *wishes =
         EW_NEW(arena, struct ew_wish, 2 * (size_t)cfg->block_count + cfg->edge_count + 1);
-    struct inference in = {arena, cfg, cycles, probability, wishes, wishes + cfg->block_count};
+    struct inference in = {arena, cfg, cycles, probability, wishes, wishes + cfg->block_count,
+                           NULL};
     memcpy(in.block, evidence.block, cfg->block_count * sizeof *wishes);
     memcpy(in.edge, evidence.edge, cfg->edge_count * sizeof *wishes);
+    for (size_t arc = 0; arc < (size_t)cfg->block_count + cfg->edge_count; arc++) {
+        wishes[arc].more *= GUESSES_FOR_A_PRICE;
+        wishes[arc].less *= GUESSES_FOR_A_PRICE;
+    }
     guess_unknowns(&in);
     struct ew_cfg network = build_network(&in);
     uint64_t *flow = ew_balance(arena, &network, wishes);

@@ -5,28 +5,16 @@
 
 #include <stdio.h>
 
-const LLVMValueRef *ew_ir_weights(struct ew_arena *arena, const struct ew_ir_graph *graph,
-                                  uint32_t b, unsigned *count)
+static void read_weights(struct ew_arena *arena, const struct ew_ir_graph *graph, uint32_t b,
+                         unsigned prof_kind, uint64_t *count)
 {
     unsigned operand_count, successors = graph->successor_start[b + 1] - graph->successor_start[b];
-    *count = 0;
-    if (successors < 2 || !LLVMHasMetadata(graph->terminator[b]))
-        return NULL;
-    unsigned kind = ew_metadata_kind(LLVMGetTypeContext(LLVMTypeOf(graph->function)), "prof");
-    const LLVMValueRef *operands =
-        ew_metadata_operands(arena, LLVMGetMetadata(graph->terminator[b], kind), &operand_count);
+    const LLVMValueRef *operands = ew_metadata_operands(
+        arena, LLVMGetMetadata(graph->terminator[b], prof_kind), &operand_count);
     if (!ew_metadata_has_tag(operands, operand_count, "branch_weights") ||
         operand_count <= successors)
-        return NULL;
-    *count = successors;
-    return operands + operand_count - successors; /* after any second tag */
-}
-
-static void read_weights(struct ew_arena *arena, const struct ew_ir_graph *graph, uint32_t b,
-                         uint64_t *count)
-{
-    unsigned successors;
-    const LLVMValueRef *weights = ew_ir_weights(arena, graph, b, &successors);
+        return;
+    const LLVMValueRef *weights = operands + operand_count - successors; /* after any second tag */
     for (unsigned i = 0; i < successors; i++)
         if (LLVMIsAConstantInt(weights[i]))
             count[graph->successor_edge[graph->successor_start[b] + i]] +=
@@ -74,7 +62,7 @@ static bool is_cold(const struct ew_ir_graph *graph, uint32_t b)
 struct ew_estimate ew_ir_estimate(struct ew_arena *arena, const struct ew_ir_graph *graph)
 {
     const struct ew_cfg *cfg = &graph->cfg;
-
+    unsigned prof_kind = ew_metadata_kind(LLVMGetTypeContext(LLVMTypeOf(graph->function)), "prof");
     uint64_t *count = EW_NEW(arena, uint64_t, cfg->edge_count);
     enum ew_edge_hint *hint = EW_NEW(arena, enum ew_edge_hint, cfg->edge_count);
     bool *cold = EW_NEW(arena, bool, cfg->block_count);
@@ -83,7 +71,7 @@ struct ew_estimate ew_ir_estimate(struct ew_arena *arena, const struct ew_ir_gra
         if (ew_out_degree(cfg, b) < 2)
             continue;
         LLVMValueRef terminator = graph->terminator[b];
-        read_weights(arena, graph, b, count);
+        read_weights(arena, graph, b, prof_kind, count);
         if (LLVMIsAInvokeInst(terminator))
             hint[ew_out_edge(cfg, b, 1)] = EW_RARE;
         int unlikely =

@@ -10,10 +10,6 @@ struct ew_estimate {
     double *frequency;   /* by block, for one entry */
 };
 
-/* The weights of a block's branch, one for each successor; `*count` is 0 if it has none. */
-const LLVMValueRef *ew_ir_weights(struct ew_arena *arena, const struct ew_ir_graph *graph,
-                                  uint32_t b, unsigned *count);
-
 struct ew_estimate ew_ir_estimate(struct ew_arena *arena, const struct ew_ir_graph *graph);
 
 static inline double ew_edge_frequency(const struct ew_cfg *cfg, struct ew_estimate estimate,

@@ -10,6 +10,9 @@
 
 #include <llvm-c/Comdat.h>
 
+/* Functions that hold this share of all counts are worth compiling twice. */
+enum { LAYOUT_CUTOFF = 999000 };
+
 static bool is_worth_laying_out(struct ew_job *job, LLVMValueRef function, uint64_t least_count)
 {
     const char *name = ew_name_of(function), *section = LLVMGetSection(function);
@@ -155,7 +158,7 @@ int ew_lay_out(struct ew_job *job)
                             .hot_count = ew_module_threshold(job, EW_HOT_CUTOFF),
                             .list.arena = &job->arena,
                             .journal.arena = &job->arena};
-    uint64_t least_count = ew_module_threshold(job, EW_WARM_CUTOFF);
+    uint64_t least_count = ew_module_threshold(job, LAYOUT_CUTOFF);
     if (least_count == UINT64_MAX || !ew_host_can_order_blocks(job->host))
         return 0;
     EW_EACH_FUNCTION (function, job->module)

@@ -7,7 +7,7 @@
 /* Fewer windows than this could look irregular by chance. */
 enum { LEAST_WINDOWS = 4 };
 
-/* The price of overruling what was recorded, where a guess has the price 1. An edit seldom changes
+/* The price of overruling what was recorded. An edit seldom changes
  * how often a function is called. */
 enum { SAME_BLOCK_PRICE = 24, CHANGED_BLOCK_PRICE = 8, EDGE_PRICE = 4, ENTRY_PRICE = 1000 };
 

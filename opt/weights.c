@@ -28,9 +28,9 @@ static void drop_expectation(LLVMValueRef terminator)
     }
 }
 
-void ew_write_branch_weights(struct ew_job *job, struct ew_arena *arena,
-                             const struct ew_ir_graph *graph, uint32_t b,
-                             const uint64_t *edge_count)
+static void weigh_branch(struct ew_job *job, struct ew_arena *arena,
+                         const struct ew_ir_graph *graph, uint32_t b, const uint64_t *edge_count,
+                         uint32_t *cases)
 {
     uint64_t largest = 0;
     EW_EACH_OUT (e, &graph->cfg, b)
@@ -39,14 +39,13 @@ void ew_write_branch_weights(struct ew_job *job, struct ew_arena *arena,
         return;
     const uint32_t *edge = graph->successor_edge + graph->successor_start[b];
     uint32_t count = graph->successor_start[b + 1] - graph->successor_start[b];
-    uint32_t first = ew_out_edge(&graph->cfg, b, 0), *cases = EW_NEW(arena, uint32_t, count);
     for (uint32_t i = 0; i < count; i++)
-        cases[edge[i] - first]++;
+        cases[edge[i]]++;
     /* Weights have 32 bits. Cases that share a target share its count, rounding up. */
     uint64_t scale = largest / UINT32_MAX + 1, *weights = EW_NEW(arena, uint64_t, count);
     for (uint32_t i = 0; i < count; i++) {
         uint64_t whole = edge_count[edge[i]];
-        weights[i] = whole == 0 ? 0 : (whole - 1) / scale / cases[edge[i] - first] + 1;
+        weights[i] = whole == 0 ? 0 : (whole - 1) / scale / cases[edge[i]] + 1;
     }
     ew_set_metadata(job, graph->terminator[b], "prof",
                     ew_tagged_numbers(job, "branch_weights", 32, weights, count));
@@ -74,10 +73,10 @@ void ew_write_weights(struct ew_job *job, struct ew_arena *arena, const struct e
                       struct ew_graph_counts counts, struct ew_thresholds thresholds)
 {
     uint64_t largest = 0;
-
+    uint32_t *cases = EW_NEW(arena, uint32_t, graph->cfg.edge_count);
     for (uint32_t b = 0; b < graph->cfg.block_count; b++) {
         largest = EW_MAX(largest, counts.block[b]);
-        ew_write_branch_weights(job, arena, graph, b, counts.edge);
+        weigh_branch(job, arena, graph, b, counts.edge, cases);
     }
     if (largest > 0)
         weigh_irreducible_entries(job, graph, counts.block);

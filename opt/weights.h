@@ -13,11 +13,6 @@ struct ew_thresholds {
 void ew_write_weights(struct ew_job *job, struct ew_arena *arena, const struct ew_ir_graph *graph,
                       struct ew_graph_counts counts, struct ew_thresholds thresholds);
 
-/* The part of that for one block. */
-void ew_write_branch_weights(struct ew_job *job, struct ew_arena *arena,
-                             const struct ew_ir_graph *graph, uint32_t b,
-                             const uint64_t *edge_count);
-
 /* Marks the branches that a predictor would often miss as `!unpredictable`. */
 void ew_write_predictability(struct ew_job *job, const struct ew_ir_graph *graph,
                              const struct ew_match *match, struct ew_graph_counts counts);

@@ -9,7 +9,7 @@
 #include "opt/annotate.h"
 #include "opt/branchless.h"
 #include "opt/layout.h"
-#include "opt/recount.h"
+
 #include "opt/rotate.h"
 #include "opt/values.h"
 
@@ -32,11 +32,6 @@ static bool annotates(const struct ew_settings *settings)
 static bool uses_values(const struct ew_settings *settings)
 {
     return annotates(settings) && !settings->disabled[EW_STEP_VALUES];
-}
-
-static bool recounts(const struct ew_settings *settings)
-{
-    return annotates(settings) && !settings->disabled[EW_STEP_RECOUNTING];
 }
 
 /* Whether a step is to run now, of those that need the code as the back end will see it. */
@@ -110,7 +105,6 @@ static const struct pass {
     {"edgewise-landmarks", EW_PIPELINE_START, samples, ew_insert_landmarks},
     /* Where the probes went in, so that the graphs are the same. */
     {"edgewise-annotate", EW_PIPELINE_START, annotates, ew_annotate},
-    {"edgewise-recount", EW_PIPELINE_START, recounts, ew_recount},
     {"edgewise-embed-settings", EW_PIPELINE_START, leaves_work_for_linker, embed_settings},
     /* A link promotes the calls to other files by itself. */
     {"edgewise-promote-calls", EW_EARLY_SIMPLIFICATION, uses_values, ew_promote_calls},

@@ -12,9 +12,6 @@ extern const uint32_t ew_cutoffs[EW_CUTOFF_COUNT];
 /* LLVM's own lines between hot, lukewarm and cold. */
 enum { EW_HOT_CUTOFF = 990000, EW_COLD_CUTOFF = 999999 };
 
-/* Functions that hold this share of all counts are worth the steps that take time. */
-enum { EW_WARM_CUTOFF = 999000 };
-
 struct ew_summary {
     uint64_t functions, counts, total, largest;
     /* The largest counts that together reach each cutoff: the least of them, and how many. */

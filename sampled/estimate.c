@@ -130,7 +130,9 @@ static void complete_counts(const struct estimator *e, struct ew_arena *arena,
     struct ew_evidence evidence = ew_no_evidence(arena, cfg);
     for (uint32_t b = 0; b < cfg->block_count; b++) {
         const uint64_t *count = &counts[probe_of_block(function, b)];
-        if (ew_map_get(&e->credited, (uintptr_t)count) != EW_NONE)
+        /* Rotation drops the mark of a loop's first test. */
+        bool is_rotated = ew_is_header(&source->cycles, b) && ew_out_degree(cfg, b) > 1;
+        if (ew_map_get(&e->credited, (uintptr_t)count) != EW_NONE && !is_rotated)
             evidence.block[b] = (struct ew_wish){*count, PRICE_OF_MORE, PRICE_OF_LESS};
     }
     struct ew_graph_counts inferred =

@@ -50,21 +50,6 @@ def test_contexts_survive_merging_and_weights(work):
     assert weights(work.out("edgewise-cc -O2 -fprofile-use=four -S -emit-llvm a.c -o -"), "seldom") == [0.8]
 
 
-def test_counts_stay_true_when_llvm_threads_a_condition(work):
-    use = loop(work, """
-        int note(int n) __attribute__((noinline, weak));
-        int note(int n) { return n; }
-        __attribute__((noinline)) void scan(int n) { for (int i = 0; note(i < n) && note(i != 8); i++) note(777); note(999); }
-        int main(void) { for (int i = 0; i < 10000; i++) scan(i % 10); }""")
-
-    def body_count(options):
-        work.run(f"{use} {options} -fno-discard-value-names -S -emit-llvm -o final.ll")
-        return sum(count for _, code, count in work.expected_counts("final.ll") if "777" in code)
-
-    assert body_count("") == pytest.approx(44000, rel=0.005)
-    assert body_count("-fno-edgewise-recounting") < 35000
-
-
 PATTERNS = """
     #include <stdio.h>
     #include <sys/mman.h>

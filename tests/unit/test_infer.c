@@ -94,6 +94,14 @@ static void test_a_new_branch_shares_what_the_old_blocks_pass_on(void **state)
     assert_int_equal(count[2] + count[3], 80);
 }
 
+static void test_a_long_run_of_guesses_yields_to_one_count(void **state)
+{
+    struct ew_test_graph graph =
+        ew_test_graph(*state, "0>1 0>6 1>2 2>3 2>4 3>2 4>5 5>10 6>7 7>8 8>9 9>10");
+    struct ew_wish blocks[11] = {[0] = {100, 1, 1}, [2] = {50, 1, 1}, [3] = {40, 1, 1}};
+    assert_int_equal(infer(*state, &graph, blocks).block[1], 10);
+}
+
 static void test_a_loop_that_ran_was_entered(void **state)
 {
     struct ew_test_graph graph = ew_test_graph(*state, "0>1 0>2 1>1 1>2");
@@ -110,6 +118,7 @@ int main(void)
         EW_TEST(test_random_wishes_are_balanced_at_least_cost),
         EW_TEST(test_any_evidence_gives_conserved_counts),
         EW_TEST(test_a_new_branch_shares_what_the_old_blocks_pass_on),
+        EW_TEST(test_a_long_run_of_guesses_yields_to_one_count),
         EW_TEST(test_a_loop_that_ran_was_entered)};
     return cmocka_run_group_tests(tests, NULL, NULL);
 }
