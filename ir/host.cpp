@@ -360,7 +360,7 @@ bool ew_host_can_order_blocks(const ew_host *host)
 {
     const TargetMachine *target = host->target;
     return target && target->Options.BBSections == BasicBlockSection::None &&
-           !target->Options.BBAddrMap && !target->Options.EnableMachineFunctionSplitter;
+           !target->Options.EnableMachineFunctionSplitter;
 }
 
 void ew_host_map_blocks(ew_host *host, LLVMModuleRef module, ew_block_map *map)

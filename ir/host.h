@@ -60,7 +60,7 @@ LLVMValueRef ew_host_clone_function(LLVMValueRef function);
 LLVMModuleRef ew_host_clone_module(LLVMModuleRef module,
                                    bool (*keep)(void *context, LLVMValueRef global), void *context);
 
-/* Whether the back end will lay out blocks by itself, with no order or map asked of it. */
+/* Whether the back end will lay out blocks by itself, with no order asked of it. */
 bool ew_host_can_order_blocks(const struct ew_host *host);
 
 /* Runs the compiler's own back end on `module`, silently, and reports its machine blocks. All its

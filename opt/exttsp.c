@@ -7,8 +7,9 @@
 static const double JUMP_WEIGHT = 0.1, UNCONDITIONAL_BONUS = 1.05;
 enum { FORWARD_BYTES = 1024, BACKWARD_BYTES = 640 };
 
-/* Trying every cut is cubic in a chain's length, and longer chains gain nothing more. */
-enum { LONGEST_TO_CUT = 64, LONGEST_CHAIN = 512 };
+/* Every merger prices all of a chain's links anew, so a long chain, or the hub of a large switch,
+ * is not cut. Longer chains gain nothing more. */
+enum { LONGEST_TO_CUT = 64, MOST_LINKS_TO_CUT = 128, LONGEST_CHAIN = 512 };
 
 static double edge_score(const struct ew_machine_function *function, uint32_t e, uint64_t src_start,
                          uint64_t dst_start)
@@ -159,6 +160,16 @@ static bool keeps_entry_first(const struct placer *p, struct merger m)
                               : entry_chain != m.y || ORDERS[m.order][0] == OTHER;
 }
 
+/* Whether a cut between two blocks frees an end that one of the link's edges needs. */
+static bool could_fall_through(const struct placer *p, const struct link *link, uint32_t before,
+                               uint32_t after)
+{
+    EW_EACH (e, link->edges)
+        if (p->function->cfg.edge[*e].src == before || p->function->cfg.edge[*e].dst == after)
+            return true;
+    return false;
+}
+
 static void try_mergers(struct placer *p, struct link *link, uint32_t x, uint32_t y)
 {
     const struct chain *chain = &p->chains[x];
@@ -168,10 +179,12 @@ static void try_mergers(struct placer *p, struct link *link, uint32_t x, uint32_
     m.gain = score_edges(p, &whole, &link->edges);
     if (m.gain > link->best.gain && keeps_entry_first(p, m))
         link->best = m;
-    if (length > LONGEST_TO_CUT)
+    if (length > LONGEST_TO_CUT || chain->links.count > MOST_LINKS_TO_CUT)
         return;
     double uncut = score_edges(p, &whole, &chain->inner_edges);
     for (m.cut = 1; m.cut < length; m.cut++) {
+        if (!could_fall_through(p, link, chain->blocks.at[m.cut - 1], chain->blocks.at[m.cut]))
+            continue;
         for (m.order = 1; m.order < EW_LENGTH(ORDERS); m.order++) {
             if (!keeps_entry_first(p, m))
                 continue;

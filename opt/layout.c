@@ -133,11 +133,23 @@ static void arrange_function(struct layout *layout, struct ew_arena *arena,
     write_journal(arena, &layout->journal, &function, order, jumps_before);
 }
 
+/* The back end's choices depend on the order of each value's uses, which a copy does not keep.
+ * Setting every operand again gives both the same. */
+static void order_uses(LLVMValueRef function)
+{
+    EW_EACH_BLOCK (block, function)
+        EW_EACH_INSTRUCTION (instruction, block)
+            for (unsigned i = 0, n = (unsigned)LLVMGetNumOperands(instruction); i < n; i++)
+                LLVMSetOperand(instruction, i, LLVMGetOperand(instruction, i));
+}
+
 static void arrange_copy(struct layout *layout)
 {
     LLVMModuleRef copy = ew_host_clone_module(layout->job->module, is_in_copy, layout);
     EW_EACH_FUNCTION (function, copy) {
         if (!LLVMIsDeclaration(function)) {
+            order_uses(function);
+
             LLVMSetComdat(function, NULL);
             LLVMSetSection(function, ".text");
         }
@@ -161,9 +173,12 @@ int ew_lay_out(struct ew_job *job)
     uint64_t least_count = ew_module_threshold(job, LAYOUT_CUTOFF);
     if (least_count == UINT64_MAX || !ew_host_can_order_blocks(job->host))
         return 0;
-    EW_EACH_FUNCTION (function, job->module)
-        if (is_worth_laying_out(job, function, least_count))
+    EW_EACH_FUNCTION (function, job->module) {
+        if (is_worth_laying_out(job, function, least_count)) {
             *ew_map_slot(&job->arena, &layout.chosen, ew_key_of(function)) = 0;
+            order_uses(function);
+        }
+    }
     if (layout.chosen.count == 0)
         return 0;
     arrange_copy(&layout);

@@ -184,7 +184,7 @@ static int settle_mode(struct parser *p, struct ew_error *error)
     command->links = p->has_linker_input && !p->stops_early;
     if (p->uses && p->lto)
         settings->stage = EW_BEFORE_LINK;
-    command->optimizes_at_link = p->uses && p->uses_lld && command->links;
+    command->optimizes_at_link = p->uses && p->lto && p->uses_lld && command->links;
     /* Here the back end runs elsewhere, or on code that other passes have changed after ours.
      * Nor can the table of a sampling build describe a function in two parts. */
     if ((p->emits_ir && !p->lto) || p->sanitizes || settings->samples)

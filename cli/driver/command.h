@@ -14,7 +14,7 @@ struct ew_command {
     bool makes_library;
     enum ew_naming naming;
     const char *target;     /* or NULL */
-    bool optimizes_at_link; /* any bitcode, in a linker that can load the plugin */
+    bool optimizes_at_link; /* with LTO, in a linker that can load the plugin */
 };
 
 /* `arguments` has no program name, and its response files are already expanded. */

@@ -1,7 +1,7 @@
 import re
 
 import pytest
-from conftest import needs_llvm
+from conftest import llvm, needs_llvm
 
 pytestmark = needs_llvm
 STEPS = ["annotation", "values", "placement", "loop-bottoms", "splitting"]
@@ -27,6 +27,20 @@ def test_a_cold_function_may_take_the_addresses_of_its_labels(work):
         int cold(int i) { static void *const to[] = {&&a, &&b}; goto *to[i]; a: return 1; b: return sink; }
         int main(void) { for (int i = 0; i < 100000; i++) if (i % 3) sink = i; else sink += sink; }""")
     work.run("edgewise-cc -O2 -fprofile-generate cold.c; ./a.out; edgewise-cc -O2 -fprofile-use cold.c; ./a.out")
+
+
+@pytest.mark.parametrize("flags", ["-fbasic-block-address-map", "-flto=thin -fuse-ld=lld -Wl,--lto-basic-block-address-map"])
+def test_the_blocks_that_were_planned_for_are_those_of_the_real_code(work, flags):
+    """It takes a large function for the trial run of the back end to have much to differ in."""
+    work.write("main.c", """#include "duktape.h"
+        int main(void) { duk_eval_string(duk_create_heap_default(), "for (var i = 0, o = {}; i < 30000; i++) o[i % 99 + 'k'] = JSON.parse('[1.5,\\"a\\"]')[i & 1] + i"); }""")
+    build = "edgewise-cc -O2 -w -I/usr/share/duktape main.c /usr/share/duktape/duktape.c -lm"
+    assert work.run(f"{build} -fprofile-generate=raw; ./a.out; {build} -fprofile-use=raw {flags}; ./a.out").stderr == ""
+    planned = re.findall(r"(?ms)^(\S+) in \S+\n\n +block[^\n]*\n(.*?)\n\n", work.out("edgewise explain '*' a.out"))
+    maps = work.out(f"{llvm('llvm-readobj')} --bb-addr-map a.out").split("Function {")[1:]
+    real = {re.search(r"Name: (\S+)", text)[1]: set(re.findall(r"\bID: (\d+)", text)) for text in maps}
+    assert len(planned) > 20
+    assert [name for name, rows in planned if set(re.findall(r"(?m)^ *(\d+)", rows)) != real[name]] == []
 
 
 def test_a_raw_directory_gives_the_same_code(work):
