@@ -33,7 +33,7 @@ def _edit_function(lines: list[str], function: dict[str, Any]) -> bool:
     if not name or name[0] not in heading or "constexpr" in heading or brace is None or CHECK in lines[brace]:
         return False
     lines[brace] = lines[brace].replace("{", "{ " + CHECK, 1)
-    blocks = sorted(function["blocks"], key=lambda block: -block["count"])
+    blocks = sorted(function["blocks"], key=lambda block: -int(block["count"]))
     for index in (block["line"] - 1 for block in blocks if brace + 1 < block["line"] <= len(lines)):
         if _starts_statement(lines, index):
             lines[index] = CHECK + lines[index]

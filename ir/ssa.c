@@ -162,6 +162,7 @@ static void remove_redundant_phis(struct repair *r)
 static ew_values list_instructions(struct ew_arena *arena, LLVMBasicBlockRef block)
 {
     ew_values list = {0};
+    EW_RESERVE(arena, list, 1); /* there is a terminator at least */
     EW_EACH_INSTRUCTION (instruction, block)
         EW_PUSH(arena, list, instruction);
     return list;
