@@ -9,10 +9,10 @@ LDADD = libedgewise.a -ldeflate -lz -lelf -liberty -lmd -lutf8proc -lm -lpthread
 noinst_LIBRARIES = libedgewise.a
 libedgewise_a_SOURCES = \
     base/arena.c base/arena.h base/bytes.h base/demangle.c base/demangle.h base/error.c \
-    base/error.h base/file.c base/file.h base/hash.h base/lines.c base/lines.h base/map.c \
-    base/map.h base/parallel.c base/parallel.h base/path.c base/path.h base/process.c \
-    base/process.h base/settings.c base/settings.h base/suggest.c base/suggest.h base/text.c \
-    base/text.h base/varint.h \
+    base/error.h base/file.c base/file.h base/hash.h base/heap.c base/heap.h base/lines.c \
+    base/lines.h base/map.c base/map.h base/parallel.c base/parallel.h base/path.c base/path.h \
+    base/process.c base/process.h base/settings.c base/settings.h base/suggest.c base/suggest.h \
+    base/text.c base/text.h base/varint.h \
     cfg/balance.c cfg/balance.h cfg/counters.c cfg/counters.h cfg/cycles.c cfg/cycles.h \
     cfg/dominators.c cfg/dominators.h cfg/flow.c cfg/flow.h cfg/frequency.c cfg/frequency.h \
     cfg/graph.c cfg/graph.h cfg/infer.c cfg/infer.h cfg/probability.c cfg/probability.h \

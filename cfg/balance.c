@@ -1,13 +1,10 @@
 #include "cfg/balance.h"
 
+#include "base/heap.h"
+
 /* A step takes an arc forwards, adding flow, or backwards. It is 2 * arc + backwards. */
 struct step {
     int64_t price, room;
-};
-
-struct waiting {
-    int64_t distance;
-    uint32_t node, serial;
 };
 
 struct balancer {
@@ -18,7 +15,7 @@ struct balancer {
     int64_t *excess, *potential, *distance;
     uint32_t *came_by, *seen_in, search, serial;
     ew_ids settled;
-    EW_VECTOR(struct waiting) heap;
+    ew_heap heap; /* of distances, serial numbers and nodes */
 };
 
 static struct step step_at(const struct balancer *b, uint32_t code)
@@ -38,36 +35,13 @@ static uint32_t start_of(const struct balancer *b, uint32_t code)
 }
 
 /* Ties go to the earlier, so that a search spreads evenly where steps are free. */
-static bool precedes(struct waiting a, struct waiting b)
-{
-    return a.distance != b.distance ? a.distance < b.distance : a.serial < b.serial;
-}
-
 static void push(struct balancer *b, uint32_t node, int64_t distance, uint32_t code)
 {
-    struct waiting item = {distance, node, b->serial++};
+
     b->seen_in[node] = b->search;
     b->distance[node] = distance;
     b->came_by[node] = code;
-    EW_PUSH(b->arena, b->heap, item);
-    size_t at = b->heap.count - 1;
-    for (; at > 0 && precedes(item, b->heap.at[(at - 1) / 2]); at = (at - 1) / 2)
-        b->heap.at[at] = b->heap.at[(at - 1) / 2];
-    b->heap.at[at] = item;
-}
-
-static struct waiting pop(struct balancer *b)
-{
-    struct waiting *heap = b->heap.at, first = heap[0], last = heap[--b->heap.count];
-    size_t at = 0;
-    for (size_t child; (child = 2 * at + 1) < b->heap.count; at = child) {
-        child += child + 1 < b->heap.count && precedes(heap[child + 1], heap[child]);
-        if (!precedes(heap[child], last))
-            break;
-        heap[at] = heap[child];
-    }
-    heap[at] = last;
-    return first;
+    ew_heap_push(b->arena, &b->heap, (struct ew_heap_item){(double)distance, b->serial++, node});
 }
 
 static void relax(struct balancer *b, uint32_t code)
@@ -87,15 +61,16 @@ static uint32_t nearest_in_need(struct balancer *b, uint32_t source)
     b->heap.count = b->settled.count = 0;
     push(b, source, 0, EW_NONE);
     for (;;) {
-        struct waiting next = pop(b);
-        if (next.distance > b->distance[next.node])
+        struct ew_heap_item next = ew_heap_pop(&b->heap);
+        uint32_t node = next.value;
+        if (next.key > (double)b->distance[node])
             continue;
-        if (b->excess[next.node] < 0)
-            return next.node;
-        EW_PUSH(b->arena, b->settled, next.node);
-        EW_EACH_OUT (arc, b->network, next.node)
+        if (b->excess[node] < 0)
+            return node;
+        EW_PUSH(b->arena, b->settled, node);
+        EW_EACH_OUT (arc, b->network, node)
             relax(b, 2 * arc);
-        EW_EACH_IN (arc, b->network, next.node)
+        EW_EACH_IN (arc, b->network, node)
             relax(b, 2 * arc + 1);
     }
 }

@@ -1,5 +1,6 @@
 #include "opt/exttsp.h"
 
+#include "base/heap.h"
 #include "base/map.h"
 
 /* The paper's weights and distances, found by tuning on large programs. A fall-through that
@@ -70,11 +71,6 @@ struct link {
     uint32_t version; /* EW_NONE once dead */
 };
 
-struct offer {
-    double gain;
-    uint32_t link, version;
-};
-
 struct placer {
     struct ew_arena arena;
     const struct ew_machine_function *function;
@@ -83,36 +79,8 @@ struct placer {
     uint64_t *offset;     /* by block, within its chain */
     EW_VECTOR(struct link) links;
     struct ew_map link_between;
-    EW_VECTOR(struct offer) heap;
+    ew_heap heap; /* of offers: a gain negated, a link and its version */
 };
-
-static bool is_better(struct offer a, struct offer b)
-{
-    return a.gain != b.gain ? a.gain > b.gain : a.link < b.link;
-}
-
-static void push_offer(struct placer *p, struct offer offer)
-{
-    size_t at = p->heap.count;
-    EW_PUSH(&p->arena, p->heap, offer);
-    for (; at > 0 && is_better(offer, p->heap.at[(at - 1) / 2]); at = (at - 1) / 2)
-        p->heap.at[at] = p->heap.at[(at - 1) / 2];
-    p->heap.at[at] = offer;
-}
-
-static struct offer pop_offer(struct placer *p)
-{
-    struct offer *heap = p->heap.at, top = heap[0], last = heap[--p->heap.count];
-    size_t at = 0;
-    for (size_t child; (child = 2 * at + 1) < p->heap.count; at = child) {
-        child += child + 1 < p->heap.count && is_better(heap[child + 1], heap[child]);
-        if (!is_better(heap[child], last))
-            break;
-        heap[at] = heap[child];
-    }
-    heap[at] = last;
-    return top;
-}
 
 /* Where each piece starts after a merger, less where it starts in its own chain. */
 struct shifts {
@@ -213,7 +181,8 @@ static void renew_offer(struct placer *p, uint32_t id)
     try_mergers(p, link, link->ends[0], link->ends[1]);
     try_mergers(p, link, link->ends[1], link->ends[0]);
     if (link->best.gain > 0)
-        push_offer(p, (struct offer){link->best.gain, id, link->version});
+        ew_heap_push(&p->arena, &p->heap,
+                     (struct ew_heap_item){-link->best.gain, id, link->version});
 }
 
 static void file_edge(struct placer *p, uint32_t e)
@@ -325,9 +294,9 @@ void ew_exttsp_place(const struct ew_machine_function *function, uint32_t *order
     for (uint32_t id = 0; id < p.links.count; id++)
         renew_offer(&p, id);
     while (p.heap.count > 0) {
-        struct offer offer = pop_offer(&p);
-        if (p.links.at[offer.link].version == offer.version)
-            merge(&p, p.links.at[offer.link].best);
+        struct ew_heap_item offer = ew_heap_pop(&p.heap);
+        if (p.links.at[offer.id].version == offer.value)
+            merge(&p, p.links.at[offer.id].best);
     }
     write_order(&p, order);
     ew_arena_free(&p.arena);

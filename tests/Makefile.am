@@ -51,4 +51,5 @@ check-local: all $(check_PROGRAMS) $(check_DATA)
 	EDGEWISE_BUILD=. PYTHONDONTWRITEBYTECODE=1 $(PYTEST) -q -p no:cacheprovider $(PYTEST_FLAGS) \
 	    $(srcdir)/tests/e2e
 
-EXTRA_DIST += tests/e2e tests/faults tests/fuzz tests/golden tests/oracle tests/programs
+EXTRA_DIST += tests/e2e tests/faults tests/golden tests/programs tests/oracle/csmith.py \
+    tests/oracle/naive.py tests/oracle/naive_runtime.c $(wildcard $(srcdir)/tests/fuzz/*.[ch])
