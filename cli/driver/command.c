@@ -114,7 +114,7 @@ static void note_input(struct parser *p, const char *path)
     bool is_header = p->language && strcmp(p->language, "none") != 0
                          ? ew_ends_with(p->language, "-header")
                          : suffix && is_listed(" .h .H .hh .hpp .hxx ", suffix);
-    p->is_probe |= ew_starts_with(path, "conftest.");
+    p->is_probe |= ew_starts_with(path, "conftest.") && access("confdefs.h", F_OK) == 0;
     p->command->has_input = true;
     p->has_linker_input |= !is_header;
 }
@@ -175,8 +175,8 @@ static int settle_mode(struct parser *p, struct ew_error *error)
                      : p->trains ? EW_MODE_TRAIN
                      : p->uses   ? EW_MODE_USE
                                  : EW_MODE_NONE;
-    if (p->is_probe &&
-        !p->uses) /* it is no part of the project, and is gone by the time of the report */
+    /* A probe is no part of the project, and is gone by the time of the report. */
+    if (p->is_probe && !p->uses)
         settings->mode = EW_MODE_NONE;
     command->wants_runtime |= p->covers || p->trains;
     command->has_our_flags |= command->wants_runtime || p->uses;

@@ -65,6 +65,11 @@ def test_autotools_with_libtool(project, linking):
     assert "100.00% exact" in done.stdout and "trying without" not in done.stderr
 
 
+def test_a_projects_own_conftest_is_counted(project):
+    project.run("mv sign.c conftest.c; edgewise-cc --coverage main.c conftest.c; ./a.out")
+    assert project.count("conftest.c", "other") == 1000
+
+
 @pytest.mark.parametrize("generator", ["Ninja", "Unix Makefiles"])
 def test_cmake(project, generator):
     project.write("CMakeLists.txt", """cmake_minimum_required(VERSION 3.20)
