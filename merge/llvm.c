@@ -26,10 +26,8 @@ static int add_one(void *context, struct ew_task task)
         trial.profile->first_path = NULL;
         trial.profile->flags = trial.weight = 0;
         status = ew_llvm_read(&trial);
-        if (status != 0) {
-            ew_arena_free(&trial.profile->arena);
-            *trial.profile = (struct ew_llvm_profile){0};
-        }
+        if (status != 0)
+            ew_llvm_free(trial.profile);
     }
     input.profile = &m->sums[task.worker];
     /* What fails now is no damage, but a clash with another input. */
@@ -56,7 +54,7 @@ int ew_merge_llvm(struct ew_merge_job *job, struct ew_error *error)
     for (int worker = 1; worker < EW_MOST_WORKERS; worker++) {
         if (ew_llvm_absorb(&m->sums[0], &m->sums[worker], error) != 0)
             return -1;
-        ew_arena_free(&m->sums[worker].arena);
+        ew_llvm_free(&m->sums[worker]);
     }
     ew_llvm_finish(&m->sums[0], job->request->sparse);
     struct ew_writer out = {.arena = job->arena};

@@ -41,11 +41,10 @@ void ew_llvm_write_text(struct ew_writer *out, const struct ew_llvm_profile *pro
 /* The site counts of the block that `in` is at. Leaves `in` alone. */
 bool ew_llvm_peek_sites(struct ew_reader in, struct ew_llvm_shape *shape);
 
-/* Adds the block to a record of that shape. `targets`, unless NULL, maps addresses to indexes of
- * `target_hashes`. */
+/* Adds the block to a record of that shape. Call targets are addresses in `program`, unless that is
+ * NULL. */
 void ew_llvm_add_values(const struct ew_llvm_input *input, struct ew_reader *in,
-                        struct ew_llvm_record *record, const struct ew_map *targets,
-                        const uint64_t *target_hashes);
+                        struct ew_llvm_record *record, const struct ew_llvm_program *program);
 
 void ew_llvm_put_values(struct ew_writer *out, const struct ew_llvm_record *record);
 

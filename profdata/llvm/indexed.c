@@ -23,7 +23,7 @@ static int read_record(const struct ew_llvm_input *input, struct ew_reader *in, 
         ew_llvm_add_count(&record->counters[c], ew_get_u64(&counters), input->weight);
     for (uint32_t b = 0; input->weight > 0 && b < shape.bitmap_bytes; b++)
         record->bitmap[b] |= (uint8_t)ew_get_u64(&bitmap);
-    ew_llvm_add_values(input, in, record, NULL, NULL);
+    ew_llvm_add_values(input, in, record, NULL);
     return in->failed ? ew_llvm_fail(input, "a function's record is malformed") : 0;
 }
 

@@ -77,6 +77,13 @@ struct ew_llvm_record *ew_llvm_intern(struct ew_llvm_profile *profile, const cha
     return record;
 }
 
+void ew_llvm_free(struct ew_llvm_profile *profile)
+{
+    ew_arena_free(&profile->arena);
+    ew_arena_free(&profile->program.arena);
+    *profile = (struct ew_llvm_profile){0};
+}
+
 int ew_llvm_absorb(struct ew_llvm_profile *into, const struct ew_llvm_profile *from,
                    struct ew_error *error)
 {

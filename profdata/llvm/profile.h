@@ -34,12 +34,26 @@ struct ew_llvm_record {
     ew_histogram *sites[EW_LLVM_VALUE_KINDS]; /* a call target is the hash of a name */
 };
 
+/* The functions of the latest raw profile, in its order. The next is mostly of the same program,
+ * loaded at another address. */
+struct ew_llvm_program {
+    struct ew_arena arena;
+    size_t count;
+    struct ew_llvm_function {
+        uint64_t name_hash, offset;    /* from `base`; all ones if it has no address */
+        struct ew_llvm_record *record; /* or NULL */
+    } *functions;
+    struct ew_map by_offset;
+    uint64_t base;
+};
+
 struct ew_llvm_profile {
     struct ew_arena arena;
     uint64_t flags;
     const char *first_path; /* of the input that set the flags */
     EW_VECTOR(struct ew_llvm_record *) records;
     struct ew_map by_key;
+    struct ew_llvm_program program;
 };
 
 /* The first half of the name's MD5. */
@@ -62,6 +76,8 @@ static inline void ew_llvm_add_count(uint64_t *into, uint64_t count, uint64_t we
     *into =
         EW_MIN(ew_add_saturating(*into, ew_multiply_saturating(count, weight)), EW_LLVM_MOST_COUNT);
 }
+
+void ew_llvm_free(struct ew_llvm_profile *profile);
 
 int ew_llvm_absorb(struct ew_llvm_profile *into, const struct ew_llvm_profile *from,
                    struct ew_error *error);

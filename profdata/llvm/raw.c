@@ -23,8 +23,6 @@ struct sections {
     /* Unpacked only when a function is new to the profile. */
     ew_strings names;
     struct ew_map name_of_hash;
-    struct ew_map targets;
-    uint64_t *target_hashes;
 };
 
 static bool unpack_names(struct ew_arena *scratch, struct sections *s)
@@ -93,16 +91,63 @@ static bool holds(struct ew_bytes section, uint64_t offset, uint64_t size_bytes)
     return size_bytes == 0 || (offset <= section.size && size_bytes <= section.size - offset);
 }
 
-static const char *find_name(const struct ew_llvm_input *input, struct sections *s,
-                             const struct record *raw)
+/* NULL on failure. */
+static struct ew_llvm_record *find_record(const struct ew_llvm_input *input, struct sections *s,
+                                          const struct record *raw, struct ew_llvm_shape shape)
 {
     const struct ew_llvm_record *known = ew_llvm_find(input->profile, raw->name_hash, raw->hash);
-    if (known)
-        return known->name;
-    if (s->names.count == 0 && !unpack_names(input->scratch, s))
-        return NULL;
-    uint32_t index = ew_map_get(&s->name_of_hash, raw->name_hash);
-    return index < s->names.count ? s->names.at[index] : NULL;
+    uint32_t index = EW_NONE;
+    if (!known && (s->names.count > 0 || unpack_names(input->scratch, s)))
+        index = ew_map_get(&s->name_of_hash, raw->name_hash);
+    if (known || index < s->names.count)
+        return ew_llvm_intern(input->profile, known ? known->name : s->names.at[index],
+                              raw->name_hash, raw->hash, shape, input->path, input->error);
+    (void)ew_llvm_fail(input, "a function's name is missing");
+    return NULL;
+}
+
+static uint64_t offset_of(const struct ew_llvm_program *program, const struct record *raw)
+{
+    return raw->address ? raw->address - program->base : UINT64_MAX;
+}
+
+/* Keeps what is known of the program if this is the same one. */
+static void recognize_program(struct ew_llvm_program *program, const struct sections *s)
+{
+    size_t count = s->header.record_count;
+    bool is_same = program->count == count;
+    program->base = 0;
+    for (size_t i = 0; i < count && (is_same || !program->base); i++) {
+        struct record raw = record_at(s, i);
+        program->base = program->base ? program->base : raw.address;
+        is_same = is_same && program->functions[i].name_hash == raw.name_hash &&
+                  program->functions[i].offset == offset_of(program, &raw);
+    }
+    if (is_same)
+        return;
+    ew_arena_clear(&program->arena);
+    program->count = count;
+    program->functions = EW_NEW(&program->arena, struct ew_llvm_function, count);
+    program->by_offset = (struct ew_map){0};
+    for (uint32_t i = 0; i < count; i++) {
+        struct record raw = record_at(s, i);
+        program->functions[i] =
+            (struct ew_llvm_function){raw.name_hash, offset_of(program, &raw), NULL};
+        if (raw.address)
+            *ew_map_slot(&program->arena, &program->by_offset, offset_of(program, &raw)) = i;
+    }
+}
+
+/* Most functions never ran. */
+static void add_counters(uint64_t *into, const uint8_t *counters, uint32_t count, uint64_t weight)
+{
+    uint64_t any = 0, value;
+    for (uint32_t c = 0; c < count; c++)
+        any |= *(uint64_t *)memcpy(&value, counters + c * sizeof value, sizeof value);
+    for (uint32_t c = 0; any && c < count; c++)
+        ew_llvm_add_count(&into[c],
+                          *(uint64_t *)memcpy(&value, counters + c * sizeof value, sizeof value),
+                          weight);
 }
 
 /* `values` is what follows the sections. `*claimed` sums the records' counters and sites. */
@@ -119,23 +164,17 @@ static int add_record(const struct ew_llvm_input *input, struct sections *s, siz
     if (raw.counters == 0 || !holds(s->counters, counters_at, raw.counters * sizeof(uint64_t)) ||
         !holds(s->bitmap, bitmap_at, raw.bitmap_bytes) || *claimed > 4 * input->file.size)
         return ew_llvm_fail(input, "a function's counters are out of bounds");
-    const char *name = find_name(input, s, &raw);
-    if (!name)
-        return ew_llvm_fail(input, "a function's name is missing");
-    struct ew_llvm_record *record = ew_llvm_intern(input->profile, name, raw.name_hash, raw.hash,
-                                                   shape, input->path, input->error);
+    struct ew_llvm_program *program = &input->profile->program;
+    struct ew_llvm_record *record = program->functions[index].record;
+    if (!record || record->hash != raw.hash || memcmp(&record->shape, &shape, sizeof shape) != 0)
+        record = program->functions[index].record = find_record(input, s, &raw, shape);
     if (!record)
         return -1;
-    for (uint32_t c = 0; input->weight > 0 && c < raw.counters; c++) {
-        uint64_t count;
-        memcpy(&count, s->counters.data + counters_at + c * sizeof count, sizeof count);
-        if (count)
-            ew_llvm_add_count(&record->counters[c], count, input->weight);
-    }
+    add_counters(record->counters, s->counters.data + counters_at, raw.counters, input->weight);
     for (uint32_t b = 0; input->weight > 0 && b < raw.bitmap_bytes; b++)
         record->bitmap[b] |= s->bitmap.data[bitmap_at + b];
     if (sites > 0)
-        ew_llvm_add_values(input, values, record, &s->targets, s->target_hashes);
+        ew_llvm_add_values(input, values, record, program);
     return values->failed ? ew_llvm_fail(input, "its value data is cut short or malformed") : 0;
 }
 
@@ -146,13 +185,7 @@ int ew_llvm_read_raw(const struct ew_llvm_input *input)
         struct sections s = {0};
         if (read_sections(input, &in, &s) != 0)
             return -1;
-        s.target_hashes = EW_NEW(input->scratch, uint64_t, s.header.record_count);
-        for (uint32_t i = 0; input->weight > 0 && i < s.header.record_count; i++) {
-            struct record record = record_at(&s, i);
-            s.target_hashes[i] = record.name_hash;
-            if (record.address)
-                *ew_map_slot(input->scratch, &s.targets, record.address) = i;
-        }
+        recognize_program(&input->profile->program, &s);
         for (size_t i = 0; i < s.header.record_count; i++)
             if (add_record(input, &s, i, &in, &claimed) != 0)
                 return -1;

@@ -66,8 +66,7 @@ bool ew_llvm_peek_sites(struct ew_reader in, struct ew_llvm_shape *shape)
 }
 
 void ew_llvm_add_values(const struct ew_llvm_input *input, struct ew_reader *in,
-                        struct ew_llvm_record *record, const struct ew_map *targets,
-                        const uint64_t *target_hashes)
+                        struct ew_llvm_record *record, const struct ew_llvm_program *program)
 {
     uint32_t kinds;
     struct ew_reader block = open_block(in, &kinds);
@@ -80,9 +79,9 @@ void ew_llvm_add_values(const struct ew_llvm_input *input, struct ew_reader *in,
             for (int left = kind.lengths.data[s]; left > 0; left--) {
                 struct ew_bar value = {0};
                 ew_get_into(&kind.pairs, &value, sizeof value);
-                if (targets && kind.number == EW_LLVM_CALL_TARGETS) {
-                    uint32_t target = ew_map_get(targets, value.value);
-                    value.value = target == EW_NONE ? 0 : target_hashes[target];
+                if (program && kind.number == EW_LLVM_CALL_TARGETS) {
+                    uint32_t target = ew_map_get(&program->by_offset, value.value - program->base);
+                    value.value = target == EW_NONE ? 0 : program->functions[target].name_hash;
                 }
                 ew_histogram_add(&input->profile->arena, &record->sites[kind.number][s], value,
                                  input->weight);

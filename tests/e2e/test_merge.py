@@ -46,6 +46,16 @@ def test_llvm_profiles_merge_as_llvm_profdata_does(work, flags, use):
     assert code[0] == code[1]
 
 
+@needs_llvm
+def test_raw_profiles_of_several_programs_and_load_addresses_keep_their_targets(work):
+    work.copy("machine.c")
+    work.write("other.c", "int first(void) { return 1; } int (*volatile keep)(void) = first; int main(void) { return !keep(); }")
+    work.run(f"""cc="{llvm('clang')} -O2 -fprofile-generate"; $cc machine.c -o a; $cc machine.c -falign-functions=64 -o b; $cc other.c -o c
+        n=0; for program in a a b c a b b; do LLVM_PROFILE_FILE=raw/$((++n)).profraw ./$program; done
+        {llvm('llvm-profdata')} merge raw -o theirs; edgewise merge -j1 raw -o ours""")
+    assert dump(work, "ours") == dump(work, "theirs") and "by_switch:" in dump(work, "ours")
+
+
 def gcda_numbers(work, path):
     """Each counter record of gcov-dump, with value lists in a canonical order."""
     records = []

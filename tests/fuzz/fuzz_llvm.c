@@ -19,7 +19,7 @@ int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size_bytes)
         ew_llvm_write_indexed(&indexed, &profile);
         assert(reads(&again, ew_written(&indexed)));
     }
-    ew_arena_free(&profile.arena);
-    ew_arena_free(&again.arena);
+    ew_llvm_free(&profile);
+    ew_llvm_free(&again);
     return 0;
 }
