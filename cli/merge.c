@@ -107,17 +107,21 @@ static int read_list(struct options *options, const char *path, struct ew_error 
     struct ew_bytes text;
     if (ew_file_read(options->arena, path, &text, error) != 0)
         return -1;
-    ew_lines lines = ew_split_lines(options->arena, text);
+    struct ew_arena scratch = {0};
+    ew_lines lines = ew_split_lines(&scratch, text);
+    EW_RESERVE(options->arena, options->request.inputs, lines.count);
     EW_EACH (line, lines) {
         while (line->size > 0 && isblank(line->data[line->size - 1]))
             line->size--;
-        const char *entry = ew_copy(options->arena, line->data, line->size);
+        char *entry = (char *)line->data; /* a list can be long, so the text itself is cut up */
+        entry[line->size] = '\0';
         entry += strspn(entry, " \t");
         struct ew_weighted_path input = {entry, 1};
         parse_weighted(entry, &input);
         if (*entry && *entry != '#')
             EW_PUSH(options->arena, options->request.inputs, input);
     }
+    ew_arena_free(&scratch);
     return 0;
 }
 

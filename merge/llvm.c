@@ -4,9 +4,14 @@
 #include "merge/kinds.h"
 #include "profdata/llvm/formats.h"
 
+struct file {
+    const struct ew_merge_input *input;
+    const char *path;
+};
+
 struct llvm_merge {
     struct ew_merge_job *job;
-    EW_VECTOR(struct ew_llvm_input) files;
+    EW_VECTOR(struct file) files;
     struct ew_llvm_profile sums[EW_MOST_WORKERS];
     struct ew_llvm_profile trials[EW_MOST_WORKERS];
 };
@@ -14,9 +19,9 @@ struct llvm_merge {
 static int add_one(void *context, struct ew_task task)
 {
     struct llvm_merge *m = context;
-    struct ew_llvm_input input = m->files.at[task.index];
-    input.scratch = task.scratch;
-    input.error = task.error;
+    struct file file = m->files.at[task.index];
+    struct ew_llvm_input input = {NULL,      task.scratch, file.input->piped, file.input->weight,
+                                  file.path, task.error};
     bool mapped = !input.file.data;
     int status = mapped ? ew_file_map(input.path, &input.file, task.error) : 0;
     mapped &= status == 0;
@@ -43,11 +48,10 @@ int ew_merge_llvm(struct ew_merge_job *job, struct ew_error *error)
 {
     struct llvm_merge *m = EW_NEW(job->arena, struct llvm_merge, 1);
     m->job = job;
+    EW_RESERVE(job->arena, m->files, job->inputs.count);
     EW_EACH (input, job->inputs)
         EW_EACH (file, input->files)
-            EW_PUSH(job->arena, m->files,
-                    (struct ew_llvm_input){
-                        .file = input->piped, .weight = input->weight, .path = *file});
+            EW_PUSH(job->arena, m->files, (struct file){input, *file});
     if (ew_parallel("merging", m->files.count, add_one, m, error) != 0 ||
         ew_merge_check_any(job, error) != 0)
         return -1;

@@ -106,27 +106,28 @@ static int list_directory(struct sorter *s, struct ew_merge_input *input, struct
                               input->path);
 }
 
-static int add_input(struct sorter *s, struct ew_weighted_path named, struct ew_error *error)
+static int add_input(struct sorter *s, struct ew_weighted_path *named, struct ew_error *error)
 {
     struct ew_arena *arena = s->job->arena;
-    struct ew_merge_input input = {.path = named.path, .weight = named.weight};
+    struct ew_merge_input input = {.path = named->path, .weight = named->weight};
     struct stat status = {0};
-    if (strcmp(named.path, "-") != 0 && stat(named.path, &status) != 0)
+    if (strcmp(named->path, "-") != 0 && stat(named->path, &status) != 0)
         return ew_fail(error,
                        "%s: cannot read the profile: %s; check the path, and that the instrumented "
                        "program has run",
-                       named.path, strerror(errno));
+                       named->path, strerror(errno));
     input.is_directory = S_ISDIR(status.st_mode);
     if (input.is_directory) {
         if (list_directory(s, &input, error) != 0)
             return -1;
     } else {
-        if (!S_ISREG(status.st_mode) && ew_file_read(arena, named.path, &input.piped, error) != 0)
+        if (!S_ISREG(status.st_mode) && ew_file_read(arena, named->path, &input.piped, error) != 0)
             return -1;
-        if (take_kind(s, input.piped.data ? kind_of_content(input.piped) : kind_of_file(named.path),
-                      named.path, error) != 0)
+        if (take_kind(s,
+                      input.piped.data ? kind_of_content(input.piped) : kind_of_file(named->path),
+                      named->path, error) != 0)
             return -1;
-        EW_PUSH(arena, input.files, named.path);
+        input.files = (ew_strings){.at = &named->path, .count = 1};
     }
     EW_PUSH(arena, s->job->inputs, input);
     return 0;
@@ -136,8 +137,9 @@ int ew_merge(struct ew_arena *arena, const struct ew_merge_request *request, str
 {
     struct ew_merge_job job = {.arena = arena, .request = request};
     struct sorter sorter = {&job, ew_path_real(arena, request->output), NULL, UNKNOWN};
+    EW_RESERVE(arena, job.inputs, request->inputs.count);
     EW_EACH (input, request->inputs)
-        if (add_input(&sorter, *input, error) != 0)
+        if (add_input(&sorter, input, error) != 0)
             return -1;
     if (request->text && sorter.kind != LLVM)
         return ew_fail(error, "only LLVM profiles have a text form; for ours, use 'edgewise show'");

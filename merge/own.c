@@ -24,6 +24,7 @@ int ew_merge_own(struct ew_merge_job *job, struct ew_error *error)
     struct own_merge *m = EW_NEW(job->arena, struct own_merge, 1);
     m->job = job;
     m->inputs.arena = job->arena;
+    EW_RESERVE(job->arena, m->inputs.list, job->inputs.count);
     EW_EACH (input, job->inputs) {
         size_t first = m->inputs.list.count;
         if (input->is_directory || input->piped.data)

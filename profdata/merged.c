@@ -1,6 +1,7 @@
 #include "profdata/merged.h"
 
 #include "base/file.h"
+#include "base/parallel.h"
 
 /* Of descriptions: enough for the packer to find the repeats between functions, few enough to
  * unpack in a fraction of a millisecond. */
@@ -64,37 +65,74 @@ static uint64_t write_directory(struct ew_writer *out, ew_directory directory)
     return ew_frame_write(out, EW_FRAME_DIRECTORY, ew_written(&plain)).checksum;
 }
 
+struct piece {
+    const struct ew_record *records;
+    size_t count;
+    struct ew_bytes frames;
+    uint64_t checksums[2];
+};
+
+struct packing {
+    EW_VECTOR(struct piece) pieces;
+    struct ew_arena arenas[EW_MOST_WORKERS];
+};
+
+static int pack_piece(void *context, struct ew_task task)
+{
+    struct packing *packing = context;
+    struct piece *piece = &packing->pieces.at[task.index];
+    struct ew_writer frames = {.arena = task.scratch};
+    ew_chunk_write(&frames, piece->records, piece->count, piece->checksums);
+    piece->frames = (struct ew_bytes){
+        (const uint8_t *)ew_copy(&packing->arenas[task.worker], frames.at, frames.count),
+        frames.count};
+    return 0;
+}
+
+static void cut_into_pieces(struct ew_arena *arena, ew_records records, struct packing *packing,
+                            ew_directory *directory)
+{
+    for (size_t i = 0, first = 0, bytes = 0; i < records.count; i++) {
+        list_clues(arena, directory, &records.at[i], (uint32_t)packing->pieces.count);
+        bytes += records.at[i].description.size;
+        if (bytes < CHUNK_BYTES && i + 1 < records.count)
+            continue;
+        EW_PUSH(arena, packing->pieces,
+                (struct piece){.records = records.at + first, .count = i + 1 - first});
+        first = i + 1;
+        bytes = 0;
+    }
+}
+
 struct ew_bytes ew_merged_encode(struct ew_arena *arena, struct ew_profile *profile)
 {
     ew_profile_sort(profile);
-    const struct ew_record *records = profile->records.at;
-    struct ew_writer index = {.arena = arena}, listing = index, chunks = index, clues = index;
+    struct packing packing = {0};
     ew_directory directory = {0};
-    uint32_t chunk = 0;
-    for (size_t i = 0, first = 0, bytes = 0; i < profile->records.count; i++) {
-        list_clues(arena, &directory, &records[i], chunk);
-        bytes += records[i].description.size;
-        if (bytes < CHUNK_BYTES && i + 1 < profile->records.count)
-            continue;
-        uint64_t checksums[2];
-        ew_chunk_write(&chunks, records + first, i + 1 - first, checksums);
-        ew_put_string(&listing, records[first].key.name);
-        ew_put_string(&listing, records[i].key.name);
-        ew_put_raw(&listing, checksums, sizeof checksums);
-        first = i + 1;
-        bytes = 0;
-        chunk++;
-    }
+    cut_into_pieces(arena, profile->records, &packing, &directory);
+    ew_parallel("writing", packing.pieces.count, pack_piece, &packing, &(struct ew_error){0});
+
+    struct ew_writer index = {.arena = arena}, clues = index;
     struct ew_summary summary = ew_summarize(profile);
+    size_t packed_bytes = 0;
     ew_put_number(&index, profile->runs);
     encode_summary(&index, &summary);
     ew_put_u64(&index, write_directory(&clues, directory));
-    ew_put_raw(&index, listing.at, listing.count);
+    EW_EACH (piece, packing.pieces) {
+        ew_put_string(&index, piece->records[0].key.name);
+        ew_put_string(&index, piece->records[piece->count - 1].key.name);
+        ew_put_raw(&index, piece->checksums, sizeof piece->checksums);
+        packed_bytes += piece->frames.size;
+    }
 
     struct ew_writer file = {.arena = arena};
     ew_frame_write(&file, EW_FRAME_INDEX, ew_written(&index));
+    EW_RESERVE(arena, file, clues.count + packed_bytes);
     ew_put_raw(&file, clues.at, clues.count);
-    ew_put_raw(&file, chunks.at, chunks.count);
+    EW_EACH (piece, packing.pieces)
+        ew_put_raw(&file, piece->frames.data, piece->frames.size);
+    for (int worker = 0; worker < EW_MOST_WORKERS; worker++)
+        ew_arena_free(&packing.arenas[worker]);
     return ew_written(&file);
 }
 

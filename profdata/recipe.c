@@ -44,10 +44,11 @@ struct ew_recipe ew_recipe_decode(struct ew_arena *arena, struct ew_reader *in,
 }
 
 /* Free of branches, which would follow no pattern. No real counter comes near 2^63. */
-void ew_recipe_evaluate(const struct ew_recipe *recipe, uint64_t *values, const uint64_t *later)
+static inline __attribute__((always_inline)) void
+evaluate(const struct ew_recipe *recipe, uint64_t *values, const uint64_t *later, uint32_t moving)
 {
     uint64_t *result = values + recipe->counter_count, sum = 0;
-    const uint32_t moving = later == values ? 0 : recipe->counter_count;
+
     const struct ew_recipe_term *term = recipe->terms.at;
     for (size_t left = recipe->terms.count; left > 0; left--, term++) {
         uint64_t value = values[term->value], sign = -(uint64_t)term->subtracted;
@@ -58,4 +59,12 @@ void ew_recipe_evaluate(const struct ew_recipe *recipe, uint64_t *values, const 
         result += term->ends_step;
         sum &= (uint64_t)term->ends_step - 1;
     }
+}
+
+void ew_recipe_evaluate(const struct ew_recipe *recipe, uint64_t *values, const uint64_t *later)
+{
+    if (later == values)
+        evaluate(recipe, values, later, 0);
+    else
+        evaluate(recipe, values, later, recipe->counter_count);
 }
