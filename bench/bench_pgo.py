@@ -25,6 +25,26 @@ def compare_with_naive(setup: Setup, program: Program) -> naive.Comparison:
     return naive.compare(setup.bin, directory)
 
 
+def compare_compiles(setup: Setup, chosen: list[Program]) -> None:
+    """Each pair is built anew, side by side."""
+    made = []
+    for program in chosen:
+        trained = training.train(setup, program)
+        variants = {f"{f} training again": (f, [*training.COMMON, "-fprofile-generate"]) for f in FAMILIES}
+        variants |= {f"{f} PGO again": training.using(trained, f) for f in FAMILIES}
+        made.append(builds.build_all(setup, program, variants))
+    costs: dict[str, Callable[[Build], float]] = {
+        "compile time": lambda build: build.compile_s,
+        "peak memory": lambda build: build.peak_mb,
+    }
+    rows = {
+        f"{step} build, {what}": [cost(m[f"edgewise {step} again"]) / cost(m[f"clang {step} again"]) for m in made]
+        for step in ("training", "PGO")
+        for what, cost in costs.items()
+    }
+    measure.print_ratios("edgewise over clang", [program.name for program in chosen], rows)
+
+
 def run(setup: Setup) -> None:
     measure.run(["make", "tests/oracle/add-naive-counters"], setup.bin.parent)
     chosen = [get(setup.sources) for get in programs.REAL]
@@ -34,20 +54,7 @@ def run(setup: Setup) -> None:
     times = [builds.time_padded(setup, variants) for variants in made]
     measure.print_ratios(f"run time over {PLAIN}", names, measure.ratios_over(PLAIN, times[:-1]))
     measure.print_table(f"run time over {PLAIN}", ["python"], {name: [f"{ratio:.3f}"] for name, (ratio,) in measure.ratios_over(PLAIN, times[-1:]).items()})
-    made.pop()
-    for program, trained in zip(chosen, made):
-        trained |= builds.build_all(setup, program, {f"{f} PGO": training.using(trained, f) for f in FAMILIES}, keep=True)
-
-    costs: dict[str, Callable[[Build], float]] = {
-        "compile time": lambda build: build.compile_s,
-        "peak memory": lambda build: build.peak_mb,
-    }
-    rows = {
-        f"{step} build, {what}": [cost(m[f"edgewise {step}"]) / cost(m[f"clang {step}"]) for m in made]
-        for step in ("training", "PGO")
-        for what, cost in costs.items()
-    }
-    measure.print_ratios("edgewise over clang", names, rows)
+    compare_compiles(setup, chosen)
 
     results = builds.on_all_cores(partial(compare_with_naive, setup), chosen)
     measure.print_table(

@@ -89,12 +89,30 @@ static void link_to_new_directory(struct ew_text *path)
     ew_text_cut(&target, name);
     ew_text_add(&target, EW_LINKED_PREFIX);
     ew_text_add_number(&target, ew_sys_now_ns() ^ (uint64_t)EW_SYS(SYS_getpid) << 40, 16, 1);
-    if (EW_SYS(SYS_faccessat, AT_FDCWD, path->data, 0) == 0 ||
-        EW_SYS(SYS_mkdirat, AT_FDCWD, target.data, 0777) != 0)
+    if (EW_SYS(SYS_mkdirat, AT_FDCWD, target.data, 0777) != 0)
         return;
     if (EW_SYS(SYS_symlinkat, target.data + name, AT_FDCWD, path->data) !=
         0) /* another was quicker */
         EW_SYS(SYS_unlinkat, AT_FDCWD, target.data, AT_REMOVEDIR);
+}
+
+static bool try_pattern(struct ew_text *path, const char *base, const char *pattern)
+{
+    ew_text_cut(path, 0);
+    start_path(path, base, pattern);
+    add_pattern(path, pattern);
+    return EW_SYS(SYS_faccessat, AT_FDCWD, path->data, 0) == 0;
+}
+
+/* A library may be loaded after the program has left the directory that it started in, for one that
+ * it will delete. The program's own profile shows where that was. */
+static void place_as_clang(struct ew_text *path, const char *pattern)
+{
+    const char *started_in = ew_link_facts.is_library ? variable("PWD=") : NULL;
+    if (try_pattern(path, NULL, pattern) || (started_in && try_pattern(path, started_in, pattern)))
+        return;
+    try_pattern(path, NULL, pattern);
+    link_to_new_directory(path);
 }
 
 void ew_place_find(struct ew_text *directory)
@@ -105,9 +123,7 @@ void ew_place_find(struct ew_text *directory)
     if (!clangs && ew_link_facts.naming == EW_NAMED_AS_BY_CLANG)
         clangs = flagged ? flagged : "default.profraw";
     if (clangs && !ours) {
-        start_path(directory, NULL, clangs);
-        add_pattern(directory, clangs);
-        link_to_new_directory(directory);
+        place_as_clang(directory, clangs);
         return;
     }
     const char *chosen = ours ? ours : flagged ? flagged : "edgewise-profiles";

@@ -116,6 +116,15 @@ def test_a_script_written_for_clang(project, generate, run, raw):
     assert "use --coverage" in project.fails("edgewise-cc -fprofile-instr-generate -fcoverage-mapping -c sign.c")
 
 
+def test_a_library_loaded_in_a_scratch_directory_counts_with_its_program(project):
+    project.write("loader.c", """#include <dlfcn.h>
+        #include <unistd.h>
+        int main(void) { return chdir("scratch") || ((int (*)(int))dlsym(dlopen("../sign.so", RTLD_NOW), "sign"))(0); }""")
+    project.run("""cc="edgewise-cc -fprofile-instr-generate"; $cc -shared -fPIC sign.c -o sign.so; $cc loader.c
+        mkdir scratch; LLVM_PROFILE_FILE=%p.profraw ./a.out; rmdir scratch""")
+    assert project.entries("sign", "*.profraw") == 1
+
+
 def test_ccache(project, prefix, monkeypatch):
     monkeypatch.setenv("CCACHE_DIR", str(project / "cache"))
     monkeypatch.setenv("CCACHE_COMPILERCHECK", "%compiler% --edgewise-identity")
