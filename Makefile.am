@@ -3,12 +3,13 @@ WARNINGS = -Wall -Wextra -Wshadow $(WERROR)
 AM_CPPFLAGS = -I$(srcdir) -D_GNU_SOURCE
 AM_CFLAGS = -std=c11 -fPIC -fvisibility=hidden $(WARNINGS)
 AM_LDFLAGS = -Wl,--as-needed
-LDADD = libedgewise.a -ldeflate -lz -lelf -liberty -lmd -lutf8proc -lm -lpthread
+ARFLAGS = cr
+LDADD = libedgewise.a -ldeflate -lelf -liberty -lmd -lutf8proc -lm -lpthread
 
 # Everything that needs no LLVM.
 noinst_LIBRARIES = libedgewise.a
 libedgewise_a_SOURCES = \
-    base/arena.c base/arena.h base/bytes.h base/demangle.c base/demangle.h base/error.c \
+    base/arena.c base/arena.h base/bytes.h base/clock.h base/demangle.c base/demangle.h base/error.c \
     base/error.h base/file.c base/file.h base/hash.h base/heap.c base/heap.h base/lines.c \
     base/lines.h base/map.c base/map.h base/parallel.c base/parallel.h base/path.c base/path.h \
     base/process.c base/process.h base/settings.c base/settings.h base/suggest.c base/suggest.h \
@@ -30,7 +31,7 @@ libedgewise_a_SOURCES = \
     profdata/gcov/chain.c profdata/gcov/chain.h profdata/gcov/data.c profdata/gcov/data.h \
     profdata/gcov/graph.c profdata/gcov/graph.h profdata/gcov/notes.c profdata/gcov/notes.h \
     profdata/gcov/stream.c profdata/gcov/stream.h profdata/gcov/sum.c profdata/gcov/sum.h \
-    profdata/llvm/formats.h profdata/llvm/indexed.c profdata/llvm/profile.c \
+    profdata/llvm/formats.c profdata/llvm/formats.h profdata/llvm/indexed.c profdata/llvm/profile.c \
     profdata/llvm/profile.h profdata/llvm/raw.c profdata/llvm/text.c profdata/llvm/values.c \
     merge/gcda.c merge/kinds.h merge/llvm.c merge/merge.c merge/merge.h merge/own.c \
     sampled/binary.c sampled/binary.h sampled/estimate.c sampled/estimate.h sampled/perf.c \
@@ -38,7 +39,8 @@ libedgewise_a_SOURCES = \
     coverage/diff.c coverage/diff.h coverage/export.c coverage/export.h coverage/gather.c \
     coverage/gather.h coverage/gcc.c coverage/gcc.h coverage/locate.c coverage/locate.h \
     coverage/markers.c coverage/markers.h coverage/model.c coverage/model.h coverage/names.c \
-    coverage/names.h coverage/own.c coverage/own.h coverage/select.c coverage/select.h \
+    coverage/names.h coverage/namesakes.c coverage/namesakes.h \
+    coverage/own.c coverage/own.h coverage/select.c coverage/select.h \
     coverage/survey.c coverage/survey.h coverage/tally.c coverage/tally.h coverage/tracefile.c \
     coverage/tracefile.h \
     coverage/gcov/json.c coverage/gcov/names.c coverage/gcov/names.h coverage/gcov/print.h \

@@ -1,5 +1,7 @@
 #include "base/file.h"
 
+#include "base/path.h"
+
 #include <errno.h>
 #include <fcntl.h>
 #include <stdlib.h>
@@ -44,6 +46,15 @@ int ew_file_read(struct ew_arena *arena, const char *path, struct ew_bytes *out,
     return 0;
 }
 
+struct ew_bytes ew_file_read_if_regular(struct ew_arena *arena, const char *path)
+{
+    struct ew_bytes content;
+    struct ew_error ignored;
+    return ew_is_regular_file(path) && ew_file_read(arena, path, &content, &ignored) == 0
+               ? content
+               : (struct ew_bytes){0};
+}
+
 int ew_file_map(const char *path, struct ew_bytes *out, struct ew_error *error)
 {
     struct stat status;
@@ -73,9 +84,8 @@ void ew_file_unmap(struct ew_bytes bytes)
 int ew_file_view(struct ew_arena *arena, const char *path, struct ew_bytes *out,
                  struct ew_bytes *mapping, struct ew_error *error)
 {
-    struct stat status;
     *mapping = (struct ew_bytes){0};
-    if (stat(path, &status) != 0 || !S_ISREG(status.st_mode))
+    if (!ew_is_regular_file(path))
         return ew_file_read(arena, path, out, error);
     if (ew_file_map(path, out, error) != 0)
         return -1;

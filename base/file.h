@@ -14,6 +14,9 @@ int ew_file_read(struct ew_arena *arena, const char *path, struct ew_bytes *out,
 /* The same for an open file, of about `size_hint` bytes. False if `errno` has a failure. */
 bool ew_file_read_all(struct ew_arena *arena, int fd, size_t size_hint, struct ew_bytes *out);
 
+/* The content of a regular file, such as a source; `data` is NULL if it cannot be read. */
+struct ew_bytes ew_file_read_if_regular(struct ew_arena *arena, const char *path);
+
 /* Maps a regular file, shared and read-only, so that it shows what others write. */
 int ew_file_map(const char *path, struct ew_bytes *out, struct ew_error *error);
 void ew_file_unmap(struct ew_bytes bytes);

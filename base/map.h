@@ -16,6 +16,20 @@ uint32_t ew_map_get(const struct ew_map *map, uint64_t key);
 /* The place of `key`'s id, holding EW_NONE if the key is new. Valid until the next call. */
 uint32_t *ew_map_slot(struct ew_arena *arena, struct ew_map *map, uint64_t key);
 
+static inline bool ew_map_has(const struct ew_map *map, uint64_t key)
+{
+    return ew_map_get(map, key) != EW_NONE;
+}
+
+/* Uses the map as a set, and returns whether the key is new. */
+static inline bool ew_map_mark(struct ew_arena *arena, struct ew_map *map, uint64_t key)
+{
+    uint32_t *slot = ew_map_slot(arena, map, key);
+    bool is_new = *slot == EW_NONE;
+    *slot = 0;
+    return is_new;
+}
+
 static inline uint64_t ew_pair_key(uint32_t high, uint32_t low)
 {
     return (uint64_t)high << 32 | low;

@@ -1,13 +1,14 @@
 #include "base/parallel.h"
 
+#include "base/clock.h"
+
 #include <pthread.h>
 #include <sched.h>
 #include <stdatomic.h>
 #include <stdio.h>
-#include <time.h>
 #include <unistd.h>
 
-enum { QUIET_MS = 500, REDRAW_MS = 100 };
+static const double QUIET_SECONDS = 0.5, REDRAW_SECONDS = 0.1;
 
 static unsigned worker_limit;
 
@@ -25,23 +26,16 @@ struct pool {
     atomic_uint next_worker;
     pthread_mutex_t lock;
     struct ew_error *error;
-    uint64_t next_draw_ms; /* 0 if there is no terminal */
+    double next_draw_seconds; /* 0 if there is no terminal */
     bool drew;
 };
 
-static uint64_t now_ms(void)
-{
-    struct timespec now;
-    clock_gettime(CLOCK_MONOTONIC, &now);
-    return (uint64_t)now.tv_sec * 1000 + (uint64_t)now.tv_nsec / 1000000;
-}
-
 static void show_progress(struct pool *pool, size_t done)
 {
-    if (pool->next_draw_ms == 0 || now_ms() < pool->next_draw_ms)
+    if (pool->next_draw_seconds == 0 || ew_now_seconds() < pool->next_draw_seconds)
         return;
     fprintf(stderr, "\033[K%s %zu/%zu\r", pool->doing, done, pool->count);
-    pool->next_draw_ms = now_ms() + REDRAW_MS;
+    pool->next_draw_seconds = ew_now_seconds() + REDRAW_SECONDS;
     pool->drew = true;
 }
 
@@ -88,7 +82,8 @@ int ew_parallel(const char *doing, size_t count, ew_task_function *run, void *co
                         .first_failed = count,
                         .lock = PTHREAD_MUTEX_INITIALIZER,
                         .error = error,
-                        .next_draw_ms = isatty(STDERR_FILENO) ? now_ms() + QUIET_MS : 0};
+                        .next_draw_seconds =
+                            isatty(STDERR_FILENO) ? ew_now_seconds() + QUIET_SECONDS : 0};
     pthread_t helpers[EW_MOST_WORKERS];
     size_t started = 0, wanted = count_workers(count);
     while (started + 1 < wanted && pthread_create(&helpers[started], NULL, work, &pool) == 0)

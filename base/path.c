@@ -5,6 +5,7 @@
 #include <limits.h>
 #include <stdlib.h>
 #include <string.h>
+#include <sys/stat.h>
 #include <unistd.h>
 
 bool ew_starts_with(const char *text, const char *prefix)
@@ -85,6 +86,18 @@ unsigned ew_path_shared_tail(const char *a, const char *b)
         shared += (i == 0 || a[i - 1] == '/') && (j == 0 || b[j - 1] == '/');
     }
     return shared;
+}
+
+bool ew_is_regular_file(const char *path)
+{
+    struct stat status;
+    return stat(path, &status) == 0 && S_ISREG(status.st_mode);
+}
+
+bool ew_is_directory(const char *path)
+{
+    struct stat status;
+    return stat(path, &status) == 0 && S_ISDIR(status.st_mode);
 }
 
 static bool is_version_control(const char *name)

@@ -25,6 +25,10 @@ const char *ew_path_within(const char *directory, const char *path);
 /* How many trailing components two paths share. */
 unsigned ew_path_shared_tail(const char *a, const char *b);
 
+/* Both follow links. */
+bool ew_is_regular_file(const char *path);
+bool ew_is_directory(const char *path);
+
 /* Starts the name of a directory that counts only while a link leads to it. */
 #define EW_LINKED_PREFIX ".edgewise-"
 

@@ -14,7 +14,7 @@ struct ew_graph_counts {
     uint64_t *block, *edge;
 };
 
-/* By block and by edge. Where both prices are 0, nothing is known.  Prices are below 2^20. */
+/* By block and by edge. Where both prices are 0, nothing is known. Prices are below 2^20. */
 struct ew_evidence {
     struct ew_wish *block, *edge;
 };

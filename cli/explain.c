@@ -1,6 +1,7 @@
 /* edgewise explain */
 #include "base/demangle.h"
 #include "base/file.h"
+#include "base/map.h"
 #include "base/text.h"
 #include "cli/command.h"
 #include "cli/explanation.h"
@@ -49,34 +50,37 @@ static bool is_meant(struct ew_arena *arena, const char *symbol, const char *wan
            strcmp(symbol, wanted) == 0;
 }
 
-/* A file may hold several static functions of one name, each with a layout of its own. */
-static struct ew_explanation *explanation_for(struct ew_arena *arena, explanations *list,
-                                              const char *path, const char *symbol, bool for_layout)
+static struct ew_explanation *add_explanation(struct ew_arena *arena, explanations *list,
+                                              const char *path, const char *symbol)
 {
-    const char *name = ew_demangle(arena, symbol);
-    EW_EACH (known, *list)
-        if (known->path == path && strcmp(known->name, name) == 0 && !(for_layout && known->layout))
-            return known;
-    EW_PUSH(arena, *list, (struct ew_explanation){.name = name, .path = path});
+    EW_PUSH(arena, *list,
+            (struct ew_explanation){.name = ew_demangle(arena, symbol), .path = path});
     return &list->at[list->count - 1];
 }
 
-static explanations gather(struct ew_arena *arena, ew_found_journals found, const char *wanted)
+/* A file may hold several static functions of one name. Each has a layout, and the first gets the
+ * loops. */
+static void gather_file(struct ew_arena *arena, const struct ew_found_journal *file,
+                        const char *wanted, explanations *list)
 {
-    explanations list = {0};
-    EW_EACH (file, found) {
-        EW_EACH (layout, file->journal.layouts)
-            if (is_meant(arena, layout->function, wanted))
-                explanation_for(arena, &list, file->path, layout->function, true)->layout = layout;
-        EW_EACH (loop, file->journal.loops) {
-            if (!is_meant(arena, loop->function, wanted))
-                continue;
-            struct ew_explanation *explanation =
-                explanation_for(arena, &list, file->path, loop->function, false);
-            EW_PUSH(arena, explanation->loops, *loop);
-        }
+    struct ew_map first_of_symbol = {0};
+    EW_EACH (layout, file->journal.layouts) {
+        if (!is_meant(arena, layout->function, wanted))
+            continue;
+        uint32_t *first = ew_map_slot(arena, &first_of_symbol, ew_string_key(layout->function));
+        *first = EW_MIN(*first, (uint32_t)list->count);
+        add_explanation(arena, list, file->path, layout->function)->layout = layout;
     }
-    return list;
+    EW_EACH (loop, file->journal.loops) {
+        if (!is_meant(arena, loop->function, wanted))
+            continue;
+        uint32_t *first = ew_map_slot(arena, &first_of_symbol, ew_string_key(loop->function));
+        if (*first >= list->count) {
+            *first = (uint32_t)list->count;
+            add_explanation(arena, list, file->path, loop->function);
+        }
+        EW_PUSH(arena, list->at[*first].loops, *loop);
+    }
 }
 
 static int fail_absent(struct ew_arena *arena, ew_found_journals found, const char *wanted,
@@ -106,7 +110,9 @@ int ew_explain_main(struct ew_arena *arena, int argc, char **argv, struct ew_err
     if (ew_journals_find(arena, (ew_strings){.at = operands.at + 1, .count = operands.count - 1}, 0,
                          &found, error) != 0)
         return -1;
-    explanations list = gather(arena, found, operands.at[0]);
+    explanations list = {0};
+    EW_EACH (file, found)
+        gather_file(arena, file, operands.at[0], &list);
     if (list.count == 0)
         return fail_absent(arena, found, operands.at[0], error);
     struct ew_writer out = {.arena = arena};

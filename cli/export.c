@@ -20,13 +20,13 @@ static error_t take_option(int key, char *value, struct argp_state *state)
     struct options *options = state->input;
     if (key == ARGP_KEY_INIT)
         state->child_inputs[0] = &options->survey;
-    else if (key == 'f' && strcmp(value, "gcov") != 0)
-        argp_error(state, "no format named '%s'; the only one is gcov", value);
+    else if (key == 'f')
+        ew_parse_choice(state, (const char *[]){"gcov"}, 1, "format", value);
     else if (key == OPTION_VERSION)
         options->version = value;
     else if (key == OPTION_TOOL)
         options->tool = value;
-    else if (key != 'f')
+    else
         return ARGP_ERR_UNKNOWN;
     return 0;
 }

@@ -25,10 +25,8 @@ static int add_file(struct finder *f, const char *path)
         struct ew_frame frame;
         if (ew_frame_next(&in, EW_FRAME_JOURNAL, &frame, path, f->error) != 0)
             return -1;
-        uint32_t *seen = ew_map_slot(f->arena, &f->seen, frame.header.checksum);
-        if (*seen != EW_NONE)
+        if (!ew_map_mark(f->arena, &f->seen, frame.header.checksum))
             continue;
-        *seen = 0;
         any = true;
         if (ew_journal_read(f->arena, (struct ew_bytes){start, (size_t)(in.at - start)},
                             &file.journal, path, f->error) != 0)

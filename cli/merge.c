@@ -57,14 +57,20 @@ static error_t take_option(int key, char *value, struct argp_state *state)
         ew_parallel_limit((unsigned)ew_parse_number(state, value));
         return 0;
     case OPTION_SKIP:
+        request->skip_damaged = true;
+        return 0;
     case OPTION_FAILURE_MODE:
-        request->skip_damaged = key == OPTION_SKIP || strcmp(value, "any") != 0;
+        request->skip_damaged = ew_parse_choice(state, (const char *[]){"any", "all", "warn"}, 3,
+                                                "failure mode", value) > 0;
         return 0;
     case OPTION_TEXT:
         request->text = true;
         return 0;
     case OPTION_SPARSE:
-        request->sparse = !value || strcmp(value, "false") != 0;
+        request->sparse =
+            !value ||
+            ew_parse_choice(state, (const char *[]){"false", "true", "0", "1"}, 4, "value", value) %
+                2;
         return 0;
     case ARGP_KEY_SUCCESS:
         if (!request->output)

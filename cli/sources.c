@@ -3,8 +3,6 @@
 #include "base/parallel.h"
 #include "base/path.h"
 
-#include <sys/stat.h>
-
 enum { OPTION_SYSTEM_HEADERS = 512 };
 
 static error_t take_option(int key, char *value, struct argp_state *state)
@@ -35,8 +33,7 @@ int ew_survey_paths(struct ew_arena *arena, struct ew_survey *survey, ew_strings
                     struct ew_error *error)
 {
     const char *root = survey->locator.root;
-    struct stat status;
-    if (root && (stat(root, &status) != 0 || !S_ISDIR(status.st_mode)))
+    if (root && !ew_is_directory(root))
         return ew_fail(error, "%s: no such directory; --root names the top of the sources", root);
     survey->locator.root = root ? ew_path_real(arena, root) : NULL;
     if (paths.count == 0)

@@ -188,14 +188,8 @@ const struct ew_diff_file *ew_diff_find(const struct ew_diff *diff, const char *
 
 uint32_t ew_diff_old_line(const struct ew_diff_file *file, uint32_t line)
 {
-    size_t after = 0;
-    for (size_t end = file->spans.count; after < end;) {
-        size_t middle = after + (end - after) / 2;
-        if (file->spans.at[middle].first <= line)
-            after = middle + 1;
-        else
-            end = middle;
-    }
+    size_t after;
+    EW_FIRST_WHERE(after, file->spans.count, file->spans.at[after].first > line);
     if (after == 0)
         return line;
     return file->spans.at[after - 1].is_new ? 0

@@ -120,7 +120,7 @@ int ew_export_gcov(struct ew_survey *survey, uint32_t version, const char *spare
         size_t kept = 0;
         struct ew_map listed = {0}; /* an object made by ld -r may hold a function twice */
         EW_EACH (record, pair.records) {
-            if ((*ew_map_slot(arena, &listed, *record))++ != EW_NONE)
+            if (!ew_map_mark(arena, &listed, *record))
                 continue;
             x.pair_of[*record] = EW_MIN(x.pair_of[*record], (uint32_t)x.pairs.count);
             pair.records.at[kept++] = *record;

@@ -4,16 +4,11 @@
 #include "base/hash.h"
 #include "base/path.h"
 
-#include <sys/stat.h>
-
 void ew_locator_hint(struct ew_locator *locator, const char *directory)
 {
     for (;; directory = ew_path_directory(&locator->arena, directory)) {
-        uint32_t *known =
-            ew_map_slot(&locator->arena, &locator->known_hints, ew_string_key(directory));
-        if (*known != EW_NONE)
+        if (!ew_map_mark(&locator->arena, &locator->known_hints, ew_string_key(directory)))
             return;
-        *known = 0;
         EW_PUSH(&locator->arena, locator->hints, directory);
     }
 }
@@ -43,79 +38,30 @@ struct search {
     const char *namesake; /* the first with the right name and other content */
 };
 
-static bool try_path(struct search *s, const char *path, bool may_be_namesake)
+static bool try_in(struct search *s, const char *directory)
 {
-    struct stat status;
-    struct ew_bytes content;
-    struct ew_error ignored;
-    if (stat(path, &status) != 0 || !S_ISREG(status.st_mode))
+    const char *path =
+        s->name[0] == '/' ? s->name : ew_format(&s->scratch, "%s/%s", directory, s->name);
+    if (!ew_is_regular_file(path))
         return false;
-    if (s->content_hash == 0 || (ew_file_read(&s->scratch, path, &content, &ignored) == 0 &&
-                                 ew_hash(content.data, content.size, 0) == s->content_hash))
+    struct ew_bytes content =
+        s->content_hash ? ew_file_read_if_regular(&s->scratch, path) : (struct ew_bytes){0};
+    if (s->content_hash == 0 || ew_hash(content.data, content.size, 0) == s->content_hash)
         s->found = path;
-    else if (!s->namesake && may_be_namesake)
+    else if (!s->namesake)
         s->namesake = path;
     return s->found != NULL;
 }
 
-static bool try_in(struct search *s, const char *directory)
-{
-    return try_path(
-        s, s->name[0] == '/' ? s->name : ew_format(&s->scratch, "%s/%s", directory, s->name), true);
-}
-
-static int by_base_name(const void *left, const void *right)
-{
-    const char *a = *(const char *const *)left, *b = *(const char *const *)right;
-    int order = strcmp(ew_path_base(a), ew_path_base(b));
-    return order ? order : strcmp(a, b);
-}
-
-static bool any_name(const char *name)
-{
-    (void)name;
-    return true;
-}
-
-static void list_trees(struct ew_locator *locator)
-{
-    struct ew_error ignored; /* what could be listed is still of use */
-    for (size_t i = 0; i < (locator->root ? 1 : locator->trees.count); i++)
-        ew_path_walk(&locator->arena, locator->root ? locator->root : locator->trees.at[i],
-                     any_name, &locator->files, &ignored);
-    EW_SORT(locator->files, by_base_name);
-    locator->listed = true;
-}
-
-/* Tries the files of the same base name, those that share most of `wanted` first. */
+/* Without a hash to go by, only one clear favourite will do. */
 static bool try_trees(struct search *s, const char *wanted)
 {
-    struct ew_locator *locator = s->locator;
-    if (!locator->listed)
-        list_trees(locator);
-    const char *base = ew_path_base(wanted), **files = locator->files.at;
-    size_t first = 0, end = locator->files.count;
-    while (first < end) {
-        size_t middle = first + (end - first) / 2;
-        if (strcmp(ew_path_base(files[middle]), base) < 0)
-            first = middle + 1;
-        else
-            end = middle;
-    }
-    unsigned most = 0, best_count = 0;
-    for (; end < locator->files.count && strcmp(ew_path_base(files[end]), base) == 0; end++) {
-        unsigned shared = ew_path_shared_tail(files[end], wanted);
-        best_count = shared > most ? 1 : best_count + (shared == most);
-        most = EW_MAX(most, shared);
-    }
-    /* Without a hash to go by, only one clear favourite will do. */
-    unsigned least = s->content_hash != 0 ? 1 : best_count == 1 ? most : most + 1;
-    for (unsigned shared = most; shared >= least; shared--)
-        for (size_t i = first; i < end; i++)
-            if (ew_path_shared_tail(files[i], wanted) == shared &&
-                try_path(s, files[i], shared == most))
-                return true;
-    return false;
+    struct ew_namesakes *namesakes = &s->locator->namesakes;
+    struct ew_namesake closest = ew_namesakes_find(namesakes, wanted, s->content_hash);
+    s->found = s->content_hash != 0 || !closest.has_rivals ? closest.path : NULL;
+    if (!s->found && !s->namesake && s->content_hash != 0)
+        s->namesake = ew_namesakes_find(namesakes, wanted, 0).path;
+    return s->found != NULL;
 }
 
 static bool try_hints(struct search *s, size_t first, size_t end)

@@ -8,6 +8,7 @@
 #define EW_COVERAGE_LOCATE_H
 
 #include "base/map.h"
+#include "coverage/namesakes.h"
 
 #include <pthread.h>
 
@@ -19,17 +20,15 @@ struct ew_located {
 };
 
 struct ew_locator {
-    const char *root;    /* absolute; where the sources are now. May be NULL */
-    bool system_headers; /* treat them like any other file */
-    ew_strings trees;    /* absolute; searched when all else fails */
-    ew_strings hints;    /* absolute; directories that a relative name may start from */
+    const char *root;              /* absolute; where the sources are now. May be NULL */
+    bool system_headers;           /* treat them like any other file */
+    struct ew_namesakes namesakes; /* its trees are absolute, and searched when all else fails */
+    ew_strings hints;              /* absolute; directories that a relative name may start from */
 
     struct ew_arena arena;
     pthread_mutex_t lock;
     EW_VECTOR(struct ew_located) answers;
     struct ew_map by_question, known_hints;
-    ew_strings files; /* in the trees, by base name; listed on first need */
-    bool listed;
 };
 
 /* Adds a directory and those above it to the hints. */

@@ -1,5 +1,6 @@
 #include "coverage/markers.h"
 
+#include "base/file.h"
 #include "base/lines.h"
 #include "base/path.h"
 
@@ -99,7 +100,7 @@ static bool is_excluded(const struct exclusions *exclusions, uint32_t line, enum
 
 int ew_apply_markers(struct ew_arena *scratch, struct ew_covered_file *file, struct ew_error *error)
 {
-    struct ew_bytes text = ew_covered_source(scratch, file);
+    struct ew_bytes text = ew_file_read_if_regular(scratch, file->path);
     if (text.size == 0 || !memmem(text.data, text.size, INFIX, strlen(INFIX)))
         return 0;
     ew_lines lines = ew_split_lines(scratch, text);

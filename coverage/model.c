@@ -1,9 +1,5 @@
 #include "coverage/model.h"
 
-#include "base/file.h"
-
-#include <sys/stat.h>
-
 const char *const ew_measure_names[EW_MEASURE_COUNT] = {"lines", "branches", "functions",
                                                         "conditions"};
 
@@ -28,16 +24,6 @@ const char *ew_coverage_name(struct ew_coverage *coverage, const char *name)
         EW_PUSH(&coverage->arena, coverage->names, ew_copy(&coverage->arena, name, strlen(name)));
     }
     return coverage->names.at[*index];
-}
-
-struct ew_bytes ew_covered_source(struct ew_arena *arena, const struct ew_covered_file *file)
-{
-    struct ew_bytes text;
-    struct ew_error ignored;
-    struct stat status;
-    bool read = stat(file->path, &status) == 0 && S_ISREG(status.st_mode) &&
-                ew_file_read(arena, file->path, &text, &ignored) == 0;
-    return read ? text : (struct ew_bytes){0};
 }
 
 static int order_lines(const void *left, const void *right)

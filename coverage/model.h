@@ -57,9 +57,6 @@ struct ew_covered_file *ew_coverage_file(struct ew_coverage *coverage, const cha
 /* A lasting copy of a function's name; there is one for each distinct name. */
 const char *ew_coverage_name(struct ew_coverage *coverage, const char *name);
 
-/* Its text, with a NUL after it; empty if it cannot be read. */
-struct ew_bytes ew_covered_source(struct ew_arena *arena, const struct ew_covered_file *file);
-
 void ew_covered_function_add(struct ew_covered_function *into,
                              const struct ew_covered_function *from);
 

@@ -9,7 +9,6 @@
 #include "profdata/raw.h"
 
 #include <stdlib.h>
-#include <sys/stat.h>
 #include <unistd.h>
 
 static bool is_gcov_name(const char *name)
@@ -39,10 +38,8 @@ static uint64_t stem_key(struct ew_arena *arena, const char *path, size_t suffix
 static int add_gcov_file(struct surveyor *s, const char *path, struct ew_error *error)
 {
     size_t suffix_length = strlen(".gcno");
-    uint32_t *seen = ew_map_slot(s->arena, &s->gcov_stems, stem_key(s->arena, path, suffix_length));
-    if (*seen != EW_NONE)
+    if (!ew_map_mark(s->arena, &s->gcov_stems, stem_key(s->arena, path, suffix_length)))
         return 0;
-    *seen = 0;
     const char *notes = ew_format(s->arena, "%.*s.gcno", (int)(strlen(path) - suffix_length), path);
     if (access(notes, F_OK) != 0)
         return ew_fail(error,
@@ -58,7 +55,7 @@ static int add_directory(struct surveyor *s, const char *path, struct ew_error *
     ew_strings files = {0}, raw = {0};
     if (ew_path_walk(s->arena, path, is_of_interest, &files, error) != 0)
         return -1;
-    EW_PUSH(s->arena, s->survey->locator.trees, path);
+    EW_PUSH(s->arena, s->survey->locator.namesakes.trees, path);
     EW_EACH (file, files) {
         if (ew_is_raw_name(ew_path_base(*file)))
             EW_PUSH(s->arena, raw, *file);
@@ -73,8 +70,7 @@ static int add_directory(struct surveyor *s, const char *path, struct ew_error *
 
 static int add_path(struct surveyor *s, const char *path, struct ew_error *error)
 {
-    struct stat status;
-    if (stat(path, &status) == 0 && S_ISDIR(status.st_mode))
+    if (ew_is_directory(path))
         return add_directory(s, ew_path_real(s->arena, path), error);
     if (is_gcov_name(path))
         return add_gcov_file(s, ew_path_real(s->arena, path), error);
@@ -112,17 +108,35 @@ static int add_objects(struct surveyor *s, struct ew_error *error)
 }
 
 /* A directory that lies within another, or is named twice, would be counted twice. */
-static bool is_covered_by_another(struct ew_arena *arena, ew_strings paths, size_t index)
+static int add_paths(struct surveyor *s, ew_strings paths, struct ew_error *error)
 {
-    const char *path = ew_path_real(arena, paths.at[index]);
-    struct stat status;
-    for (size_t i = 0; stat(path, &status) == 0 && S_ISDIR(status.st_mode) && i < paths.count;
-         i++) {
-        const char *other = ew_path_real(arena, paths.at[i]);
-        if (strcmp(other, path) == 0 ? i < index : ew_path_within(other, path) != NULL)
-            return true;
+    struct ew_map named = {0}, added = {0};
+    EW_EACH (path, paths)
+        ew_map_mark(s->arena, &named, ew_string_key(ew_path_real(s->arena, *path)));
+    EW_EACH (path, paths) {
+        const char *at = ew_path_real(s->arena, *path);
+        bool is_repeat = !ew_map_mark(s->arena, &added, ew_string_key(at));
+        while (!is_repeat && ew_is_directory(*path) && strcmp(at, "/") != 0) {
+            at = ew_path_directory(s->arena, at);
+            is_repeat = ew_map_has(&named, ew_string_key(at));
+        }
+        if (!is_repeat && add_path(s, *path, error) != 0)
+            return -1;
     }
-    return false;
+    return 0;
+}
+
+/* A profile directory or a merged profile alone has no sources in it. */
+static void choose_trees(struct ew_survey *survey, const char *here)
+{
+    struct ew_locator *locator = &survey->locator;
+    ew_strings *trees = &locator->namesakes.trees;
+    if (locator->root)
+        trees->count = 0;
+    else if (survey->objects.count == 0 && locator->hints.count > 0)
+        EW_PUSH(&locator->arena, *trees, locator->hints.at[0]);
+    if (trees->count == 0)
+        EW_PUSH(&locator->arena, *trees, locator->root ? locator->root : here);
 }
 
 int ew_survey_run(struct ew_survey *survey, ew_strings paths, struct ew_error *error)
@@ -131,10 +145,7 @@ int ew_survey_run(struct ew_survey *survey, ew_strings paths, struct ew_error *e
     struct surveyor s = {
         .survey = survey, .arena = &locator->arena, .inputs.arena = &locator->arena};
     pthread_mutex_init(&locator->lock, NULL);
-    for (size_t i = 0; i < paths.count; i++)
-        if (!is_covered_by_another(s.arena, paths, i) && add_path(&s, paths.at[i], error) != 0)
-            return -1;
-    if (ew_inputs_load(&s.inputs, &survey->profile, error) != 0)
+    if (add_paths(&s, paths, error) != 0 || ew_inputs_load(&s.inputs, &survey->profile, error) != 0)
         return -1;
     EW_EACH (directory, survey->profile.link_directories)
         ew_locator_hint(locator, *directory);
@@ -143,12 +154,8 @@ int ew_survey_run(struct ew_survey *survey, ew_strings paths, struct ew_error *e
     EW_EACH (notes, survey->gcov_notes)
         ew_locator_hint(locator, ew_path_directory(s.arena, *notes));
 
-    /* A profile directory or a merged profile alone has no sources in it. */
     const char *here = ew_path_real(s.arena, ".");
-    if (survey->objects.count == 0 && locator->hints.count > 0)
-        EW_PUSH(s.arena, locator->trees, locator->hints.at[0]);
-    if (locator->trees.count == 0)
-        EW_PUSH(s.arena, locator->trees, here);
+    choose_trees(survey, here);
     ew_locator_hint(locator, here);
     ew_profile_sort(&survey->profile);
     return 0;

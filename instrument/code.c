@@ -7,20 +7,16 @@
 /* Deep enough for `(void)(a->b == c->d)`. */
 enum { MOST_DISCARDED_DEPTH = 6 };
 
-static bool calls(LLVMValueRef value, const char *prefix)
-{
-    return LLVMIsACallInst(value) && ew_callee_of(value) &&
-           ew_starts_with(ew_name_of(ew_callee_of(value)), prefix);
-}
-
 /* Markers that exist only in optimized or debug builds. */
 static bool is_bookkeeping(LLVMValueRef instruction)
 {
     if (!LLVMIsACallInst(instruction) || !ew_calls_intrinsic(instruction))
         return LLVMIsAAllocaInst(instruction) || LLVMIsAPHINode(instruction) ||
                LLVMIsAUnreachableInst(instruction);
-    return calls(instruction, "llvm.lifetime.") || calls(instruction, "llvm.dbg.") ||
-           calls(instruction, "llvm.invariant.") || calls(instruction, "llvm.fake.use");
+    return ew_calls_named(instruction, "llvm.lifetime.") ||
+           ew_calls_named(instruction, "llvm.dbg.") ||
+           ew_calls_named(instruction, "llvm.invariant.") ||
+           ew_calls_named(instruction, "llvm.fake.use");
 }
 
 /* A value that is computed for nothing, as in `(void)unused;`. */
@@ -110,6 +106,7 @@ bool ew_is_decision(LLVMValueRef terminator)
     LLVMValueRef tested[2] = {condition, condition};
     for (unsigned i = 0; LLVMIsAICmpInst(condition) && i < 2; i++)
         tested[i] = LLVMGetOperand(condition, i);
-    return !is_cleanup_flag(tested[0]) && !calls(tested[0], "llvm.coro.") &&
-           !calls(tested[0], "__cxa_guard_acquire") && !calls(tested[1], "llvm.eh.typeid.for");
+    return !is_cleanup_flag(tested[0]) && !ew_calls_named(tested[0], "llvm.coro.") &&
+           !ew_calls_named(tested[0], "__cxa_guard_acquire") &&
+           !ew_calls_named(tested[1], "llvm.eh.typeid.for");
 }

@@ -38,7 +38,7 @@ static struct ew_line line_of(struct describer *d, LLVMValueRef instruction)
     struct ew_code_context context = {
         ew_sources_text(d->sources, source, number, LLVMDILocationGetColumn(location)),
 
-        ew_map_get(&d->last_listed_in, ew_pair_key(line.file, number)) != EW_NONE};
+        ew_map_has(&d->last_listed_in, ew_pair_key(line.file, number))};
     return ew_is_code(instruction, context) ? line : (struct ew_line){0, 0};
 }
 

@@ -178,7 +178,7 @@ static int find_hosts(struct lowering *l, struct ew_map *hosts)
             return ew_fail(&l->job->error, "a pass merged two probes, so counts would be wrong; "
                                            "remove unusual -mllvm flags and pass plugins");
         LLVMValueRef function = LLVMGetBasicBlockParent(LLVMGetInstructionParent(call));
-        *ew_map_slot(&l->job->arena, hosts, ew_key_of(function)) = 0;
+        ew_map_mark(&l->job->arena, hosts, ew_key_of(function));
     }
     return 0;
 }
@@ -200,7 +200,7 @@ int ew_lower_probes(struct ew_job *job)
 
     l.returning = ew_returning_find(job);
     EW_EACH_FUNCTION (function, job->module)
-        if (ew_map_get(&hosts, ew_key_of(function)) != EW_NONE)
+        if (ew_map_has(&hosts, ew_key_of(function)))
             lower_function(&l, function);
     if (l.probe)
         LLVMDeleteFunction(l.probe);

@@ -5,7 +5,6 @@
 #include "base/path.h"
 
 #include <llvm-c/DebugInfo.h>
-#include <sys/stat.h>
 
 static const char *directory_of(struct ew_arena *arena, LLVMMetadataRef file)
 {
@@ -42,11 +41,8 @@ static struct ew_source read_source(struct ew_sources *sources, LLVMMetadataRef 
         name += 1 + strspn(name + 1, "/");
 
     struct ew_source source = {.file.name = name};
-    struct ew_error ignored;
-    struct stat status;
-    struct ew_bytes content;
-    if (stat(name, &status) == 0 && S_ISREG(status.st_mode) &&
-        ew_file_read(sources->arena, name, &content, &ignored) == 0) {
+    struct ew_bytes content = ew_file_read_if_regular(sources->arena, name);
+    if (content.data) {
         source.file.content_hash = ew_hash(content.data, content.size, 0);
         source.lines = ew_split_lines(sources->arena, content);
     }

@@ -38,7 +38,7 @@ bool ew_is_stopping_call(const struct ew_returning *returning, LLVMValueRef inst
     }
     if (ew_calls_intrinsic(instruction))
         return is_stopping_intrinsic(instruction);
-    if (ew_map_get(&returning->functions, ew_key_of(called)) != EW_NONE)
+    if (ew_map_has(&returning->functions, ew_key_of(called)))
         return false;
     return !ew_call_has(instruction, EW_WILL_RETURN) || !ew_call_has(instruction, EW_NO_UNWIND) ||
            ew_call_has(instruction, EW_RETURNS_TWICE);
@@ -122,7 +122,7 @@ struct ew_returning ew_returning_find(struct ew_job *job)
         LLVMValueRef function = ready.at[--ready.count];
         if (may_loop_forever(function))
             continue;
-        *ew_map_slot(arena, &returning.functions, ew_key_of(function)) = 0;
+        ew_map_mark(arena, &returning.functions, ew_key_of(function));
         for (LLVMUseRef use = LLVMGetFirstUse(function); use; use = LLVMGetNextUse(use)) {
             LLVMValueRef call = LLVMGetUser(use);
             if (!ew_is_call(call) ||

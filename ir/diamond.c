@@ -47,9 +47,7 @@ static bool is_plain_access(LLVMValueRef instruction)
 
 static bool is_probe(LLVMValueRef instruction)
 {
-    return LLVMIsACallInst(instruction) && ew_callee_of(instruction) &&
-           (strcmp(ew_name_of(ew_callee_of(instruction)), EW_PROBE_NAME) == 0 ||
-            ew_is_landmark(instruction));
+    return ew_calls_named(instruction, EW_PROBE_NAME) || ew_is_landmark(instruction);
 }
 
 /* Whether `b` has one way in and one way out. */

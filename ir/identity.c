@@ -6,8 +6,7 @@
 
 bool ew_is_landmark(LLVMValueRef instruction)
 {
-    return LLVMIsACallInst(instruction) && ew_calls_intrinsic(instruction) &&
-           strcmp(ew_name_of(ew_callee_of(instruction)), EW_LANDMARK_NAME) == 0;
+    return ew_calls_named(instruction, EW_LANDMARK_NAME);
 }
 
 bool ew_is_profiled(LLVMValueRef function)

@@ -1,6 +1,5 @@
 #include "ir/outline.h"
 
-#include "base/path.h"
 #include "ir/identity.h"
 
 /* Smaller functions look too much alike to be recognized under another name. */
@@ -10,12 +9,6 @@ static uint64_t mix(uint64_t hash, uint64_t value)
 {
     hash = (hash ^ value) * 0x9e3779b97f4a7c15U;
     return hash ^ hash >> 29;
-}
-
-static bool calls_named(LLVMValueRef value, const char *prefix)
-{
-    return LLVMIsACallInst(value) && ew_callee_of(value) &&
-           ew_starts_with(ew_name_of(ew_callee_of(value)), prefix);
 }
 
 struct outliner {
@@ -61,9 +54,10 @@ static bool is_telling(LLVMValueRef instruction)
     if (LLVMIsABranchInst(instruction))
         return LLVMIsConditional(instruction);
     if (LLVMIsACallInst(instruction) && ew_calls_intrinsic(instruction))
-        return calls_named(instruction, "llvm.mem") || calls_named(instruction, "llvm.fmuladd");
+        return ew_calls_named(instruction, "llvm.mem") ||
+               ew_calls_named(instruction, "llvm.fmuladd");
     if (LLVMIsAICmpInst(instruction))
-        return !calls_named(LLVMGetOperand(instruction, 0), "llvm.expect");
+        return !ew_calls_named(LLVMGetOperand(instruction, 0), "llvm.expect");
     return !LLVMIsAAllocaInst(instruction) && !LLVMIsALoadInst(instruction) &&
            !LLVMIsACastInst(instruction) && !LLVMIsAPHINode(instruction);
 }

@@ -23,7 +23,7 @@ void ew_copy_loop_prefix(struct ew_job *job, struct ew_arena *arena,
     ew_host_copy_blocks(blocks, count, copies);
     struct ew_map is_copy = {0};
     for (size_t i = 0; i < count; i++)
-        *ew_map_slot(arena, &is_copy, ew_key_of(copies[i])) = 0;
+        ew_map_mark(arena, &is_copy, ew_key_of(copies[i]));
 
     /* What leaves the copies takes the originals' values, for the repair to sort out. */
     for (size_t i = 0; i < count; i++) {
@@ -32,7 +32,7 @@ void ew_copy_loop_prefix(struct ew_job *job, struct ew_arena *arena,
         LLVMSetMetadata(terminator, ew_metadata_kind(job->context, "llvm.loop"), NULL);
         for (unsigned s = 0; s < LLVMGetNumSuccessors(terminator); s++) {
             LLVMBasicBlockRef next = LLVMGetSuccessor(terminator, s);
-            if (ew_map_get(&is_copy, ew_key_of(next)) == EW_NONE)
+            if (!ew_map_has(&is_copy, ew_key_of(next)))
                 EW_EACH_PHI (phi, next)
                     LLVMAddIncoming(phi, &(LLVMValueRef){ew_incoming_from(phi, blocks[i])},
                                     &copies[i], 1);

@@ -146,8 +146,7 @@ static void remove_redundant_phis(struct repair *r)
     ew_values *work = &r->phis;
     while (work->count > 0) {
         LLVMValueRef phi = work->at[--work->count];
-        LLVMValueRef value =
-            ew_map_get(&removed, ew_key_of(phi)) == EW_NONE ? only_value(phi) : NULL;
+        LLVMValueRef value = !ew_map_has(&removed, ew_key_of(phi)) ? only_value(phi) : NULL;
         if (!value)
             continue;
         for (LLVMUseRef use = LLVMGetFirstUse(phi); use; use = LLVMGetNextUse(use))
@@ -155,7 +154,7 @@ static void remove_redundant_phis(struct repair *r)
                 EW_PUSH(&r->arena, *work, LLVMGetUser(use));
         LLVMReplaceAllUsesWith(phi, value);
         LLVMInstructionEraseFromParent(phi);
-        *ew_map_slot(&r->arena, &removed, ew_key_of(phi)) = 0;
+        ew_map_mark(&r->arena, &removed, ew_key_of(phi));
     }
 }
 

@@ -1,5 +1,7 @@
 #include "ir/values.h"
 
+#include "base/path.h"
+
 #include <string.h>
 
 const char *ew_name_of(LLVMValueRef value)
@@ -38,6 +40,12 @@ bool ew_calls_intrinsic(LLVMValueRef call)
 {
     LLVMValueRef callee = ew_callee_of(call);
     return callee && LLVMGetIntrinsicID(callee) != 0;
+}
+
+bool ew_calls_named(LLVMValueRef value, const char *prefix)
+{
+    return LLVMIsACallInst(value) && ew_callee_of(value) &&
+           ew_starts_with(ew_name_of(ew_callee_of(value)), prefix);
 }
 
 static unsigned kind_of(enum ew_attribute attribute)

@@ -34,6 +34,8 @@ bool ew_is_call(LLVMValueRef value); /* call, invoke or callbr */
 /* The function that a call names, or NULL if it is indirect or is assembly. */
 LLVMValueRef ew_callee_of(LLVMValueRef call);
 bool ew_calls_intrinsic(LLVMValueRef call);
+/* Whether any value is a plain call of a function whose name starts so. */
+bool ew_calls_named(LLVMValueRef value, const char *prefix);
 
 /* Function attributes, of a function or of one call site. */
 enum ew_attribute {

@@ -21,11 +21,13 @@ static const struct {
              {"an LLVM profile", ew_merge_llvm},
              {"gcov data", ew_merge_gcda}};
 
+static const char LLVM_RAW_SUFFIX[] = ".profraw";
+
 static enum kind kind_of_name(const char *name)
 {
     if (ew_is_raw_name(name) || ew_ends_with(name, EW_MERGED_SUFFIX))
         return OWN;
-    if (ew_ends_with(name, ".profraw") || ew_ends_with(name, ".profdata") ||
+    if (ew_ends_with(name, LLVM_RAW_SUFFIX) || ew_ends_with(name, ".profdata") ||
         ew_ends_with(name, ".proftext"))
         return LLVM;
     return ew_ends_with(name, ".gcda") ? GCDA : UNKNOWN;
@@ -46,11 +48,13 @@ static enum kind kind_of_content(struct ew_bytes start)
                                       : UNKNOWN;
 }
 
-/* A binary format's magic number outweighs the name, where that is the user's choice. */
+/* A binary format's magic number outweighs the name, where that is the user's choice. The files
+ * that programs write come by the thousand, and are not opened for it. */
 static enum kind kind_of_file(const char *path)
 {
-    enum kind named = kind_of_name(ew_path_base(path));
-    if (ew_is_raw_name(ew_path_base(path)) || ew_ends_with(path, ".profraw") || named == GCDA)
+    const char *name = ew_path_base(path);
+    enum kind named = kind_of_name(name);
+    if (ew_is_raw_name(name) || ew_ends_with(name, LLVM_RAW_SUFFIX) || named == GCDA)
         return named;
     uint8_t start[64];
     int fd = open(path, O_RDONLY | O_CLOEXEC);

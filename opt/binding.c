@@ -17,7 +17,7 @@ void ew_bind_hot_calls(struct ew_job *job, const struct ew_subject *subject, uin
             continue;
         EW_EACH_INSTRUCTION (call, subject->graph.block[b]) {
             LLVMValueRef callee = ew_is_call(call) ? ew_callee_of(call) : NULL;
-            if (callee && ew_starts_with(ew_name_of(callee), "llvm.mem"))
+            if (ew_calls_named(call, "llvm.mem"))
                 ew_host_bind_runtime_calls(job->module);
             else if (callee && is_in_standard_library(job, callee))
                 ew_attribute_set(callee, EW_NO_LAZY_BINDING, 0);

@@ -43,8 +43,7 @@ struct layout {
 static bool points_into_omitted_body(const struct layout *layout, LLVMValueRef constant)
 {
     if (LLVMIsABlockAddress(constant))
-        return ew_map_get(&layout->chosen, ew_key_of(LLVMGetBlockAddressFunction(constant))) ==
-               EW_NONE;
+        return !ew_map_has(&layout->chosen, ew_key_of(LLVMGetBlockAddressFunction(constant)));
     for (int i = 0; !LLVMIsAGlobalValue(constant) && i < LLVMGetNumOperands(constant); i++)
         if (points_into_omitted_body(layout, LLVMGetOperand(constant, (unsigned)i)))
             return true;
@@ -55,7 +54,7 @@ static bool is_in_copy(void *context, LLVMValueRef global)
 {
     const struct layout *layout = context;
     if (LLVMIsAFunction(global))
-        return ew_map_get(&layout->chosen, ew_key_of(global)) != EW_NONE;
+        return ew_map_has(&layout->chosen, ew_key_of(global));
     /* Code generation looks at the contents of constants only. */
     return LLVMIsAGlobalVariable(global) && LLVMIsGlobalConstant(global) &&
            !LLVMIsDeclaration(global) &&
@@ -175,7 +174,7 @@ int ew_lay_out(struct ew_job *job)
         return 0;
     EW_EACH_FUNCTION (function, job->module) {
         if (is_worth_laying_out(job, function, least_count)) {
-            *ew_map_slot(&job->arena, &layout.chosen, ew_key_of(function)) = 0;
+            ew_map_mark(&job->arena, &layout.chosen, ew_key_of(function));
             order_uses(function);
         }
     }

@@ -1,6 +1,5 @@
 #include "opt/loops.h"
 
-#include "base/path.h"
 #include "ir/estimate.h"
 #include "ir/identity.h"
 
@@ -33,10 +32,9 @@ static bool can_be_copied(LLVMValueRef instruction)
         return LLVMIsABranchInst(instruction) || LLVMIsASwitchInst(instruction);
     if (!ew_is_call(instruction))
         return !LLVMIsAAllocaInst(instruction) && !LLVMIsALandingPadInst(instruction);
-    return ew_calls_intrinsic(instruction) &&
-           (ew_call_has(instruction, EW_SPECULATABLE) ||
-            ew_starts_with(ew_name_of(ew_callee_of(instruction)), "llvm.assume") ||
-            ew_starts_with(ew_name_of(ew_callee_of(instruction)), "llvm.lifetime."));
+    return ew_calls_intrinsic(instruction) && (ew_call_has(instruction, EW_SPECULATABLE) ||
+                                               ew_calls_named(instruction, "llvm.assume") ||
+                                               ew_calls_named(instruction, "llvm.lifetime."));
 }
 
 /* NULL, or why the blocks are not to be copied. */

@@ -39,7 +39,7 @@ static void take(struct matcher *m, struct ew_subject *subject, const struct ew_
 {
     subject->match.result = version->alignment.old_of ? EW_RECOVERED : EW_EXACT;
     EW_PUSH(m->arena, subject->match.versions, *version);
-    *ew_map_slot(m->arena, &m->taken, ew_key_of(version->record.counts)) = 0;
+    ew_map_mark(m->arena, &m->taken, ew_key_of(version->record.counts));
 }
 
 /* Takes the records of the same code, or else the most alike if it is alike enough. */
@@ -140,7 +140,7 @@ static void note_changed_callees(struct matcher *m, const struct ew_subject *sub
 static bool has_gone(struct matcher *m, const struct ew_record *record, bool needs_our_file)
 {
     struct ew_function function;
-    if (ew_map_get(&m->taken, ew_key_of(record->counts)) != EW_NONE ||
+    if (ew_map_has(&m->taken, ew_key_of(record->counts)) ||
         LLVMGetNamedFunction(m->job->module, record->key.name))
         return false;
     if (*record->key.unit)
@@ -156,8 +156,7 @@ static void match_renamed(struct matcher *m, struct ew_subject *subject)
                               key->callees_hash};
     for (size_t i = 0; i < EW_LENGTH(clues) && subject->match.versions.count == 0; i++) {
         if (clues[i] == 0 || clues[i] == EW_NONE ||
-            (*ew_map_slot(m->arena, &m->tried, ew_pair_key(ew_callee_id(key->name), clues[i])))++ !=
-                EW_NONE)
+            !ew_map_mark(m->arena, &m->tried, ew_pair_key(ew_callee_id(key->name), clues[i])))
             continue;
         ew_records records = ew_lookup_clue(m->arena, m->lookup, clues[i]), gone = {0};
         for (size_t r = 0; r < records.count && r < MOST_CANDIDATES; r++)

@@ -1,6 +1,5 @@
 #include "opt/weights.h"
 
-#include "base/path.h"
 #include "opt/summary.h"
 
 /* A miss costs about 16 cycles, and running both arms about 2. */
@@ -12,9 +11,7 @@ static LLVMValueRef find_expectation(LLVMValueRef condition)
     while (LLVMIsACastInst(condition) || LLVMIsAICmpInst(condition) ||
            LLVMGetInstructionOpcode(condition) == LLVMXor)
         condition = LLVMGetOperand(condition, 0);
-    bool expects = LLVMIsACallInst(condition) && ew_calls_intrinsic(condition) &&
-                   ew_starts_with(ew_name_of(ew_callee_of(condition)), "llvm.expect");
-    return expects ? condition : NULL;
+    return ew_calls_named(condition, "llvm.expect") ? condition : NULL;
 }
 
 /* Lowering a __builtin_expect would overwrite what was measured. */

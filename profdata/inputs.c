@@ -55,10 +55,8 @@ int ew_inputs_add(struct ew_inputs *inputs, const char *path, struct ew_error *e
         const char *name = ew_path_base(path);
         path = ew_path_directory(arena, path);
         stem = ew_format(arena, "%s/%.*s", path, EW_ID_DIGITS, name);
-        uint32_t *seen = ew_map_slot(arena, &inputs->named_stems, ew_string_key(stem));
-        if (*seen != EW_NONE)
+        if (!ew_map_mark(arena, &inputs->named_stems, ew_string_key(stem)))
             return 0;
-        *seen = 0;
     }
     ew_strings files = {0};
     if (ew_path_walk(arena, path, inputs->raw_only ? ew_is_raw_name : is_profile_name, &files,

@@ -112,7 +112,7 @@ const struct ew_module_notes *ew_notes_bind(struct ew_profile *profile,
     ew_arena_free(&scratch);
     if (status != 0)
         return NULL;
-    *ew_map_slot(&profile->arena, &profile->modules, frame->header.checksum) = 0;
+    ew_map_mark(&profile->arena, &profile->modules, frame->header.checksum);
     *ew_map_slot(&profile->arena, &cache->by_checksum, frame->header.checksum) =
         (uint32_t)cache->modules.count;
     EW_PUSH(&profile->arena, cache->modules, module);
@@ -140,9 +140,7 @@ int ew_notes_list_functions(struct ew_profile *profile, struct ew_bytes frames, 
         struct ew_frame frame;
         if (ew_frame_next(&in, EW_FRAME_MODULE, &frame, path, error) != 0)
             return -1;
-        if ((*ew_map_slot(&profile->arena, &profile->modules, frame.header.checksum))++ !=
-                EW_NONE &&
-            !records)
+        if (!ew_map_mark(&profile->arena, &profile->modules, frame.header.checksum) && !records)
             continue;
         struct ew_arena scratch = {0};
         struct ew_bytes plain;

@@ -101,7 +101,7 @@ static int estimate_module(struct estimator *e, const struct ew_marked_module *m
         key += graph.cfg.block_count;
         next += recipe->counter_count;
         EW_EACH (credit, recipe->credits)
-            *ew_map_slot(e->arena, &e->credited, (uintptr_t)module->probes[credit->probe]) = 0;
+            ew_map_mark(e->arena, &e->credited, (uintptr_t)module->probes[credit->probe]);
     }
     ew_read_slab(&e->profile, &(struct ew_notes){.modules = {.at = &module, .count = 1}}, counters,
                  1);
@@ -132,7 +132,7 @@ static void complete_counts(const struct estimator *e, struct ew_arena *arena,
         const uint64_t *count = &counts[probe_of_block(function, b)];
         /* Rotation drops the mark of a loop's first test. */
         bool is_rotated = ew_is_header(&source->cycles, b) && ew_out_degree(cfg, b) > 1;
-        if (ew_map_get(&e->credited, (uintptr_t)count) != EW_NONE && !is_rotated)
+        if (ew_map_has(&e->credited, (uintptr_t)count) && !is_rotated)
             evidence.block[b] = (struct ew_wish){*count, PRICE_OF_MORE, PRICE_OF_LESS};
     }
     struct ew_graph_counts inferred =

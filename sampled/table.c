@@ -44,7 +44,7 @@ static void read_mark(struct parser *p, uint64_t owner)
         ew_reject(&p->in);
     if (flags & HAS_DISCRIMINATOR)
         ew_get_number(&p->in);
-    if (!(flags & (IS_SENTINEL | TYPE_MASK)) && ew_map_get(&p->module_of, owner) != EW_NONE)
+    if (!(flags & (IS_SENTINEL | TYPE_MASK)) && ew_map_has(&p->module_of, owner))
         EW_PUSH(p->arena, p->binary->ranges,
                 (struct ew_range){.start = p->offset,
                                   .owner = owner,

@@ -1,4 +1,5 @@
 /* edgewise-gcov: stands in for gcov, on the files of gcc 9 to 16 and of clang. */
+#include "base/suggest.h"
 #include "coverage/gcov/run.h"
 
 #include <getopt.h>
@@ -64,6 +65,19 @@ static int print_help(FILE *out, int status)
     return status;
 }
 
+/* Returns whether an unknown long option is like one of ours. */
+static bool suggest(struct ew_arena *arena, const char *typed)
+{
+    const char *names[EW_LENGTH(flags)];
+    for (size_t i = 0; i < EW_LENGTH(flags); i++)
+        names[i] = ew_format(arena, "--%s", flags[i].name);
+    const char *meant =
+        ew_suggest(names, EW_LENGTH(names), ew_copy(arena, typed, strcspn(typed, "=")));
+    if (meant)
+        fprintf(stderr, "edgewise-gcov: did you mean '%s'?\n", meant);
+    return meant != NULL;
+}
+
 int main(int argc, char **argv)
 {
     static struct ew_arena arena;
@@ -75,9 +89,12 @@ int main(int argc, char **argv)
     }
     expandargv(&argc, &argv);
     for (int letter; (letter = getopt_long(argc, argv, letters, options, NULL)) != -1;) {
-        if (letter == 'h' || letter == '?')
-            return letter == 'h' ? print_help(stdout, EXIT_SUCCESS)
-                                 : print_help(stderr, EXIT_FAILURE);
+        if (letter == 'h')
+            return print_help(stdout, EXIT_SUCCESS);
+        if (letter == '?')
+            return optopt == 0 && suggest(&arena, argv[optind - 1])
+                       ? EXIT_FAILURE
+                       : print_help(stderr, EXIT_FAILURE);
         if (letter == 'v') { /* callers take the first version that they see for gcov's */
             puts("gcov (Edgewise) " EW_GCOV_VERSION "\nEdgewise " PACKAGE_VERSION);
             return EXIT_SUCCESS;

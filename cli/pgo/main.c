@@ -18,19 +18,22 @@ enum { OPTION_RUNS = 256, OPTION_NO_LTO, OPTION_FAIL_UNDER, MOST_RUNS = 10000 };
 static error_t take_option(int key, char *value, struct argp_state *state)
 {
     struct options *options = state->input;
-    const char **text = key == 'b'   ? &options->build
-                        : key == 't' ? &options->train
-                        : key == 'm' ? &options->measure
-                        : key == 'p' ? &options->profile
-                                     : NULL;
-    if (text)
-        *text = value;
+    if (key == 'b')
+        options->build = value;
+    else if (key == 't')
+        options->train = value;
+    else if (key == 'm')
+        options->measure = value;
+    else if (key == 'p')
+        options->profile = value;
+    else if (key == 'v')
+        options->verbose = true;
+    else if (key == OPTION_NO_LTO)
+        options->no_lto = true;
     else if (key == OPTION_RUNS)
         options->runs = ew_parse_number(state, value);
     else if (key == OPTION_FAIL_UNDER)
         options->report.fail_under = ew_parse_percentage(state, value);
-    else if (key == OPTION_NO_LTO || key == 'v')
-        *(key == 'v' ? &options->verbose : &options->no_lto) = true;
     else if (key == ARGP_KEY_ARG)
         argp_error(state, "'%s' is no option; put each command in quotes", value);
     else if (key == ARGP_KEY_END && (!options->build || !(options->train || options->profile)))

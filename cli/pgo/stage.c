@@ -1,5 +1,6 @@
 #include "cli/pgo/stage.h"
 
+#include "base/clock.h"
 #include "base/file.h"
 #include "base/lines.h"
 #include "base/path.h"
@@ -79,13 +80,6 @@ void ew_stage_set_flags(const struct ew_stage *stage, ew_strings flags, const ch
     setenv("EDGEWISE_PROFILE_DIR", inside(stage, profiles), true);
 }
 
-static double now_seconds(void)
-{
-    struct timespec now;
-    clock_gettime(CLOCK_MONOTONIC, &now);
-    return (double)now.tv_sec + (double)now.tv_nsec / 1e9;
-}
-
 static size_t count_compiles(const char *tally)
 {
     struct stat status;
@@ -112,8 +106,9 @@ static int wait_showing(const struct ew_stage *stage, pid_t child, const char *h
     const char *tally = inside(stage, "tally");
     int status = -1;
     while (waitpid(child, &status, WNOHANG) == 0) {
-        fprintf(stderr, "\033[K%s: %.0f s%s%.0zu\r", heading, now_seconds() - start,
-                count_compiles(tally) ? ", compiler runs: " : "", count_compiles(tally));
+        size_t compiles = count_compiles(tally);
+        fprintf(stderr, "\033[K%s: %.0f s%s%.0zu\r", heading, ew_now_seconds() - start,
+                compiles ? ", compiler runs: " : "", compiles);
         nanosleep(&(struct timespec){.tv_nsec = 100000000}, NULL);
     }
     fputs("\033[K", stderr);
@@ -127,10 +122,10 @@ static int run_logged(const struct ew_stage *stage, const char *heading, const c
     int fd = stage->verbose ? -1 : open(log, O_WRONLY | O_CREAT | O_TRUNC | O_CLOEXEC, 0666);
     if (fd < 0 && !stage->verbose)
         return ew_fail(stage->error, "%s: cannot write: %s", log, strerror(errno));
-    double start = now_seconds();
+    double start = ew_now_seconds();
     pid_t child = ew_process_start((const char *[]){"/bin/sh", "-c", command, NULL}, fd, fd);
     int status = child < 0 ? -1 : wait_showing(stage, child, heading, start);
-    *seconds = now_seconds() - start;
+    *seconds = ew_now_seconds() - start;
     if (fd >= 0)
         close(fd);
     if (status == 0)

@@ -38,8 +38,7 @@ static const char *without_extension(struct ew_arena *arena, const char *path)
 const char *ew_gcov_input_stem(struct ew_arena *arena, const char *input,
                                const char *object_directory)
 {
-    struct stat status;
-    if (object_directory && stat(object_directory, &status) == 0 && S_ISDIR(status.st_mode))
+    if (object_directory && ew_is_directory(object_directory))
         input = ew_format(arena, "%s%s%s", object_directory,
                           ew_ends_with(object_directory, "/") ? "" : "/", ew_path_base(input));
     else if (object_directory && *object_directory)

@@ -6,9 +6,8 @@
 #include "coverage/gcov/names.h"
 #include "coverage/gcov/print.h"
 
+#include <libdeflate.h>
 #include <unistd.h>
-#define ZLIB_CONST
-#include <zlib.h>
 
 enum { NO_NOTES = 1, DAMAGED = 4, CANNOT_WRITE = 6 };
 
@@ -207,14 +206,13 @@ static void run_for_text(struct run *run)
 
 static struct ew_bytes gzip(struct ew_arena *arena, struct ew_bytes plain)
 {
-    enum { GZIP_WINDOW = 15 + 16, MEMORY_LEVEL = 8 };
-    z_stream stream = {.next_in = plain.data, .avail_in = (uInt)plain.size};
-    deflateInit2(&stream, Z_BEST_SPEED, Z_DEFLATED, GZIP_WINDOW, MEMORY_LEVEL, Z_DEFAULT_STRATEGY);
-    stream.avail_out = (uInt)deflateBound(&stream, plain.size);
-    uint8_t *packed = stream.next_out = EW_NEW(arena, uint8_t, stream.avail_out);
-    deflate(&stream, Z_FINISH);
-    deflateEnd(&stream);
-    return (struct ew_bytes){packed, stream.total_out};
+    enum { FASTEST = 1 };
+    struct libdeflate_compressor *packer = ew_must(libdeflate_alloc_compressor(FASTEST));
+    size_t room = libdeflate_gzip_compress_bound(packer, plain.size);
+    uint8_t *packed = EW_NEW(arena, uint8_t, room);
+    size_t size_bytes = libdeflate_gzip_compress(packer, plain.data, plain.size, packed, room);
+    libdeflate_free_compressor(packer);
+    return (struct ew_bytes){packed, size_bytes};
 }
 
 /* In JSON, each input is a session of its own. */
@@ -272,7 +270,7 @@ int ew_gcov_run(const struct ew_gcov_request *request)
     for (size_t i = 0; i < request->inputs.count; i++) {
         const char *stem =
             ew_gcov_input_stem(&run.arena, request->inputs.at[i], request->object_directory);
-        if ((*ew_map_slot(&run.arena, &seen, ew_string_key(stem)))++ != EW_NONE)
+        if (!ew_map_mark(&run.arena, &seen, ew_string_key(stem)))
             continue;
         run.units[i].notes_path = ew_format(&run.arena, "%s.gcno", stem);
         run.units[i].data_path = ew_format(&run.arena, "%s.gcda", stem);

@@ -6,6 +6,7 @@
 #include <inttypes.h>
 
 #define SGR(code) "\033[" code "m\033[K"
+#define PAINT(code, text) SGR(code) text SGR("")
 static const char SEPARATOR[] = "------------------\n", HEADER[] = "        -:    0:";
 enum { COUNT_COLUMNS = 9, NUMBER_COLUMNS = 5 };
 
@@ -43,8 +44,8 @@ static void print_margin(const struct printer *p, struct ew_session_line line, u
         ew_text(out, "        -");
     } else if (line.count <= 0) {
         ew_text(out, !colours        ? zero
-                     : line.ordinary ? SGR("41;37") "        0" SGR("")
-                                     : SGR("46;37") "        0" SGR(""));
+                     : line.ordinary ? PAINT("41;37", "        0")
+                                     : PAINT("46;37", "        0"));
     } else {
         ew_text(out, starred && colours ? SGR("45;37") : "");
         print_count(p, line.count, COUNT_COLUMNS - (starred && !colours));
@@ -164,8 +165,7 @@ static void print_function_row(const struct printer *p, const struct ew_session_
 static void print_group_member(const struct printer *p, const struct ew_session_function *function)
 {
     ew_text(p->out, SEPARATOR);
-    ew_text_format(p->out, p->style->colours ? SGR("36") "%s" SGR("") ":\n" : "%s:\n",
-                   function->name);
+    ew_text_format(p->out, p->style->colours ? PAINT("36", "%s") ":\n" : "%s:\n", function->name);
     print_function_row(p, function);
     ew_tallies span = ew_session_group_tallies(function);
     size_t next = 0;
@@ -183,19 +183,13 @@ static void print_header(const struct printer *p, const struct ew_session_source
                          const struct ew_session_unit *unit)
 {
     if (p->style->colours)
-        ew_text_format(
-            p->out,
-            "%sColorization: profile count: " SGR("46") "zero coverage (exceptional)" SGR(
-                "") " " SGR("41") "zero coverage (unexceptional)" SGR("") " " SGR("45") "unexecuted"
-                                                                                        " bloc"
-                                                                                        "k" SGR(
-                                                                                            "") "\n",
-            HEADER);
+        ew_text_format(p->out, "%sColorization: profile count: %s %s %s\n", HEADER,
+                       PAINT("46", "zero coverage (exceptional)"),
+                       PAINT("41", "zero coverage (unexceptional)"),
+                       PAINT("45", "unexecuted block"));
     if (p->style->hotness)
-        ew_text_format(p->out,
-                       "%sColorization: line numbers: hotness: " SGR("41") "> 50%%" SGR("") " " SGR(
-                           "43") "> 20%%" SGR("") " " SGR("42") "> 10%%" SGR("") "\n",
-                       HEADER);
+        ew_text_format(p->out, "%sColorization: line numbers: hotness: %s %s %s\n", HEADER,
+                       PAINT("41", "> 50%"), PAINT("43", "> 20%"), PAINT("42", "> 10%"));
     ew_text_format(p->out, "%sSource:%s\n", HEADER, source->name);
     if (unit)
         ew_text_format(p->out, "%sGraph:%s\n%sData:%s\n%sRuns:%u\n", HEADER, unit->notes_path,

@@ -1,4 +1,5 @@
 /* Source text with each line's count, and how many of its branches and conditions were seen. */
+#include "base/file.h"
 #include "base/lines.h"
 #include "coverage/write/format.h"
 
@@ -18,7 +19,7 @@ static void write_outcomes(struct ew_writer *out, struct ew_ratio ratio)
 static void write_file(struct ew_writer *out, const struct ew_report *report, size_t index)
 {
     const struct ew_covered_file *file = report->coverage.files.at[index];
-    ew_lines source = ew_split_lines(out->arena, ew_covered_source(out->arena, file));
+    ew_lines source = ew_split_lines(out->arena, ew_file_read_if_regular(out->arena, file->path));
     ew_text(out, index ? "\n" : "");
     ew_text_printable(out, ew_bytes_of(file->name));
     ew_text(out, ":\n");

@@ -122,7 +122,7 @@ static int write_page(void *context, struct ew_task task)
 {
     const struct site *site = context;
     const struct ew_covered_file *file = site->report->coverage.files.at[task.index];
-    struct ew_bytes text = ew_covered_source(task.scratch, file);
+    struct ew_bytes text = ew_file_read_if_regular(task.scratch, file->path);
     struct ew_writer out = {.arena = task.scratch};
     EW_RESERVE(task.scratch, out, text.size + text.size / 4 + 32 * file->lines.count + 4096);
     open_page(&out, file->name, "../");
@@ -172,10 +172,10 @@ static int remove_old_pages(struct ew_arena *arena, const struct site *site, str
     ew_strings pages = {0};
     struct ew_map current = {0};
     EW_EACH (file, site->report->coverage.files)
-        *ew_map_slot(arena, &current, ew_string_key(page_name(arena, *file))) = 0;
+        ew_map_mark(arena, &current, ew_string_key(page_name(arena, *file)));
     int status = ew_path_walk(arena, site->pages, is_page_name, &pages, error);
     EW_EACH (page, pages)
-        if (ew_map_get(&current, ew_string_key(ew_path_base(*page))) == EW_NONE)
+        if (!ew_map_has(&current, ew_string_key(ew_path_base(*page))))
             unlink(*page);
     return status;
 }

@@ -201,7 +201,11 @@ def test_every_command_has_an_example_a_manual_page_and_completion(project, pref
     ("edgewise report --fromat=html", "--format"),
     ("edgewise report --format htlm", "html"),
     ("edgewise merge --skip-damged -o x y", "--skip-damaged"),
+    ("edgewise merge --failure-mode=anu -o x y", "any"),
+    ("edgewise merge --sparse=flase -o x y", "false"),
+    ("edgewise export --format gcvo", "gcov"),
     ("edgewise pgo --biuld make", "--build"),
+    ("edgewise-gcov --brnach-counts main.c", "--branch-counts"),
     ("edgewise-cc -fedgewise-sampeling main.c", "-fedgewise-sampling"),
     ("edgewise-cc -fno-edgewise-rotaton main.c", "rotation"),
 ])

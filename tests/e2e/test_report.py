@@ -72,6 +72,16 @@ def test_the_report_is_the_same_from_anywhere_and_after_a_move(project):
     assert project.out("cd build; edgewise report --root ../elsewhere/moved") == expected
 
 
+def test_namesakes_in_many_directories_keep_their_own_counts(work):
+    for n in range(40):
+        work.write(f"part{n}/unit.c", f"__attribute__((constructor)) static void f(void)\n{{\n    for (int i = 0; i < {n}; i++)\n        f;\n}}\n")
+    work.write("main.c", "int main(void) {}")
+    work.run("for d in part*; do (cd $d; edgewise-cc -w --coverage -c unit.c); done; edgewise-cc --coverage main.c */unit.o; ./a.out")
+    for paths in "", "part* edgewise-profiles part1/../part2 edgewise-profiles":
+        report = work.lcov(paths)
+        assert [report[f"part{n}/unit.c"]["lines"][3] for n in range(40)] == list(range(1, 41))
+
+
 def test_recompiling_keeps_counts_and_editing_drops_them_by_name(project):
     rebuild = "cd build/lib; edgewise-cc --coverage -c ../../src/lib/sign.c; cd ..; edgewise-cc --coverage ../src/main.c lib/sign.o -o app"
     project.run(rebuild)
