@@ -18,16 +18,18 @@ libedgewise_a_SOURCES = \
     cfg/dominators.c cfg/dominators.h cfg/flow.c cfg/flow.h cfg/frequency.c cfg/frequency.h \
     cfg/graph.c cfg/graph.h cfg/infer.c cfg/infer.h cfg/probability.c cfg/probability.h \
     cfg/sets.h cfg/spanning.c cfg/spanning.h cfg/visits.c cfg/visits.h \
-    profdata/align.c profdata/align.h profdata/checksum.h profdata/chunk.c profdata/chunk.h \
-    profdata/counts.c profdata/counts.h profdata/draft.c profdata/draft.h profdata/dump.h \
-    profdata/frame.c profdata/frame.h profdata/function.c profdata/function.h \
-    profdata/histogram.c profdata/histogram.h profdata/inputs.c profdata/inputs.h \
-    profdata/journal.c profdata/journal.h profdata/landmarks.c profdata/landmarks.h \
-    profdata/layout.h profdata/lookup.c profdata/lookup.h profdata/merged.c profdata/merged.h \
-    profdata/notes.c profdata/notes.h profdata/object.c profdata/object.h profdata/overlap.c \
-    profdata/overlap.h profdata/profile.c profdata/profile.h profdata/raw.c profdata/raw.h \
-    profdata/readings.c profdata/readings.h profdata/recipe.c profdata/recipe.h \
-    profdata/record.c profdata/record.h profdata/samples.h profdata/summary.c profdata/summary.h \
+    profdata/align.c profdata/align.h profdata/cache.c profdata/cache.h profdata/checksum.h \
+    profdata/chunk.c profdata/chunk.h profdata/counts.c profdata/counts.h profdata/digest.c profdata/digest.h profdata/directory.c \
+    profdata/directory.h profdata/draft.c profdata/draft.h profdata/dump.h profdata/frame.c \
+    profdata/frame.h profdata/function.c profdata/function.h profdata/histogram.c \
+    profdata/histogram.h profdata/inputs.c profdata/inputs.h profdata/journal.c \
+    profdata/journal.h profdata/landmarks.c profdata/landmarks.h profdata/layout.h \
+    profdata/lookup.c profdata/lookup.h profdata/merged.c profdata/merged.h profdata/notes.c \
+    profdata/notes.h profdata/object.c profdata/object.h profdata/overlap.c profdata/overlap.h \
+    profdata/profile.c profdata/profile.h profdata/raw.c profdata/raw.h profdata/readings.c \
+    profdata/readings.h profdata/recipe.c profdata/recipe.h profdata/record.c profdata/record.h \
+    profdata/samples.h profdata/save.c profdata/save.h profdata/sum.c profdata/sum.h \
+    profdata/summary.c profdata/summary.h \
     profdata/gcov/chain.c profdata/gcov/chain.h profdata/gcov/data.c profdata/gcov/data.h \
     profdata/gcov/graph.c profdata/gcov/graph.h profdata/gcov/notes.c profdata/gcov/notes.h \
     profdata/gcov/stream.c profdata/gcov/stream.h profdata/gcov/sum.c profdata/gcov/sum.h \
@@ -59,7 +61,8 @@ bin_edgewise_gcov_SOURCES = \
     cli/gcov/main.c
 bin_edgewise_SOURCES = \
     cli/command.c cli/command.h cli/explain.c cli/explanation.c cli/explanation.h cli/export.c \
-    cli/import.c cli/journals.c cli/journals.h cli/main.c cli/matches.c cli/matches.h \
+    cli/import.c cli/journals.c cli/journals.h cli/listing.c cli/listing.h \
+    cli/main.c cli/matches.c cli/matches.h \
     cli/merge.c cli/overlap.c cli/report.c cli/show.c cli/snapshot.c cli/sources.c cli/sources.h \
     cli/pgo/main.c cli/pgo/stage.c cli/pgo/stage.h
 

@@ -1,7 +1,7 @@
 /* enlarge PROFILE COPIES OUTPUT: adds to a profile that many copies of its functions, each under
  * new names, as if it were of a far larger program. */
 #include "base/text.h"
-#include "profdata/inputs.h"
+#include "profdata/save.h"
 
 #include <stdio.h>
 #include <stdlib.h>
@@ -21,7 +21,7 @@ int main(int argc, char **argv)
             const struct ew_record *copy = ew_profile_intern(&profile, ew_written(&description));
             ew_add_counts(copy->counts, original.counts, original.key.probe_count);
         }
-        if (ew_merged_save(&profile, argv[3], &error) == 0)
+        if (ew_profile_save(&profile, argv[3], &error) == 0)
             return EXIT_SUCCESS;
     }
     fprintf(stderr, "enlarge: %s\n", error.message);

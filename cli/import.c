@@ -1,6 +1,7 @@
 /* edgewise import */
 #include "base/path.h"
 #include "cli/command.h"
+#include "profdata/save.h"
 #include "sampled/estimate.h"
 #include "sampled/perf.h"
 
@@ -142,5 +143,5 @@ int ew_import_main(struct ew_arena *arena, int argc, char **argv, struct ew_erro
         ew_warn("only %" PRIu64 " of %" PRIu64
                 " samples are in marked code; record for longer, or at a higher rate",
                 in.tally.used, in.tally.all);
-    return ew_merged_save(&profile, in.output, error);
+    return ew_profile_save(&profile, in.output, error);
 }

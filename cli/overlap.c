@@ -42,12 +42,12 @@ int ew_overlap_main(struct ew_arena *arena, int argc, char **argv, struct ew_err
 {
     struct options options = {.top = 10};
     ew_strings paths = ew_parse_arguments(arena, &parser, argc, argv, &options);
-    static struct ew_profile profiles[2];
+    struct ew_inputs inputs[2] = {{.arena = arena}, {.arena = arena}};
     struct ew_overlap overlap;
     for (size_t side = 0; side < 2 && side < paths.count; side++)
-        if (ew_profile_load(&profiles[side], paths.at[side], error) != 0)
+        if (ew_inputs_add(&inputs[side], paths.at[side], error) != 0)
             return -1;
-    if (ew_overlap_find(arena, profiles, &overlap, error) != 0)
+    if (ew_overlap_find(arena, inputs, &overlap, error) != 0)
         return -1;
 
     struct ew_writer out = {.arena = arena};

@@ -4,6 +4,7 @@
 #include "base/path.h"
 #include "cli/command.h"
 #include "profdata/layout.h"
+#include "profdata/save.h"
 
 #include <inttypes.h>
 
@@ -79,5 +80,5 @@ int ew_snapshot_main(struct ew_arena *arena, int argc, char **argv, struct ew_er
         (options.since && ew_profile_load(&earlier, options.since, error) != 0))
         return -1;
     ew_profile_subtract(&profile, &earlier);
-    return ew_merged_save(&profile, options.output, error);
+    return ew_profile_save(&profile, options.output, error);
 }

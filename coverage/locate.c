@@ -31,7 +31,7 @@ static bool is_system_header(const struct ew_locator *locator, const char *path)
 
 struct search {
     struct ew_locator *locator;
-    struct ew_arena scratch;
+    struct ew_arena *scratch;
     const char *name;
     uint64_t content_hash;
     const char *found;    /* the right file */
@@ -41,11 +41,11 @@ struct search {
 static bool try_in(struct search *s, const char *directory)
 {
     const char *path =
-        s->name[0] == '/' ? s->name : ew_format(&s->scratch, "%s/%s", directory, s->name);
+        s->name[0] == '/' ? s->name : ew_format(s->scratch, "%s/%s", directory, s->name);
     if (!ew_is_regular_file(path))
         return false;
     struct ew_bytes content =
-        s->content_hash ? ew_file_read_if_regular(&s->scratch, path) : (struct ew_bytes){0};
+        s->content_hash ? ew_file_read_if_regular(s->scratch, path) : (struct ew_bytes){0};
     if (s->content_hash == 0 || ew_hash(content.data, content.size, 0) == s->content_hash)
         s->found = path;
     else if (!s->namesake)
@@ -57,10 +57,12 @@ static bool try_in(struct search *s, const char *directory)
 static bool try_trees(struct search *s, const char *wanted)
 {
     struct ew_namesakes *namesakes = &s->locator->namesakes;
+    pthread_mutex_lock(&s->locator->lock);
     struct ew_namesake closest = ew_namesakes_find(namesakes, wanted, s->content_hash);
     s->found = s->content_hash != 0 || !closest.has_rivals ? closest.path : NULL;
     if (!s->found && !s->namesake && s->content_hash != 0)
         s->namesake = ew_namesakes_find(namesakes, wanted, 0).path;
+    pthread_mutex_unlock(&s->locator->lock);
     return s->found != NULL;
 }
 
@@ -92,14 +94,14 @@ static void search(struct search *s, const char *directory, const char *recorded
         try_hints(s, LIKELY_HINTS, SIZE_MAX);
 }
 
-static struct ew_located answer(struct ew_locator *locator, const char *directory, const char *name,
-                                uint64_t content_hash)
+static struct ew_located answer(struct ew_arena *arena, struct ew_locator *locator,
+                                const char *directory, const char *name, uint64_t content_hash)
 {
-    struct ew_arena *arena = &locator->arena;
     const char *recorded = ew_path_join(arena, directory ? directory : "", name);
     if (recorded[0] == '/' && is_system_header(locator, recorded))
         return (struct ew_located){recorded, EW_SOURCE_SYSTEM};
-    struct search s = {.locator = locator, .name = name, .content_hash = content_hash};
+    struct search s = {
+        .locator = locator, .scratch = arena, .name = name, .content_hash = content_hash};
     search(&s, directory, recorded);
     struct ew_located located = {s.found ? s.found : s.namesake,
                                  s.found ? EW_SOURCE_FOUND : EW_SOURCE_EDITED};
@@ -109,10 +111,27 @@ static struct ew_located answer(struct ew_locator *locator, const char *director
         located = (struct ew_located){
             ew_path_join(arena, locator->hints.count ? locator->hints.at[0] : "/", recorded),
             EW_SOURCE_MISSING};
-    ew_arena_free(&s.scratch);
+
     if (is_system_header(locator, located.path))
         located.state = EW_SOURCE_SYSTEM;
     return located;
+}
+
+/* The answer that is known. Failing that it is `found`, which is kept unless its path is NULL. */
+static struct ew_located recall(struct ew_locator *locator, uint64_t question,
+                                struct ew_located found)
+{
+    pthread_mutex_lock(&locator->lock);
+    uint32_t *known = ew_map_slot(&locator->arena, &locator->by_question, question);
+    if (*known < locator->answers.count) {
+        found = locator->answers.at[*known];
+    } else if (found.path) {
+        *known = (uint32_t)locator->answers.count;
+        found.path = ew_copy(&locator->arena, found.path, strlen(found.path));
+        EW_PUSH(&locator->arena, locator->answers, found);
+    }
+    pthread_mutex_unlock(&locator->lock);
+    return found;
 }
 
 struct ew_located ew_locate(struct ew_locator *locator, const char *directory, const char *name,
@@ -120,16 +139,12 @@ struct ew_located ew_locate(struct ew_locator *locator, const char *directory, c
 {
     uint64_t question = ew_hash(
         name, strlen(name), directory && name[0] != '/' ? ew_string_key(directory) : content_hash);
-    pthread_mutex_lock(&locator->lock);
-    uint32_t known = ew_map_get(&locator->by_question, question);
-    if (known == EW_NONE) {
-        struct ew_located located = answer(locator, directory, name, content_hash);
-        known = *ew_map_slot(&locator->arena, &locator->by_question, question) =
-            (uint32_t)locator->answers.count;
-        EW_PUSH(&locator->arena, locator->answers, located);
-    }
-    struct ew_located located = locator->answers.at[known];
-    pthread_mutex_unlock(&locator->lock);
+    struct ew_located located = recall(locator, question, (struct ew_located){0});
+    if (located.path)
+        return located;
+    struct ew_arena scratch = {0};
+    located = recall(locator, question, answer(&scratch, locator, directory, name, content_hash));
+    ew_arena_free(&scratch);
     return located;
 }
 

@@ -3,11 +3,11 @@
 #include "base/file.h"
 #include "base/path.h"
 #include "profdata/gcov/stream.h"
+#include "profdata/inputs.h"
 #include "profdata/layout.h"
 #include "profdata/llvm/formats.h"
 #include "profdata/raw.h"
 
-#include <errno.h>
 #include <fcntl.h>
 #include <sys/stat.h>
 #include <unistd.h>
@@ -105,9 +105,7 @@ static int list_directory(struct sorter *s, struct ew_merge_input *input, struct
         input->files.at[kept++] = *file;
     }
     input->files.count = kept;
-    return kept > 0 ? 0
-                    : ew_fail(error, "%s: holds no profile; run the instrumented program first",
-                              input->path);
+    return kept > 0 ? 0 : ew_fail_empty_directory(error, input->path);
 }
 
 static int add_input(struct sorter *s, struct ew_weighted_path *named, struct ew_error *error)
@@ -116,10 +114,7 @@ static int add_input(struct sorter *s, struct ew_weighted_path *named, struct ew
     struct ew_merge_input input = {.path = named->path, .weight = named->weight};
     struct stat status = {0};
     if (strcmp(named->path, "-") != 0 && stat(named->path, &status) != 0)
-        return ew_fail(error,
-                       "%s: cannot read the profile: %s; check the path, and that the instrumented "
-                       "program has run",
-                       named->path, strerror(errno));
+        return ew_fail_absent_profile(error, named->path);
     input.is_directory = S_ISDIR(status.st_mode);
     if (input.is_directory) {
         if (list_directory(s, &input, error) != 0)

@@ -59,22 +59,44 @@ static void encode_record(struct ew_writer *out, const struct ew_record *record)
     }
 }
 
-void ew_chunk_write(struct ew_writer *out, const struct ew_record *records, size_t count,
-                    uint64_t checksums[2])
+static bool are_same_records(ew_records a, ew_records b)
+{
+    for (size_t i = 0; a.count == b.count && i < a.count; i++)
+        if (a.at[i].description.data != b.at[i].description.data)
+            return false;
+    return a.count == b.count;
+}
+
+static struct ew_part pack_descriptions(struct ew_arena *arena, struct ew_arena *scratch,
+                                        ew_records records, const struct ew_chunk_cache *cache)
+{
+    EW_EACH (known, cache->known)
+        if (are_same_records(known->records, records))
+            return known->descriptions;
+    struct ew_writer plain = {.arena = scratch};
+    EW_EACH (record, records)
+        ew_put_bytes(&plain, record->description);
+    return ew_part_pack(arena, EW_FRAME_DESCRIPTIONS, ew_written(&plain));
+}
+
+struct ew_chunk ew_chunk_pack(struct ew_arena *arena, ew_records records,
+                              const struct ew_chunk_cache *cache)
 {
     struct ew_arena scratch = {0};
-    struct ew_writer descriptions = {.arena = &scratch}, counts = descriptions;
-    for (size_t i = 0, next = 0; i < count; i++) {
-        ew_put_bytes(&descriptions, records[i].description);
-        if (ew_record_weight(&records[i]) == 0 && count_bars(&records[i]) == 0)
+    struct ew_writer counts = {.arena = &scratch};
+    for (size_t i = 0, next = 0; i < records.count; i++) {
+        if (ew_record_weight(&records.at[i]) == 0 && count_bars(&records.at[i]) == 0)
             continue;
         ew_put_number(&counts, i - next);
-        encode_record(&counts, &records[i]);
+        encode_record(&counts, &records.at[i]);
         next = i + 1;
     }
-    checksums[0] = ew_frame_write(out, EW_FRAME_DESCRIPTIONS, ew_written(&descriptions)).checksum;
-    checksums[1] = ew_frame_write(out, EW_FRAME_COUNTS, ew_written(&counts)).checksum;
+    struct ew_chunk chunk = {ew_format(arena, "%s", records.at[0].key.name),
+                             ew_format(arena, "%s", records.at[records.count - 1].key.name),
+                             pack_descriptions(arena, &scratch, records, cache),
+                             ew_part_pack(arena, EW_FRAME_COUNTS, ew_written(&counts))};
     ew_arena_free(&scratch);
+    return chunk;
 }
 
 struct adder {
@@ -106,17 +128,17 @@ static void add_record(struct adder *a, struct ew_reader *in, const struct ew_re
     }
 }
 
-static int find_records(struct adder *a, struct ew_chunk_cache *cache, const struct ew_frame *frame,
+static int find_records(struct adder *a, struct ew_chunk_cache *cache, struct ew_part part,
                         ew_records *records)
 {
     struct ew_arena *arena = &a->profile->arena;
-    uint32_t known = ew_map_get(&cache->by_checksum, frame->header.checksum);
-    if (known < cache->lists.count) {
-        *records = cache->lists.at[known];
+    uint32_t known = ew_map_get(&cache->by_checksum, part.checksum);
+    if (known < cache->known.count) {
+        *records = cache->known.at[known].records;
         return 0;
     }
     struct ew_bytes plain;
-    if (ew_frame_unpack(&a->scratch, frame, &plain, a->path, a->error) != 0)
+    if (ew_part_read(&a->scratch, part, EW_FRAME_DESCRIPTIONS, &plain, a->path, a->error) != 0)
         return -1;
     for (struct ew_reader in = ew_read(plain); ew_left(&in) > 0;) {
         const struct ew_record *record = ew_profile_intern(a->profile, ew_get_bytes(&in));
@@ -124,8 +146,8 @@ static int find_records(struct adder *a, struct ew_chunk_cache *cache, const str
             return ew_fail_damaged(a->error, a->path, "a function's description is malformed");
         EW_PUSH(arena, *records, *record);
     }
-    *ew_map_slot(arena, &cache->by_checksum, frame->header.checksum) = (uint32_t)cache->lists.count;
-    EW_PUSH(arena, cache->lists, *records);
+    *ew_map_slot(arena, &cache->by_checksum, part.checksum) = (uint32_t)cache->known.count;
+    EW_PUSH(arena, cache->known, (struct ew_known_chunk){*records, part});
     return 0;
 }
 
@@ -133,8 +155,8 @@ static int add_chunk(struct adder *a, struct ew_chunk_cache *cache, const struct
 {
     ew_records records = {0};
     struct ew_bytes plain;
-    if (find_records(a, cache, &chunk->descriptions, &records) != 0 ||
-        ew_frame_unpack(&a->scratch, &chunk->counts, &plain, a->path, a->error) != 0)
+    if (find_records(a, cache, chunk->descriptions, &records) != 0 ||
+        ew_part_read(&a->scratch, chunk->counts, EW_FRAME_COUNTS, &plain, a->path, a->error) != 0)
         return -1;
     struct ew_reader in = ew_read(plain);
     size_t room = ew_context_room(plain.size);

@@ -8,18 +8,24 @@
 
 struct ew_chunk {
     const char *first_name, *last_name;
-    struct ew_frame descriptions, counts;
+    struct ew_part descriptions, counts;
 };
-
-/* Appends the two frames, and gives their checksums. */
-void ew_chunk_write(struct ew_writer *out, const struct ew_record *records, size_t count,
-                    uint64_t checksums[2]);
 
 /* The records of the chunks that one profile has seen. A zeroed one is empty. */
+struct ew_known_chunk {
+    ew_records records;
+    struct ew_part descriptions;
+};
+
 struct ew_chunk_cache {
-    EW_VECTOR(ew_records) lists;
+    EW_VECTOR(struct ew_known_chunk) known;
     struct ew_map by_checksum;
 };
+
+/* There is at least one record. Descriptions that `cache` has seen together are not packed again,
+ * so the files that it saw must stay open. */
+struct ew_chunk ew_chunk_pack(struct ew_arena *arena, ew_records records,
+                              const struct ew_chunk_cache *cache);
 
 /* `weight` multiplies the counts. */
 int ew_chunk_add(struct ew_profile *profile, struct ew_chunk_cache *cache,

@@ -94,3 +94,26 @@ int ew_frame_read(struct ew_arena *arena, struct ew_reader *in, enum ew_frame_ty
         return -1;
     return ew_frame_unpack(arena, &frame, plain, path, error);
 }
+
+struct ew_part ew_part_pack(struct ew_arena *arena, enum ew_frame_type type, struct ew_bytes plain)
+{
+    struct ew_arena scratch = {0}; /* packing needs room for the worst case */
+    struct ew_writer frame = {.arena = &scratch};
+    struct ew_part part = {.checksum = ew_frame_write(&frame, type, plain).checksum};
+    part.bytes =
+        (struct ew_bytes){(const uint8_t *)ew_copy(arena, frame.at, frame.count), frame.count};
+    ew_arena_free(&scratch);
+    return part;
+}
+
+int ew_part_read(struct ew_arena *arena, struct ew_part part, enum ew_frame_type type,
+                 struct ew_bytes *plain, const char *path, struct ew_error *error)
+{
+    struct ew_reader in = ew_read(part.bytes);
+    struct ew_frame frame;
+    if (ew_frame_next(&in, type, &frame, path, error) != 0)
+        return -1;
+    if (frame.header.checksum != part.checksum || !ew_read_whole(&in))
+        return ew_fail_damaged(error, path, "its parts do not belong together");
+    return plain ? ew_frame_unpack(arena, &frame, plain, path, error) : 0;
+}

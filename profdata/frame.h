@@ -26,6 +26,19 @@ int ew_frame_unpack(struct ew_arena *arena, const struct ew_frame *frame, struct
 int ew_frame_read(struct ew_arena *arena, struct ew_reader *in, enum ew_frame_type type,
                   struct ew_bytes *plain, const char *path, struct ew_error *error);
 
+/* A frame that an index lists. It is not looked at until it is needed. */
+struct ew_part {
+    struct ew_bytes bytes;
+    uint64_t checksum;
+};
+
+/* The part's bytes lie in `arena`. */
+struct ew_part ew_part_pack(struct ew_arena *arena, enum ew_frame_type type, struct ew_bytes plain);
+
+/* Verifies it and, unless `plain` is NULL, unpacks it. */
+int ew_part_read(struct ew_arena *arena, struct ew_part part, enum ew_frame_type type,
+                 struct ew_bytes *plain, const char *path, struct ew_error *error);
+
 /* Unpacks a zlib stream that must come to `plain_bytes`. A size that no real profile reaches from
  * so few bytes is refused before anything is allocated. */
 bool ew_inflate(struct ew_arena *arena, struct ew_bytes packed, uint64_t plain_bytes,

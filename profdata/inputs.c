@@ -37,15 +37,25 @@ void ew_inputs_add_listing(struct ew_inputs *inputs, ew_strings files)
     add_listing(inputs, files, NULL);
 }
 
+int ew_fail_absent_profile(struct ew_error *error, const char *path)
+{
+    return ew_fail(error,
+                   "%s: cannot read the profile: %s; "
+                   "check the path, and that the instrumented program has run",
+                   path, strerror(errno));
+}
+
+int ew_fail_empty_directory(struct ew_error *error, const char *path)
+{
+    return ew_fail(error, "%s: holds no profile; run the instrumented program first", path);
+}
+
 int ew_inputs_add(struct ew_inputs *inputs, const char *path, struct ew_error *error)
 {
     struct ew_arena *arena = inputs->arena;
     struct stat status = {0};
     if (strcmp(path, "-") != 0 && stat(path, &status) != 0)
-        return ew_fail(error,
-                       "%s: cannot read the profile: %s; "
-                       "check the path, and that the instrumented program has run",
-                       path, strerror(errno));
+        return ew_fail_absent_profile(error, path);
     const char *stem = NULL;
     if (!S_ISDIR(status.st_mode)) {
         if (!ew_is_raw_name(ew_path_base(path))) {
@@ -63,7 +73,7 @@ int ew_inputs_add(struct ew_inputs *inputs, const char *path, struct ew_error *e
                      error) != 0)
         return -1;
     if (files.count == 0)
-        return ew_fail(error, "%s: holds no profile; run the instrumented program first", path);
+        return ew_fail_empty_directory(error, path);
     add_listing(inputs, files, stem);
     return 0;
 }

@@ -26,6 +26,10 @@ struct ew_inputs {
  * all its binary's files in that directory, however many of them are named. */
 int ew_inputs_add(struct ew_inputs *inputs, const char *path, struct ew_error *error);
 
+/* The errors for a path that leads to no profile. The first goes by `errno`. */
+int ew_fail_absent_profile(struct ew_error *error, const char *path);
+int ew_fail_empty_directory(struct ew_error *error, const char *path);
+
 /* Adds the profiles among `files`, which are sorted. */
 void ew_inputs_add_listing(struct ew_inputs *inputs, ew_strings files);
 

@@ -1,29 +1,41 @@
 #include "profdata/lookup.h"
 
 #include "base/file.h"
-#include "profdata/inputs.h"
+
+#include "profdata/cache.h"
+
+/* Damage that a compile would never see does it no harm, and a large file takes long to check. */
+static int open_merged(struct ew_lookup *lookup, const char *path)
+{
+    struct ew_arena *arena = &lookup->profile.arena;
+    struct ew_bytes file;
+    if (ew_file_view(arena, path, &file, &lookup->mapping, lookup->error) != 0 ||
+        ew_merged_open(arena, file, path, &lookup->merged, lookup->error) != 0 ||
+        (file.size < EW_LARGE_PROFILE_BYTES &&
+         ew_merged_verify(&lookup->merged, lookup->error) != 0))
+        return -1;
+    lookup->summary = lookup->merged.summary;
+    lookup->is_read = EW_NEW(arena, bool, lookup->merged.chunks.count);
+    lookup->pages = EW_NEW(arena, ew_directory, lookup->merged.pages.count);
+    return 0;
+}
 
 int ew_lookup_open(struct ew_lookup *lookup, const char *path, struct ew_error *error)
 {
     *lookup = (struct ew_lookup){.error = error};
-    struct ew_arena *arena = &lookup->profile.arena;
-    struct ew_inputs inputs = {.arena = arena};
+    struct ew_inputs inputs = {.arena = &lookup->profile.arena};
     if (ew_inputs_add(&inputs, path, error) != 0)
         return -1;
-    if (inputs.list.count != 1 || inputs.list.at[0].raw_file_count > 0) {
-        if (ew_inputs_load(&inputs, &lookup->profile, error) != 0)
-            return -1;
-        lookup->summary = ew_summarize(&lookup->profile);
-        lookup->has_directory = true;
+    if (inputs.list.count == 1 && inputs.list.at[0].raw_file_count == 0)
+        return open_merged(lookup, inputs.list.at[0].path);
+    const char *cached = ew_cached_sum(&inputs, path);
+    if (cached && open_merged(lookup, cached) == 0)
         return 0;
-    }
-    struct ew_bytes file;
-    path = inputs.list.at[0].path;
-    if (ew_file_view(arena, path, &file, &lookup->mapping, error) != 0 ||
-        ew_merged_open(arena, file, path, &lookup->merged, error) != 0)
+    lookup->merged =
+        (struct ew_merged){0}; /* a compile that saw newer counts may have removed it */
+    if (ew_inputs_load(&inputs, &lookup->profile, error) != 0)
         return -1;
-    lookup->summary = lookup->merged.summary;
-    lookup->is_read = EW_NEW(arena, bool, lookup->merged.chunks.count);
+    lookup->summary = ew_summarize(&lookup->profile);
     return 0;
 }
 
@@ -86,24 +98,32 @@ static ew_records listed(struct ew_arena *arena, struct ew_lookup *lookup,
 
 ew_records ew_lookup_name(struct ew_arena *arena, struct ew_lookup *lookup, const char *name)
 {
-    const struct ew_chunk *chunks = lookup->merged.chunks.at;
-    size_t count = lookup->merged.chunks.count, at;
-    EW_FIRST_WHERE(at, count, strcmp(chunks[at].last_name, name) >= 0);
-    for (; at < count && strcmp(chunks[at].first_name, name) <= 0; at++)
+    const struct ew_merged *merged = &lookup->merged;
+    for (size_t at = ew_merged_seek(merged, name);
+         at < merged->chunks.count && strcmp(merged->chunks.at[at].first_name, name) <= 0; at++)
         read_chunk(lookup, at);
     return listed(arena, lookup, &lookup->by_name, ew_string_key(name));
 }
 
+static ew_directory page_for(struct ew_lookup *lookup, uint32_t clue)
+{
+    const struct ew_merged *merged = &lookup->merged;
+    if (merged->pages.count == 0)
+        return (ew_directory){0};
+    size_t page = ew_page_of_clue(clue, merged->pages.count);
+    if (!lookup->pages[page].at && !lookup->failed)
+        lookup->failed =
+            ew_page_read(&lookup->profile.arena, merged->pages.at[page], merged->chunks.count,
+                         &lookup->pages[page], merged->path, lookup->error) != 0;
+    return lookup->pages[page];
+}
+
 ew_records ew_lookup_clue(struct ew_arena *arena, struct ew_lookup *lookup, uint32_t clue)
 {
-    ew_directory *directory = &lookup->directory;
-    if (!lookup->has_directory && !lookup->failed)
-        lookup->failed = ew_merged_read_directory(&lookup->profile.arena, &lookup->merged,
-                                                  directory, lookup->error) != 0;
-    lookup->has_directory = true;
+    ew_directory page = page_for(lookup, clue);
     size_t at;
-    EW_FIRST_WHERE(at, directory->count, directory->at[at].clue >= clue);
-    for (; at < directory->count && directory->at[at].clue == clue; at++)
-        read_chunk(lookup, directory->at[at].chunk);
+    EW_FIRST_WHERE(at, page.count, page.at[at].clue >= clue);
+    for (; at < page.count && page.at[at].clue == clue; at++)
+        read_chunk(lookup, page.at[at].chunk);
     return listed(arena, lookup, &lookup->by_clue, clue);
 }

@@ -20,9 +20,8 @@ struct ew_lookup {
     struct ew_bytes mapping;
     struct ew_merged merged;
     struct ew_chunk_cache cache;
-    bool *is_read; /* by chunk */
-    ew_directory directory;
-    bool has_directory;
+    bool *is_read;       /* by chunk */
+    ew_directory *pages; /* each is NULL until it is read */
     struct ew_record_lists by_name, by_clue;
     size_t listed;
 };

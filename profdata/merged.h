@@ -1,40 +1,39 @@
-/* Merged profiles (.ewprof): an index, a directory, then chunks of records sorted by name.
- * A compile unpacks only the chunks that hold its functions. */
+/* Merged profiles (.ewprof): an index, the pages of a directory, then chunks of records sorted by
+ * name. A compile unpacks only the chunks that hold its functions. */
 #ifndef EW_PROFDATA_MERGED_H
 #define EW_PROFDATA_MERGED_H
 
 #include "profdata/chunk.h"
+#include "profdata/directory.h"
 #include "profdata/summary.h"
 
-/* The same counts always give the same bytes. Sorts the profile. */
-struct ew_bytes ew_merged_encode(struct ew_arena *arena, struct ew_profile *profile);
+#include <stdio.h>
 
-int ew_merged_save(struct ew_profile *profile, const char *path, struct ew_error *error);
+/* From this size on, a file is not read whole where a piece at a time will do. */
+enum { EW_LARGE_PROFILE_BYTES = 4 << 20 };
 
-/* Points into the file. */
+/* What the index says. */
 struct ew_merged {
     const char *path;
     uint64_t runs;
     struct ew_summary summary;
-    struct ew_frame directory;
+    EW_VECTOR(struct ew_part) pages; /* at least one */
     EW_VECTOR(struct ew_chunk) chunks;
 };
 
-/* Verifies every byte, and unpacks only the index. */
+void ew_merged_write(FILE *out, const struct ew_merged *merged);
+
+/* Reads only the index, and checks the file's size. The result points into `file`. */
 int ew_merged_open(struct ew_arena *arena, struct ew_bytes file, const char *path,
                    struct ew_merged *merged, struct ew_error *error);
 
-/* The directory says which chunks hold a function that ran and has a clue (profdata/record.h). */
-struct ew_directory_entry {
-    uint32_t clue, chunk;
-};
-typedef EW_VECTOR(struct ew_directory_entry) ew_directory;
+/* Checks every other byte. */
+int ew_merged_verify(const struct ew_merged *merged, struct ew_error *error);
 
-/* Sorted by clue. */
-int ew_merged_read_directory(struct ew_arena *arena, const struct ew_merged *merged,
-                             ew_directory *directory, struct ew_error *error);
+/* The first chunk that could hold this name or a later one. */
+size_t ew_merged_seek(const struct ew_merged *merged, const char *name);
 
-/* Adds all of a file's counts to `profile`, times `weight`. */
+/* Adds all of a file's counts to `profile`, times `weight`; or none, if a byte is wrong. */
 int ew_merged_add(struct ew_profile *profile, struct ew_chunk_cache *cache, struct ew_bytes file,
                   uint64_t weight, const char *path, struct ew_error *error);
 

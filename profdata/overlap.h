@@ -3,7 +3,7 @@
 #ifndef EW_PROFDATA_OVERLAP_H
 #define EW_PROFDATA_OVERLAP_H
 
-#include "profdata/profile.h"
+#include "profdata/inputs.h"
 
 struct ew_function_overlap {
     struct ew_function_key key;
@@ -19,7 +19,7 @@ struct ew_overlap {
     EW_VECTOR(struct ew_function_overlap) functions;
 };
 
-int ew_overlap_find(struct ew_arena *arena, const struct ew_profile profiles[2],
+int ew_overlap_find(struct ew_arena *arena, const struct ew_inputs inputs[2],
                     struct ew_overlap *overlap, struct ew_error *error);
 
 #endif

@@ -102,10 +102,9 @@ static void absorb_histogram(struct ew_profile *profile, ew_histogram *into, ew_
         ew_histogram_add(&profile->arena, into, *bar, 1);
 }
 
-void ew_profile_absorb(struct ew_profile *into, const struct ew_profile *from)
+void ew_profile_add_records(struct ew_profile *into, ew_records records)
 {
-    into->runs = ew_add_saturating(into->runs, from->runs);
-    EW_EACH (other, from->records) {
+    EW_EACH (other, records) {
         const struct ew_record *record = ew_profile_intern(into, other->description);
         if (!record)
             continue;
@@ -117,6 +116,12 @@ void ew_profile_absorb(struct ew_profile *into, const struct ew_profile *from)
             ew_add_counts(ew_profile_context(into, record, &context->chain), context->counts,
                           record->key.probe_count);
     }
+}
+
+void ew_profile_absorb(struct ew_profile *into, const struct ew_profile *from)
+{
+    ew_profile_add_runs(into, from->runs, 1);
+    ew_profile_add_records(into, from->records);
 }
 
 void ew_profile_subtract(struct ew_profile *profile, const struct ew_profile *earlier)

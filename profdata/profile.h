@@ -48,6 +48,7 @@ static inline void ew_profile_add_runs(struct ew_profile *profile, uint64_t runs
     profile->runs = ew_add_saturating(profile->runs, ew_multiply_saturating(runs, weight));
 }
 
+void ew_profile_add_records(struct ew_profile *into, ew_records records);
 void ew_profile_absorb(struct ew_profile *into, const struct ew_profile *from);
 
 /* Takes away the counts of `earlier`, stopping at 0. Samples stay, since only their shares matter.

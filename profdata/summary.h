@@ -20,10 +20,24 @@ struct ew_summary {
     } at[EW_CUTOFF_COUNT];
 };
 
-/* Fills in all but `functions` and `counts`. Sorts `values`, which need not include the zeros. */
-void ew_summarize_values(struct ew_summary *summary, uint64_t *values, size_t count);
+/* How often each count occurs, which is all that a summary needs. A zeroed one is empty. */
+struct ew_census {
+    struct ew_arena arena;
+    uint64_t functions, counts;
+    ew_histogram bars; /* in any order */
+    struct ew_map bar_of;
+};
+
+void ew_census_add_function(struct ew_census *census, const uint64_t *counts, size_t count);
+void ew_census_add_records(struct ew_census *census, ew_records records);
+
+/* Of several taken together. They are freed. */
+struct ew_summary ew_census_summarize(struct ew_census *censuses, size_t count);
 
 struct ew_summary ew_summarize(const struct ew_profile *profile);
+
+void ew_summary_encode(struct ew_writer *out, const struct ew_summary *summary);
+struct ew_summary ew_summary_decode(struct ew_reader *in);
 
 /* The least count within `cutoff`, which is one of `ew_cutoffs`. */
 uint64_t ew_summary_threshold(const struct ew_summary *summary, uint32_t cutoff);

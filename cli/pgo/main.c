@@ -3,6 +3,7 @@
 #include "cli/command.h"
 #include "cli/matches.h"
 #include "cli/pgo/stage.h"
+#include "profdata/save.h"
 
 #include <sys/stat.h>
 
@@ -126,7 +127,7 @@ static int train(struct loop *loop, struct ew_profile *profile)
             "training recorded nothing; check that '%s' runs the program that was just built, "
             "and not an installed one",
             loop->options.train);
-    return ew_merged_save(profile, loop->options.profile, stage->error);
+    return ew_profile_save(profile, loop->options.profile, stage->error);
 }
 
 static int optimize(struct loop *loop)

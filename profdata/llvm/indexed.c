@@ -78,23 +78,17 @@ int ew_llvm_read_indexed(const struct ew_llvm_input *input)
 static void write_summary(struct ew_writer *out, const struct ew_llvm_profile *profile,
                           bool context)
 {
-    struct ew_summary summary = {0};
-    EW_VECTOR(uint64_t) counts = {0};
+    struct ew_census census = {0};
     uint64_t largest[2] = {0, 0}; /* among first counters, and among the others */
     EW_EACH (record, profile->records) {
         if (profile->flags & EW_LLVM_CONTEXT &&
             ((*record)->hash >> CONTEXT_HASH_BIT & 1) != context)
             continue;
-        summary.functions++;
-        summary.counts += (*record)->shape.counters;
-        for (uint32_t c = 0; c < (*record)->shape.counters; c++) {
-            uint64_t count = (*record)->counters[c];
-            largest[c > 0] = EW_MAX(largest[c > 0], count);
-            if (count > 0)
-                EW_PUSH(out->arena, counts, count);
-        }
+        ew_census_add_function(&census, (*record)->counters, (*record)->shape.counters);
+        for (uint32_t c = 0; c < (*record)->shape.counters; c++)
+            largest[c > 0] = EW_MAX(largest[c > 0], (*record)->counters[c]);
     }
-    ew_summarize_values(&summary, counts.at, counts.count);
+    struct ew_summary summary = ew_census_summarize(&census, 1);
     const uint64_t fields[] = {6,          EW_CUTOFF_COUNT, summary.functions, summary.counts,
                                largest[0], summary.largest, largest[1],        summary.total};
     ew_put_raw(out, fields, sizeof fields);

@@ -52,6 +52,9 @@ class Workspace:
     def __init__(self, path):
         self.path = path
 
+    def __str__(self):
+        return str(self.path)
+
     def __truediv__(self, name):
         return self.path / name
 

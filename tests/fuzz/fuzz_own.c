@@ -4,20 +4,16 @@
 #include "profdata/checksum.h"
 #include "profdata/counts.h"
 #include "profdata/journal.h"
-#include "profdata/merged.h"
+
 #include "profdata/readings.h"
+#include "profdata/save.h"
 #include "tests/fuzz/fuzz.h"
+
+#include <stdlib.h>
 
 enum { WHOLE_FILE, NOTES_AND_DUMP, CHUNK, INDEX_AND_DIRECTORY, JOURNAL, KINDS };
 
 static struct ew_error error;
-
-static struct ew_frame pack(struct ew_arena *arena, enum ew_frame_type type, struct ew_bytes plain)
-{
-    struct ew_writer out = {.arena = arena};
-    struct ew_frame_header header = ew_frame_write(&out, type, plain);
-    return (struct ew_frame){header, out.at + sizeof header};
-}
 
 static void read_counters(struct ew_profile *profile, const struct ew_notes *notes,
                           struct ew_bytes plain)
@@ -38,8 +34,8 @@ static void read_counters(struct ew_profile *profile, const struct ew_notes *not
 static void read_raw(struct ew_profile *profile, const struct ew_bytes parts[2])
 {
     struct ew_writer binary = {.arena = &profile->arena}, file = binary;
-    ew_put_u64(&binary,
-               ew_binary_id_extend(0, pack(file.arena, EW_FRAME_MODULE, parts[0]).header.checksum));
+    ew_put_u64(&binary, ew_binary_id_extend(
+                            0, ew_part_pack(file.arena, EW_FRAME_MODULE, parts[0]).checksum));
     ew_put_string(&binary, "/");
     ew_frame_write(&file, EW_FRAME_BINARY, ew_written(&binary));
     ew_frame_write(&file, EW_FRAME_MODULE, parts[0]);
@@ -56,11 +52,10 @@ static void read_index(struct ew_arena *arena, const struct ew_bytes parts[2])
     ew_frame_write(&file, EW_FRAME_INDEX, parts[0]);
     ew_frame_write(&file, EW_FRAME_DIRECTORY, parts[1]);
     struct ew_merged merged;
-    ew_merged_open(arena, ew_written(&file), "index", &merged, &error);
-    merged = (struct ew_merged){.path = "directory",
-                                .directory = pack(arena, EW_FRAME_DIRECTORY, parts[1]),
-                                .chunks.count = 3};
-    ew_merged_read_directory(arena, &merged, &(ew_directory){0}, &error);
+    if (ew_merged_open(arena, ew_written(&file), "index", &merged, &error) == 0)
+        ew_merged_verify(&merged, &error);
+    ew_page_read(arena, ew_part_pack(arena, EW_FRAME_DIRECTORY, parts[1]), 3, &(ew_directory){0},
+                 "page", &error);
 }
 
 /* Whatever was read can be analysed, and what is written from it can be read again. */
@@ -76,10 +71,19 @@ static void use(struct ew_profile *profile)
         previous = function;
     }
     struct ew_profile again = {0};
-    struct ew_bytes file = ew_merged_encode(arena, profile);
+    struct ew_sum sum = {.held = *profile};
+    ew_sum_cut(&sum);
+    char *written;
+    struct ew_bytes file;
+    FILE *out = open_memstream(&written, &file.size);
+    assert(ew_sum_write(&sum, out, &error) == 0 && fclose(out) == 0);
+    file.data = (const uint8_t *)written;
+    *profile = sum.held;
+    ew_arena_free(&sum.arena);
     assert(ew_merged_add(&again, &(struct ew_chunk_cache){0}, file, 1, "again", &error) == 0);
     assert(again.records.count == profile->records.count);
     ew_profile_free(&again);
+    free(written);
 }
 
 int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size_bytes)
@@ -96,8 +100,9 @@ int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size_bytes)
     } else if (kind == NOTES_AND_DUMP) {
         read_raw(&profile, parts);
     } else if (kind == CHUNK) {
-        struct ew_chunk chunk = {.descriptions = pack(arena, EW_FRAME_DESCRIPTIONS, parts[0]),
-                                 .counts = pack(arena, EW_FRAME_COUNTS, parts[1])};
+        struct ew_chunk chunk = {.descriptions =
+                                     ew_part_pack(arena, EW_FRAME_DESCRIPTIONS, parts[0]),
+                                 .counts = ew_part_pack(arena, EW_FRAME_COUNTS, parts[1])};
         ew_chunk_add(&profile, &(struct ew_chunk_cache){0}, &chunk, 2, "chunk", &error);
     } else if (kind == INDEX_AND_DIRECTORY) {
         read_index(arena, parts);

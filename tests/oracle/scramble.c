@@ -1,7 +1,7 @@
 /* scramble PROFILE SEED OUTPUT: replaces all that a profile says by random numbers. The optimizer
  * must make a correct program of any profile. */
-#include "profdata/inputs.h"
 #include "profdata/samples.h"
+#include "profdata/save.h"
 
 #include <stdio.h>
 #include <stdlib.h>
@@ -46,7 +46,7 @@ int main(int argc, char **argv)
         state = strtoull(argv[2], NULL, 10);
         EW_EACH (record, profile.records)
             scramble_record(&profile, record);
-        if (ew_merged_save(&profile, argv[3], &error) == 0)
+        if (ew_profile_save(&profile, argv[3], &error) == 0)
             return EXIT_SUCCESS;
     }
     fprintf(stderr, "scramble: %s\n", error.message);

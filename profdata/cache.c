@@ -1,0 +1,77 @@
+#include "profdata/cache.h"
+
+#include "base/file.h"
+#include "base/hash.h"
+#include "base/path.h"
+#include "profdata/save.h"
+
+#include <inttypes.h>
+#include <unistd.h>
+
+#define CACHE_SUFFIX ".ewcache"
+
+/* Less is read in a few milliseconds. */
+enum { LEAST_CACHED_BYTES = 256 << 10 };
+
+struct fingerprint {
+    uint64_t hash, size_bytes;
+    bool failed;
+};
+
+/* The checksum in a file's first frame stands for all of it. A slab has none, and writing to one
+ * need not change its time. */
+static void add_file(struct fingerprint *print, const char *path)
+{
+    struct ew_bytes file;
+    if (ew_file_map(path, &file, &(struct ew_error){0}) != 0) {
+        print->failed = true;
+        return;
+    }
+    size_t telling = ew_ends_with(path, EW_SLAB_SUFFIX)
+                         ? file.size
+                         : EW_MIN(file.size, sizeof(struct ew_frame_header));
+    print->hash = ew_hash(file.data, telling, print->hash + file.size);
+    print->size_bytes += file.size;
+    ew_file_unmap(file);
+}
+
+static bool is_cache_name(const char *name)
+{
+    return strspn(name, "0123456789abcdef") == EW_ID_DIGITS &&
+           strcmp(name + EW_ID_DIGITS, CACHE_SUFFIX) == 0;
+}
+
+static void remove_older(struct ew_arena *arena, const char *directory, const char *newest)
+{
+    ew_strings found = {0};
+    ew_path_walk(arena, directory, is_cache_name, &found, &(struct ew_error){0});
+    EW_EACH (path, found)
+        if (strcmp(ew_path_base(*path), ew_path_base(newest)) != 0)
+            unlink(*path);
+}
+
+const char *ew_cached_sum(const struct ew_inputs *inputs, const char *directory)
+{
+    struct fingerprint print = {.hash = EW_FORMAT_VERSION};
+    EW_EACH (input, inputs->list) {
+        if (input->raw_file_count == 0)
+            add_file(&print, input->path);
+        for (size_t i = 0; i < input->raw_file_count; i++)
+            add_file(&print, input->raw_files[i]);
+    }
+    if (print.failed || print.size_bytes < LEAST_CACHED_BYTES)
+        return NULL;
+    const char *path =
+        ew_format(inputs->arena, "%s/%0*" PRIx64 CACHE_SUFFIX, directory, EW_ID_DIGITS, print.hash);
+    if (access(path, R_OK) == 0)
+        return path;
+
+    struct ew_sum sum = {0};
+    struct ew_error ignored; /* the caller meets the same fault in reading them itself */
+    bool made = ew_is_directory(directory) && access(directory, W_OK) == 0 &&
+                ew_sum_load(&sum, inputs, &ignored) == 0 && ew_sum_save(&sum, path, &ignored) == 0;
+    ew_sum_free(&sum);
+    if (made)
+        remove_older(inputs->arena, directory, path);
+    return made ? path : NULL;
+}
