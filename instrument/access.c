@@ -1,6 +1,7 @@
 #include "instrument/access.h"
 
 #include "base/path.h"
+#include "base/text.h"
 
 #include <string.h>
 
@@ -9,11 +10,6 @@ enum { FS_ADDRESS_SPACE = 257 };
 /* As assembly the call is hidden from the back end, which would otherwise give every leaf
  * function a frame. It steps over the red zone, and the runtime aligns the stack. */
 #define ATTACH_CODE "leaq -128(%rsp), %rsp\n\tcallq __edgewise_attach\n\tleaq 128(%rsp), %rsp"
-#define ATTACH_CLOBBERS                                                                            \
-    "~{r11},~{xmm0},~{xmm1},~{xmm2},~{xmm3},~{xmm4},~{xmm5},~{xmm6},~{xmm7},~{xmm8},~{xmm9},"      \
-    "~{xmm10},~{xmm11},~{xmm12},~{xmm13},~{xmm14},~{xmm15},~{xmm16},~{xmm17},~{xmm18},~{xmm19},"   \
-    "~{xmm20},~{xmm21},~{xmm22},~{xmm23},~{xmm24},~{xmm25},~{xmm26},~{xmm27},~{xmm28},~{xmm29},"   \
-    "~{xmm30},~{xmm31},~{k0},~{k1},~{k2},~{k3},~{k4},~{k5},~{k6},~{k7},~{memory},~{flags}"
 
 /* The whole lookup, given the address of the module's position. */
 #define LOOKUP_CODE                                                                                \
@@ -55,26 +51,38 @@ static LLVMValueRef runtime_variable(struct ew_job *job, const char *name)
     return variable;
 }
 
-static LLVMValueRef call_intrinsic(struct ew_job *job, const char *name, LLVMValueRef *arguments)
-{
-    LLVMTypeRef type = LLVMTypeOf(arguments[0]);
-    return ew_build_call(job,
-                         LLVMGetIntrinsicDeclaration(
-                             job->module, LLVMLookupIntrinsicID(name, strlen(name)), &type, 1),
-                         arguments);
-}
-
 static bool targets_x86(const struct ew_job *job)
 {
     return ew_starts_with(LLVMGetTarget(job->module), "x86_64");
+}
+
+static LLVMValueRef function_at_builder(const struct ew_job *job)
+{
+    return LLVMGetBasicBlockParent(LLVMGetInsertBlock(job->builder));
+}
+
+/* The runtime keeps the SSE registers, but not wider ones. Each register named here takes the back
+ * end ten microseconds, so a function names only those that it has. */
+static const char *attach_constraints(struct ew_job *job, const char *operands)
+{
+    const char *features = ew_string_attribute(function_at_builder(job), "target-features");
+    bool has_avx512 = !features || strstr(features, "+avx512") || strstr(features, "+avx10");
+    bool has_avx = has_avx512 || strstr(features, "+avx");
+    struct ew_writer text = {.arena = &job->arena};
+    ew_text(&text, operands);
+    for (int i = 0; has_avx && i < (has_avx512 ? 32 : 16); i++)
+        ew_text_format(&text, ",~{xmm%d}", i);
+    for (int i = 0; has_avx512 && i < 8; i++)
+        ew_text_format(&text, ",~{k%d}", i);
+    ew_put_string(&text, ",~{memory},~{flags}");
+    return (const char *)text.at;
 }
 
 /* Without optimization the back end spends four instructions on an increment, and spills all that
  * is live around the lookup's branch. So there we write both ourselves. */
 static bool is_written_by_hand(const struct ew_job *job)
 {
-    return targets_x86(job) &&
-           ew_attribute_get(LLVMGetBasicBlockParent(LLVMGetInsertBlock(job->builder)), EW_OPT_NONE);
+    return targets_x86(job) && ew_attribute_get(function_at_builder(job), EW_OPT_NONE);
 }
 
 static LLVMValueRef build_assembly(struct ew_job *job, LLVMTypeRef result, const char *code,
@@ -123,7 +131,7 @@ static LLVMValueRef load_thread_word(struct ew_job *job)
     }
     LLVMValueRef word = runtime_variable(job, "__edgewise_thread");
     LLVMSetThreadLocalMode(word, LLVMGeneralDynamicTLSModel);
-    return load(job, call_intrinsic(job, "llvm.threadlocal.address", &word));
+    return load(job, ew_build_intrinsic(job, "llvm.threadlocal.address", &word));
 }
 
 static LLVMValueRef call_attach(struct ew_job *job)
@@ -134,7 +142,7 @@ static LLVMValueRef call_attach(struct ew_job *job)
         LLVMSetFunctionCallConv(attach, LLVMPreserveMostCallConv);
         return ew_build_call(job, attach, NULL);
     }
-    return build_assembly(job, i64, ATTACH_CODE, "={ax}," ATTACH_CLOBBERS, NULL, 0);
+    return build_assembly(job, i64, ATTACH_CODE, attach_constraints(job, "={ax}"), NULL, 0);
 }
 
 /* On x86-64 the arguments go on the stack and every register is kept, so the call constrains
@@ -173,11 +181,11 @@ LLVMValueRef ew_look_up_counters(struct ew_job *job, LLVMValueRef at)
     ew_build_before(job, at);
     if (is_written_by_hand(job))
         return build_assembly(job, LLVMPointerTypeInContext(job->context, 0), LOOKUP_CODE,
-                              "=&{ax},r," ATTACH_CLOBBERS, &(LLVMValueRef){ew_module_position(job)},
-                              1);
+                              attach_constraints(job, "=&{ax},r"),
+                              &(LLVMValueRef){ew_module_position(job)}, 1);
     LLVMValueRef word = load_thread_word(job);
-    LLVMValueRef sum = call_intrinsic(job, "llvm.uadd.with.overflow",
-                                      (LLVMValueRef[]){word, load(job, ew_module_position(job))});
+    LLVMValueRef sum = ew_build_intrinsic(
+        job, "llvm.uadd.with.overflow", (LLVMValueRef[]){word, load(job, ew_module_position(job))});
     LLVMValueRef addresses[2] = {LLVMBuildExtractValue(builder, sum, 0, "")};
     LLVMValueRef unattached = LLVMBuildNot(builder, LLVMBuildExtractValue(builder, sum, 1, ""), "");
 

@@ -46,11 +46,10 @@ static uint32_t constant_operand(LLVMValueRef mark, unsigned index)
 /* Sanitizers and patchable entries keep data of their own before a function. */
 static bool has_room_for_prefix(LLVMValueRef function)
 {
-    static const char patchable[] = "patchable-function-prefix";
+
     return !LLVMHasPrefixData(function) && LLVMGetAlignment(function) <= EW_PREFIX_BYTES &&
            !ew_host_has_type_prefix(function) &&
-           !LLVMGetStringAttributeAtIndex(function, LLVMAttributeFunctionIndex, patchable,
-                                          sizeof patchable - 1);
+           !ew_string_attribute(function, "patchable-function-prefix");
 }
 
 static void add_prefix(struct ew_job *job, LLVMValueRef function)
@@ -99,15 +98,17 @@ void ew_assign_groups(struct ew_job *job, struct ew_notes_draft *notes)
     }
 }
 
-/* Winds down the clock, and returns whether it wrapped. */
+/* Winds down the clock, and returns whether it wrapped. The back end would make this intrinsic of a
+ * comparison too, but analyses the whole function again after each. */
 static LLVMValueRef build_tick(struct ew_job *job, LLVMValueRef group)
 {
     LLVMBuilderRef builder = job->builder;
     LLVMValueRef one = ew_int(job, 16, 1);
     LLVMValueRef clock = ew_unchecked(job, LLVMBuildLoad2(builder, LLVMTypeOf(one), group, ""));
-    LLVMValueRef wraps = LLVMBuildICmp(builder, LLVMIntULT, clock, one, "");
-    ew_unchecked(job, LLVMBuildStore(builder, LLVMBuildSub(builder, clock, one, ""), group));
-    return wraps;
+    LLVMValueRef less =
+        ew_build_intrinsic(job, "llvm.usub.with.overflow", (LLVMValueRef[]){clock, one});
+    ew_unchecked(job, LLVMBuildStore(builder, LLVMBuildExtractValue(builder, less, 0, ""), group));
+    return LLVMBuildExtractValue(builder, less, 1, "");
 }
 
 void ew_expand_site_mark(struct ew_job *job, LLVMValueRef mark, LLVMValueRef counters)

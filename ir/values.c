@@ -98,6 +98,14 @@ void ew_attribute_remove(LLVMValueRef holder, enum ew_attribute attribute)
         holder, LLVMAttributeFunctionIndex, kind_of(attribute));
 }
 
+const char *ew_string_attribute(LLVMValueRef function, const char *name)
+{
+    unsigned length;
+    LLVMAttributeRef found = LLVMGetStringAttributeAtIndex(function, LLVMAttributeFunctionIndex,
+                                                           name, (unsigned)strlen(name));
+    return found ? LLVMGetStringAttributeValue(found, &length) : NULL;
+}
+
 bool ew_call_has(LLVMValueRef call, enum ew_attribute attribute)
 {
     LLVMValueRef callee = ew_callee_of(call);
@@ -123,6 +131,15 @@ LLVMValueRef ew_build_call(struct ew_job *job, LLVMValueRef function, LLVMValueR
                                        arguments, LLVMCountParams(function), "");
     LLVMSetInstructionCallConv(call, LLVMGetFunctionCallConv(function));
     return call;
+}
+
+LLVMValueRef ew_build_intrinsic(struct ew_job *job, const char *name, LLVMValueRef *arguments)
+{
+    LLVMTypeRef type = LLVMTypeOf(arguments[0]);
+    return ew_build_call(job,
+                         LLVMGetIntrinsicDeclaration(
+                             job->module, LLVMLookupIntrinsicID(name, strlen(name)), &type, 1),
+                         arguments);
 }
 
 void ew_build_before(struct ew_job *job, LLVMValueRef instruction)

@@ -64,6 +64,9 @@ enum ew_attribute {
 LLVMAttributeRef ew_attribute_get(LLVMValueRef holder, enum ew_attribute attribute);
 void ew_attribute_set(LLVMValueRef holder, enum ew_attribute attribute, uint64_t value);
 void ew_attribute_remove(LLVMValueRef holder, enum ew_attribute attribute);
+/* The value of one of a function's named attributes; NULL if it has none. It lasts as long as the
+ * context. */
+const char *ew_string_attribute(LLVMValueRef function, const char *name);
 /* Whether a call site or its callee has the attribute. */
 bool ew_call_has(LLVMValueRef call, enum ew_attribute attribute);
 
@@ -71,6 +74,9 @@ bool ew_call_has(LLVMValueRef call, enum ew_attribute attribute);
 LLVMValueRef ew_declare(struct ew_job *job, const char *name, LLVMTypeRef result,
                         LLVMTypeRef *parameters, unsigned parameter_count);
 LLVMValueRef ew_build_call(struct ew_job *job, LLVMValueRef function, LLVMValueRef *arguments);
+
+/* Calls an intrinsic that is overloaded on the type of its first argument. */
+LLVMValueRef ew_build_intrinsic(struct ew_job *job, const char *name, LLVMValueRef *arguments);
 
 /* What is built next goes before `instruction`, and belongs to no source line. */
 void ew_build_before(struct ew_job *job, LLVMValueRef instruction);

@@ -11,18 +11,31 @@ extern int __register_atfork(void (*prepare)(void), void (*parent)(void), void (
                              void *dso_handle) __attribute__((weak));
 #pragma weak dl_iterate_phdr
 
-/* Keeps the caller's integer registers, so that the test before it costs its caller little. On
- * x86-64 it is called from assembly, with the stack aligned any way. */
-#ifdef __x86_64__
-__attribute__((force_align_arg_pointer))
-#endif
-__attribute__((preserve_most)) uint64_t __edgewise_attach(void)
+/* Keeps the caller's integer registers, so that the test before it costs its caller little. */
+__attribute__((used, preserve_most)) static uint64_t attach(void) __asm__("ew_attach");
+__attribute__((preserve_most)) static uint64_t attach(void)
 {
     const uint64_t *thread = ew_this_thread();
     if (*thread == 0)
         ew_threads_attach();
     return *thread;
 }
+
+#ifdef __x86_64__
+/* Called from assembly (instrument/access.c), with the stack aligned any way. It keeps r11 and
+ * the SSE registers too. */
+#define EACH_SSE_REGISTER(code) ".irp n, 0,1,2,3,4,5,6,7,8,9,10,11,12,13,14,15\n" code "\n.endr\n"
+__attribute__((naked)) void __edgewise_attach(void)
+{
+    __asm__("push %rbp\n mov %rsp, %rbp\n push %r11\n and $-16, %rsp\n sub $256, %rsp\n");
+    __asm__(EACH_SSE_REGISTER("movaps %xmm\\n, 16 * \\n(%rsp)"));
+    __asm__("call ew_attach");
+    __asm__(EACH_SSE_REGISTER("movaps 16 * \\n(%rsp), %xmm\\n"));
+    __asm__("mov -8(%rbp), %r11\n leave\n ret");
+}
+#else
+__attribute__((preserve_most)) uint64_t __edgewise_attach(void) __attribute__((alias("ew_attach")));
+#endif
 
 static bool has_modules(void)
 {

@@ -90,3 +90,32 @@ def test_tail_calls_stay_tail_calls(work, mode):
         int main(void) { return !even(50000000, 0); }""")
     work.run(f"edgewise-cc -O2 {mode} deep.c; ./a.out")
     assert work.entries("odd") == 25000000
+
+
+@pytest.mark.skipif(platform.machine() != "x86_64", reason="elsewhere the compiler makes the call")
+@pytest.mark.parametrize("level", ["-O0", "-O2"])
+@pytest.mark.parametrize("feature, size_bytes", [("sse2", 16), ("avx", 32), ("avx512f", 64)])
+def test_a_threads_first_function_keeps_its_vector_arguments(work, level, feature, size_bytes):
+    if feature not in open("/proc/cpuinfo").read().split():
+        pytest.skip(f"this processor lacks {feature}")
+    work.write("vector.h", f"""typedef double V __attribute__((vector_size({size_bytes})));
+        V mix(V a, V b, V c, V d, V e, V f, V g, V h);""")
+    work.write("mix.c", '#include "vector.h"\nV mix(V a, V b, V c, V d, V e, V f, V g, V h) { return a + b * c + d * e + f * g + h; }')
+    # The loader's first call to malloc for a library's thread-local storage may use any of them.
+    work.write("main.c", """#include "vector.h"
+        #include <dlfcn.h>
+        #include <pthread.h>
+        static void *run(void *found) {
+            V x = (V){0} + 1, sum = ((__typeof__(mix) *)found)(x, 2 * x, 3 * x, 4 * x, 5 * x, 6 * x, 7 * x, 8 * x);
+            return (void *)(long)(sum[0] + sum[sizeof sum / sizeof(double) - 1]);
+        }
+        int main(void) {
+            pthread_t thread;
+            void *result;
+            pthread_create(&thread, 0, run, dlsym(dlopen("./mix.so", RTLD_NOW), "mix"));
+            pthread_join(thread, &result);
+            return (long)result != 2 * 77;
+        }""")
+    work.run(f"""edgewise-cc -m{feature} {level} --coverage -shared -fPIC mix.c -o mix.so; edgewise-cc -m{feature} main.c
+        ./a.out; GLIBC_TUNABLES=glibc.rtld.optional_static_tls=0 ./a.out""")
+    assert work.entries("mix") == 2
