@@ -10,6 +10,7 @@ import bench_coverage
 import bench_merge
 import bench_optimized
 import bench_pgo
+import bench_projects
 import bench_reports
 import bench_runtime
 import bench_sampled
@@ -31,6 +32,7 @@ SUITES = {
     "merge": bench_merge.run,
     "scale": bench_scale.run,
     "agreement": bench_agreement.run,
+    "projects": bench_projects.run,
 }
 
 

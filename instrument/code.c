@@ -67,11 +67,26 @@ static bool is_written_jump(LLVMValueRef jump, struct ew_code_context context)
     return word.size > 0 && !context.line_has_code && !is_one_of(word, structures) && !goes_on;
 }
 
-/* A brace is code where it destroys something, or ends a function that returns nothing. */
+/* Clang's own note of which clean-ups are due: a one-bit variable, or the guard of a static. */
+static bool is_cleanup_flag(LLVMValueRef value)
+{
+    if (!LLVMIsALoadInst(value))
+        return false;
+    LLVMValueRef variable = LLVMGetOperand(value, 0);
+    if (LLVMIsAAllocaInst(variable))
+        return LLVMGetTypeKind(LLVMTypeOf(value)) == LLVMIntegerTypeKind &&
+               LLVMGetIntTypeWidth(LLVMTypeOf(value)) == 1;
+    return ew_starts_with(ew_name_of(variable), "_ZGV");
+}
+
+/* A brace is code where it destroys something or checks whether to, as for a variable that may
+ * have been returned in place; or where it ends a function that returns nothing. */
 static bool is_work_of_brace(LLVMValueRef instruction)
 {
     if (ew_is_call(instruction))
         return !ew_calls_intrinsic(instruction);
+    if (LLVMIsABranchInst(instruction))
+        return LLVMIsConditional(instruction) && is_cleanup_flag(LLVMGetCondition(instruction));
     return LLVMIsAReturnInst(instruction) && LLVMGetNumOperands(instruction) == 0;
 }
 
@@ -84,18 +99,6 @@ bool ew_is_code(LLVMValueRef instruction, struct ew_code_context context)
         return is_work_of_brace(instruction);
     return !LLVMIsABranchInst(instruction) || LLVMIsConditional(instruction) ||
            is_written_jump(instruction, context);
-}
-
-/* Clang's own note of which clean-ups are due: a one-bit variable, or the guard of a static. */
-static bool is_cleanup_flag(LLVMValueRef value)
-{
-    if (!LLVMIsALoadInst(value))
-        return false;
-    LLVMValueRef variable = LLVMGetOperand(value, 0);
-    if (LLVMIsAAllocaInst(variable))
-        return LLVMGetTypeKind(LLVMTypeOf(value)) == LLVMIntegerTypeKind &&
-               LLVMGetIntTypeWidth(LLVMTypeOf(value)) == 1;
-    return ew_starts_with(ew_name_of(variable), "_ZGV");
 }
 
 bool ew_is_decision(LLVMValueRef terminator)

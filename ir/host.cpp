@@ -175,7 +175,7 @@ void compile_with_map(TargetMachine *target, Module &module, ew_block_map *map,
     if (!target->addPassesToEmitFile(pipeline, object, nullptr, CodeGenFileType::ObjectFile))
         pipeline.run(module);
     target->Options = saved;
-    context.setDiagnosticHandler(std::move(handler));
+    context.setDiagnosticHandler(std::move(handler), /*RespectFilters=*/true);
 }
 
 } // namespace

@@ -42,6 +42,31 @@ static int clear_old_counts(const struct ew_stage *stage)
     return 0;
 }
 
+static int add_link(const struct ew_stage *stage, const char *target, const char *name)
+{
+    const char *bin = inside(stage, "bin");
+    if (symlink(target, ew_format(stage->arena, "%s/%s", bin, name)) == 0)
+        return 0;
+    return ew_fail(stage->error, "%s: cannot make links there: %s", bin, strerror(errno));
+}
+
+/* CMake takes these beside the compiler, or else from PATH, where an older LLVM's cannot read
+ * the bitcode of an LTO build. */
+static int link_archivers(const struct ew_stage *stage)
+{
+    static const char *const tools[] = {"llvm-ar", "llvm-ranlib", "llvm-nm"};
+    for (size_t i = 0; i < EW_LENGTH(tools); i++) {
+        const char *ask[] = {inside(stage, "bin/edgewise-cc"),
+                             ew_format(stage->arena, "-print-prog-name=%s", tools[i]), NULL};
+        struct ew_bytes answer;
+        if (ew_process_output(stage->arena, ask, &answer) && answer.size > 0 &&
+            answer.data[0] == '/' &&
+            add_link(stage, ew_copy(stage->arena, answer.data, answer.size - 1), tools[i]) != 0)
+            return -1;
+    }
+    return 0;
+}
+
 int ew_stage_prepare(struct ew_stage *stage)
 {
     static const char *const names[2][4] = {{"edgewise-cc", "cc", "gcc", "clang"},
@@ -58,11 +83,12 @@ int ew_stage_prepare(struct ew_stage *stage)
                            "%s: is missing; install an Edgewise that was configured with LLVM",
                            driver);
         for (size_t i = 0; i < EW_LENGTH(names[cxx]); i++)
-            if (symlink(driver, ew_format(arena, "%s/%s", bin, names[cxx][i])) != 0)
-                return ew_fail(stage->error, "%s: cannot make links there: %s", bin,
-                               strerror(errno));
+            if (add_link(stage, driver, names[cxx][i]) != 0)
+                return -1;
         setenv(cxx ? "CXX" : "CC", names[cxx][0], true);
     }
+    if (link_archivers(stage) != 0)
+        return -1;
     const char *path = getenv("PATH");
     setenv("PATH", ew_format(arena, "%s:%s", bin, path ? path : "/usr/bin:/bin"), true);
     setenv(EW_TALLY_VARIABLE, inside(stage, "tally"), true);

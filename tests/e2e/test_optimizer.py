@@ -17,7 +17,7 @@ def train(work, name, flags=""):
 @pytest.mark.parametrize("flags", ["", "-g -gsplit-dwarf -fPIC -O3", "-Os -ffunction-sections -fuse-ld=gold", "-flto=thin -fuse-ld=lld", "-fno-integrated-as", "-fsanitize=undefined"])
 @pytest.mark.parametrize("name, other_input", [("machine.c", "77"), ("shapes.cpp", "500 14")])
 def test_the_optimized_program_does_the_same_on_other_input(work, name, other_input, flags):
-    assert work.run(f"{train(work, name, flags)} -o fast").stderr == ""
+    assert work.out(f"{train(work, name, flags)} -o fast 2>&1") == ""
     assert work.out(f"./fast {other_input}") == work.out(f"./train {other_input}")
 
 

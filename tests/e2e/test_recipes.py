@@ -91,6 +91,17 @@ def test_cmake(project, generator):
     assert_optimized(project, "build/pgo-build/app", "build/pgo-build/edgewise-pgo/profile.ewprof")
 
 
+def test_pgo_archives_bitcode_with_its_own_llvm(project):
+    project.write("CMakeLists.txt", """cmake_minimum_required(VERSION 3.20)
+        project(p C)
+        add_library(sign STATIC sign.c)
+        add_executable(app main.c)
+        target_link_libraries(app sign)""")
+    done = project.run("""mkdir older; ln -s /bin/false older/llvm-ar
+        PATH=$PWD/older:$PATH edgewise pgo --build 'rm -rf build; cmake -B build -G Ninja && ninja -C build' --train build/app""")
+    assert "trying without" not in done.stderr
+
+
 def test_meson(project):
     project.write("meson.build", "project('p', 'c')\ntest('t', executable('app', 'main.c', link_with: library('sign', 'sign.c')))")
     project.run("CC=edgewise-cc meson setup build -Db_coverage=true --werror; meson test -C build")

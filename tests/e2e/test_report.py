@@ -249,3 +249,20 @@ def test_nothing_to_report_is_an_error(work):
     assert "no coverage data" in work.fails("edgewise report")
     work.write("main.c", "int main(void) { }")
     assert "-fprofile-generate" in work.fails("edgewise-cc -fprofile-generate main.c; ./a.out; edgewise report")
+
+
+@pytest.mark.parametrize("level", ["-O0", "-O2"])
+def test_a_brace_that_may_destroy_counts_when_it_is_passed(work, level):
+    work.write("a.cpp", """#include <string>
+        std::string name(int n)
+        {
+            if (n == 50) {
+                return "";
+            } else {
+                std::string text(n, 'x');
+                return text;
+            } // returned in place
+        }
+        int main(int argc, char **argv) { return name(argc) == name(argc + 1); }""")
+    work.run(f"edgewise-c++ {level} --coverage a.cpp; ./a.out")
+    assert work.count("a.cpp", "returned in place") == 2
