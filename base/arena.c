@@ -1,6 +1,7 @@
 #include "base/arena.h"
 
 #include <stdalign.h>
+#include <stdarg.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
@@ -98,24 +99,18 @@ char *ew_copy(struct ew_arena *arena, const void *data, size_t size_bytes)
     return size_bytes ? memcpy(copy, data, size_bytes) : copy;
 }
 
-char *ew_vformat(struct ew_arena *arena, const char *format, va_list arguments)
+char *ew_format(struct ew_arena *arena, const char *format, ...)
 {
     char *text;
+    va_list arguments;
+    va_start(arguments, format);
     int length = vasprintf(&text, format, arguments);
+    va_end(arguments);
     if (length < 0)
         out_of_memory();
     char *copy = ew_copy(arena, text, (size_t)length);
     free(text);
     return copy;
-}
-
-char *ew_format(struct ew_arena *arena, const char *format, ...)
-{
-    va_list arguments;
-    va_start(arguments, format);
-    char *text = ew_vformat(arena, format, arguments);
-    va_end(arguments);
-    return text;
 }
 
 void *ew_vector_grow(struct ew_arena *arena, void *elements, size_t *capacity, size_t needed,

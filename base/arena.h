@@ -5,7 +5,6 @@
 #ifndef EW_BASE_ARENA_H
 #define EW_BASE_ARENA_H
 
-#include <stdarg.h>
 #include <stdbool.h>
 #include <stddef.h>
 #include <stdint.h>
@@ -45,8 +44,6 @@ uint32_t *ew_new_ids(struct ew_arena *arena, size_t count);
 char *ew_copy(struct ew_arena *arena, const void *data, size_t size_bytes);
 char *ew_format(struct ew_arena *arena, const char *format, ...)
     __attribute__((format(printf, 2, 3)));
-char *ew_vformat(struct ew_arena *arena, const char *format, va_list arguments)
-    __attribute__((format(printf, 2, 0)));
 
 /* A zeroed vector is empty. Pushing may move the elements, so the value pushed
  * must not be computed by pushing on the same vector. */

@@ -15,6 +15,7 @@ import bench_reports
 import bench_runtime
 import bench_sampled
 import bench_scale
+import bench_self
 import bench_soundness
 import bench_stale
 from builds import Setup
@@ -33,6 +34,7 @@ SUITES = {
     "scale": bench_scale.run,
     "agreement": bench_agreement.run,
     "projects": bench_projects.run,
+    "self": bench_self.run,
 }
 
 

@@ -33,7 +33,8 @@ def run(command: Sequence[str | Path], cwd: Path, env: Mapping[str, str] | None 
         err.seek(0)
         if process.returncode != 0:
             words = " ".join(map(str, command))[:500]
-            raise RuntimeError(f"{words} failed:\n{err.read().decode(errors='replace')[-3000:]}")
+            last = (out.read()[-2000:] + err.read()[-2000:]).decode(errors="replace")
+            raise RuntimeError(f"{words} failed:\n{last}")
         output = out.read().decode(errors="replace")
     return Usage(usage.ru_utime + usage.ru_stime, wall_s, usage.ru_maxrss / 1024, output)
 

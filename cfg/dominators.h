@@ -11,18 +11,12 @@
 #include "cfg/graph.h"
 
 struct ew_dominators {
-    uint32_t *idom; /* by block; EW_NONE for the entry and for unreachable blocks */
-    struct ew_dfs tree;
+    uint32_t *idom;     /* by block; EW_NONE for the entry and for unreachable blocks */
+    struct ew_dfs tree; /* a block dominates those below it, and itself */
 };
 
 struct ew_dominators ew_dominators_find(struct ew_arena *arena, const struct ew_cfg *cfg,
                                         const struct ew_dfs *dfs);
-
-/* Constant time. A reachable block dominates itself. */
-static inline bool ew_dominates(const struct ew_dominators *dominators, uint32_t a, uint32_t b)
-{
-    return ew_dfs_is_below(&dominators->tree, a, b);
-}
 
 /* A graph on the same blocks, with an edge from each block to each block of its frontier. */
 struct ew_cfg ew_frontiers_find(struct ew_arena *arena, const struct ew_cfg *cfg,

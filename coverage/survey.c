@@ -70,13 +70,14 @@ static int add_directory(struct surveyor *s, const char *path, struct ew_error *
 
 static int add_path(struct surveyor *s, const char *path, struct ew_error *error)
 {
-    if (ew_is_directory(path))
-        return add_directory(s, ew_path_real(s->arena, path), error);
+    const char *real = ew_path_real(s->arena, path);
+    if (ew_is_directory(real))
+        return add_directory(s, real, error);
     if (is_gcov_name(path))
-        return add_gcov_file(s, ew_path_real(s->arena, path), error);
-    if (ew_object_section(s->arena, path, EW_NOTES_SECTION).size == 0)
+        return add_gcov_file(s, real, error);
+    if (ew_object_section(s->arena, real, EW_NOTES_SECTION).size == 0)
         return ew_inputs_add(&s->inputs, path, error);
-    EW_PUSH(s->arena, s->candidates, ew_path_real(s->arena, path));
+    EW_PUSH(s->arena, s->candidates, real);
     return 0;
 }
 

@@ -26,7 +26,7 @@ struct ew_record *ew_profile_intern(struct ew_profile *profile, struct ew_bytes 
     return &profile->records.at[*id];
 }
 
-struct ew_record *ew_profile_find(const struct ew_profile *profile, struct ew_bytes description)
+static struct ew_record *find_record(const struct ew_profile *profile, struct ew_bytes description)
 {
     uint32_t id = ew_map_get(&profile->by_description, identity(description));
     return id == EW_NONE ? NULL : &profile->records.at[id];
@@ -128,7 +128,7 @@ void ew_profile_subtract(struct ew_profile *profile, const struct ew_profile *ea
 {
     ew_subtract_counts(&profile->runs, &earlier->runs, 1);
     EW_EACH (old, earlier->records) {
-        const struct ew_record *record = ew_profile_find(profile, old->description);
+        const struct ew_record *record = find_record(profile, old->description);
         if (!record)
             continue;
         ew_subtract_counts(record->counts, old->counts, record->key.probe_count);

@@ -26,9 +26,6 @@ struct ew_profile {
  * The pointer lasts until the next call. */
 struct ew_record *ew_profile_intern(struct ew_profile *profile, struct ew_bytes description);
 
-/* The record for `description`, or NULL. */
-struct ew_record *ew_profile_find(const struct ew_profile *profile, struct ew_bytes description);
-
 /* The counts of a record in one context, which start at 0. */
 uint64_t *ew_profile_context(struct ew_profile *profile, const struct ew_record *record,
                              const struct ew_chain *chain);

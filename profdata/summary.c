@@ -109,11 +109,3 @@ struct ew_summary ew_summary_decode(struct ew_reader *in)
     }
     return summary;
 }
-
-uint64_t ew_summary_threshold(const struct ew_summary *summary, uint32_t cutoff)
-{
-    int c = 0;
-    while (c < EW_CUTOFF_COUNT - 1 && ew_cutoffs[c] < cutoff)
-        c++;
-    return summary->at[c].least;
-}

@@ -39,7 +39,4 @@ struct ew_summary ew_summarize(const struct ew_profile *profile);
 void ew_summary_encode(struct ew_writer *out, const struct ew_summary *summary);
 struct ew_summary ew_summary_decode(struct ew_reader *in);
 
-/* The least count within `cutoff`, which is one of `ew_cutoffs`. */
-uint64_t ew_summary_threshold(const struct ew_summary *summary, uint32_t cutoff);
-
 #endif

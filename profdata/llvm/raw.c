@@ -63,6 +63,9 @@ static int read_sections(const struct ew_llvm_input *input, struct ew_reader *in
     if (header->vtable_count > 0)
         return ew_fail(input->error, "%s: vtable profiles are not supported; use llvm-profdata",
                        input->path);
+    if (ew_llvm_take_flags(input->profile, header->version >> 32 << 32, input->path,
+                           input->error) != 0)
+        return -1;
     ew_get_raw(in, header->binary_id_bytes);
     s->records =
         ew_get_raw(in, ew_multiply_saturating(header->record_count, sizeof(struct record)));
@@ -73,10 +76,7 @@ static int read_sections(const struct ew_llvm_input *input, struct ew_reader *in
     ew_get_raw(in, header->padding_after_bitmap);
     s->packed_names = ew_get_raw(in, header->name_bytes);
     ew_get_raw(in, -header->name_bytes % 8);
-    if (in->failed)
-        return ew_llvm_fail(input, "it is cut short");
-    return ew_llvm_take_flags(input->profile, header->version >> 32 << 32, input->path,
-                              input->error);
+    return in->failed ? ew_llvm_fail(input, "it is cut short") : 0;
 }
 
 static struct record record_at(const struct sections *s, size_t index)

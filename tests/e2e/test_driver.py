@@ -143,3 +143,14 @@ def test_an_installation_can_be_moved(project):
 def test_configure_refuses_an_old_llvm(work):
     work.write("llvm-config", "#!/bin/sh\necho 14.0.6\n").chmod(0o755)
     assert "LLVM 14.0.6 is too old" in work.fails(f"{TESTS.parent}/configure --with-llvm=$PWD/llvm-config")
+
+
+def test_a_later_flag_takes_back_an_earlier_one(project):
+    plain = project.out("edgewise-cc -O2 -S main.c -o -")
+    for flags in "-fprofile-generate -fno-profile-generate", "-fprofile-use=absent -fno-profile-use", "-fprofile-arcs -fno-profile-arcs":
+        assert project.out(f"edgewise-cc -O2 {flags} -S main.c -o -") == plain
+
+
+def test_a_link_needs_no_standard_streams(project):
+    project.run("edgewise-cc --coverage main.c helper.c <&- >&-; ./a.out")
+    assert project.entries("helper") == 1

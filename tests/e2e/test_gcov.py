@@ -185,3 +185,32 @@ def test_files_of_other_gcc_versions(work, version):
     outcomes = re.findall(r"condition outcomes covered (\d+)/(\d+)", (golden / f"{version}.gcov").read_text())
     assert file["totals"]["conditions"] == {"hit": sum(int(o[0]) for o in outcomes), "total": sum(int(o[1]) for o in outcomes)}
     assert bool(outcomes) == (version >= 14)
+    if outcomes:
+        work.run(f"for d in a b; do mkdir $d; cp {golden}/{version}.gc?? $d; done")
+        (twice,) = json.loads(work.out(f"edgewise report -f json --root {golden}"))["files"]
+        assert twice["totals"] == file["totals"]
+        annotated = work.out(f"edgewise report -f annotated --root {golden}")
+        assert [pair for pair in re.findall(r"(?m)^.{27} +\*?(\d+)/(\d+) \|", annotated)] == outcomes
+
+
+@pytest.mark.parametrize("change, arguments", [
+    ("rm machine.gcda", "machine.c"),
+    ("touch -d tomorrow machine.c", "machine.c"),
+    ("rm machine.c", "machine.gcno"),
+    (":", "machine.c machine.o"),
+    ("mkdir sub; mv machine.gc* sub", "-o sub/machine.o machine.c"),
+    ("mkdir sub; cd sub; gcc -w --coverage -c ../machine.c", "-p machine.o"),
+])
+def test_edgewise_gcov_says_the_same_of_a_tree_in_disorder(work, change, arguments):
+    work.copy("machine.c")
+    work.run("gcc -w --coverage -c machine.c; gcc --coverage machine.o; ./a.out")
+    results = []
+    for tool in "gcov", "edgewise-gcov":
+        done = work.run(f"mkdir {tool}; cp -p machine.* {tool}; cd {tool}; {change}; {tool} {arguments}; tail -vn+1 *.gcov")
+        results.append((done.stdout, set(done.stderr.splitlines()) - {"(the message is displayed only once per source file)"}))
+    assert results[0] == results[1]
+
+
+def test_a_source_newer_than_gccs_notes_is_named(work):
+    work.copy("machine.c")
+    assert "machine.c: is newer" in work.run("gcc -w --coverage -c machine.c; touch -d tomorrow machine.c; edgewise report").stderr

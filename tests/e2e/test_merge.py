@@ -148,3 +148,21 @@ def test_overlap_finds_what_training_missed(work):
     result = json.loads(work.out("edgewise overlap --json a b"))
     assert result["overlap"] == pytest.approx(0.5, abs=0.01)
     assert {f["name"]: round(f["alike"]) for f in result["functions"][:2]} == {"left": 1, "right": 0}
+
+
+@needs_llvm
+def test_sparse_and_failure_mode_act_as_in_llvm_profdata(work):
+    work.write("a.c", "int unused(int n) { return n ? 3 : n; } int main(void) { return 0; }")
+    work.run(f"{llvm('clang')} -fprofile-instr-generate a.c; ./a.out; head -c 130 default.profraw >cut.profraw")
+    inputs = "-sparse -failure-mode=all default.profraw cut.profraw"
+    work.run(f"{llvm('llvm-profdata')} merge {inputs} -o theirs; edgewise merge {inputs} -o ours")
+    assert dump(work, "ours") == dump(work, "theirs") and "unused" not in dump(work, "ours")
+    assert "use llvm-profdata" in work.fails(f"{llvm('clang')} -fprofile-generate -mllvm -pgo-block-coverage a.c; LLVM_PROFILE_FILE=p ./a.out; edgewise merge p -o out")
+
+
+@needs_llvm
+def test_clangs_gcda_trees_merge_as_its_runtime_does(work):
+    work.copy("machine.c")
+    work.run(f"""{llvm('clang')} --coverage -c machine.c; {llvm('clang')} --coverage machine.o
+        for i in 1 2; do ./a.out $i; mkdir $i; mv machine.gcda $i; done; ./a.out 1; ./a.out 2; edgewise merge 1 2 -o sum""")
+    assert (work / "sum/machine.gcda").read_bytes() == (work / "machine.gcda").read_bytes()

@@ -77,3 +77,9 @@ def test_explain_shows_the_graph_the_orders_and_the_loops(work):
     assert "no function named 'absent'" in work.fails("edgewise explain absent")
     work.run("edgewise-c++ -O2 -fprofile-use -fno-edgewise-journal shapes.cpp")
     assert "holds no code that was built with" in work.fails("edgewise explain measure a.out")
+
+
+def test_progress_is_redrawn_on_a_terminal_and_verbose_shows_the_output(project):
+    command = 'edgewise pgo --build "make clean app; sleep 0.3" --train ./app'
+    assert re.search(r"building for training: \d+ s, compiler runs: 2", project.out(f"script -eqO/dev/null -c '{command}'"))
+    assert "-Werror machine.o" in project.out(f"{command} --verbose")

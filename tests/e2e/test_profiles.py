@@ -57,3 +57,33 @@ def test_a_newer_format_says_so(work):
     whole = (GOLDEN / "merged.ewprof").read_bytes()
     work.write("new.ewprof", whole[:4] + b"\x09" + whole[5:])
     assert "format 9 is newer" in work.fails("edgewise show new.ewprof")
+
+
+@pytest.mark.parametrize("suffix", [".ewnotes", ".ewdump", ".0.ewslab"])
+def test_another_binarys_file_is_refused(work, suffix):
+    first, second = sorted(path.name[:16] for path in GOLDEN.glob("raw/*.ewnotes"))
+    work.run(f"cp -r {GOLDEN}/raw .; cp -f raw/{first}{suffix} raw/{second}{suffix}")
+    assert f"{second}{suffix}: belongs to another binary" in work.fails("edgewise show raw")
+
+
+def test_output_may_be_a_pipe_and_a_full_device_is_an_error(work):
+    work.run(f"edgewise merge {GOLDEN}/raw -o file; edgewise merge file -o >(cat >piped); wait $!; cmp file piped")
+    assert "No space left" in work.fails("edgewise merge file -o /dev/full")
+    assert "No space left" in work.fails("edgewise show file >/dev/full")
+
+
+@pytest.mark.parametrize("arguments, message", [
+    ("", "Usage: edgewise COMMAND"),
+    ("show", "name at least one"),
+    ("show --top ten x", "not a whole number"),
+    ("merge x", "name the output"),
+    ("merge --weighted-input 0,x -o y", "weight above 0"),
+    ("overlap x", "name two profiles"),
+    ("explain", "name a function"),
+    ("import", "name the output"),
+    ("snapshot", "name the output"),
+    ("pgo --build make clean", "put each command in quotes"),
+    ("report --fail-under-diff 5", "needs --diff"),
+])
+def test_a_mistake_in_the_command_line_is_named(work, arguments, message):
+    assert message in work.run(f"edgewise {arguments}", status=2).stderr

@@ -266,3 +266,35 @@ def test_a_brace_that_may_destroy_counts_when_it_is_passed(work, level):
         int main(int argc, char **argv) { return name(argc) == name(argc + 1); }""")
     work.run(f"edgewise-c++ {level} --coverage a.cpp; ./a.out")
     assert work.count("a.cpp", "returned in place") == 2
+
+
+def test_a_function_may_include_part_of_its_body(work):
+    work.write("cases.inc", "case 1:\n    n += 5;\n    break;\ncase 2:\n    n += 7;\n")
+    work.write("a.c", 'int main(int n, char **argv)\n{\n    switch (n) {\n#include "cases.inc"\n    }\n    return n != 6;\n}\n')
+    work.run("edgewise-cc --coverage a.c; ./a.out")
+    assert {name: file["lines"] for name, file in work.lcov().items()} == {"a.c": {1: 1, 3: 1, 6: 1}, "cases.inc": {2: 1, 3: 1, 5: 0}}
+
+
+def test_an_object_may_be_named_also_through_a_link(project):
+    project.run("ln -s build/lib/sign.o link.o")
+    for name in "build/lib/sign.o", "link.o":
+        assert project.lcov(name)["src/lib/sign.c"]["lines"] == dict.fromkeys(SIGN_ONCE, 0)
+
+
+def test_a_baseline_may_come_from_another_checkout(project):
+    project.run("edgewise report -f lcov | sed 's|^SF:.*/src/|SF:/elsewhere/|' >old.info; cd build; rm -r edgewise-profiles; ./app a")
+    assert project.out("edgewise report --baseline old.info").endswith("lines that lost coverage: 1\n  lib/sign.c: 4\n")
+
+
+def test_names_may_stay_mangled_and_control_characters_are_not_printed(work):
+    work.write("a.cpp", "int twice(int n) { return 2 * n; } // \033[2J\n")
+    work.run("edgewise-c++ --coverage -c a.cpp")
+    assert [list(work.lcov(option)["a.cpp"]["functions"]) for option in ("", "--mangled")] == [["twice(int)"], ["_Z5twicei"]]
+    assert "// ?[2J" in work.out("edgewise report -f annotated")
+
+
+def test_the_summary_fits_a_terminal(work):
+    work.write("a.c", "volatile int sink;\nint main(void)\n{\n" + "    if (sink)\n        sink++;\n" * 50 + "}\n")
+    work.run("edgewise-cc --coverage a.c; ./a.out")
+    row = work.out("NO_COLOR=1 script -qO/dev/null -c 'stty cols 100; edgewise report'").splitlines()[1]
+    assert len(row) <= 100 and row.endswith(" more") and "  5, 7, 9" in row

@@ -89,4 +89,11 @@ def test_the_header_costs_nothing_in_a_plain_build(work):
 
 
 def test_a_process_without_counters_is_named(work):
-    assert "is writing no profile" in work.fails("edgewise snapshot --pid $$ -o x")
+    assert "is writing no profile" in work.fails("edgewise snapshot --pid $PPID -o x")
+
+
+def test_a_training_snapshot_since_another_is_that_of_the_runs_between(work):
+    work.copy("machine.c")
+    work.run("""edgewise-cc -O2 -fprofile-generate=raw machine.c; ./a.out 5; edgewise snapshot raw -o first; ./a.out 6
+        edgewise snapshot raw --since first -o between; EDGEWISE_PROFILE_DIR=alone ./a.out 6""")
+    assert work.out("edgewise show between") == work.out("edgewise show alone")

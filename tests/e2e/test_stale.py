@@ -139,3 +139,11 @@ def test_a_threshold_fails_ci(trained):
     assert re.search(r"% +dropped +0% +classify\n", done.stdout) and "under 80%" in done.stderr
     trained.run("edgewise show --match --fail-under 0.0001 profile")
     assert "needs --match" in trained.run("edgewise show --fail-under 5 profile", status=2).stderr
+
+
+def test_a_function_that_became_static_or_moved_alone_keeps_its_counts(trained):
+    alone = SOURCE[: SOURCE.index("int drive")].replace("void note(int n) { sink = n; }", "") + "int (*keep)(int) = classify;"
+    assert counts(trained, alone, "elsewhere/other.c")[0] == TRUE_COUNTS
+    trained.write("old/work.c", SOURCE.replace("static int", "int"))
+    trained.run("rm -r raw; edgewise-cc -O2 -fprofile-generate=raw main.c old/work.c; ./a.out; edgewise merge raw -o profile")
+    assert counts(trained, SOURCE)[0] == TRUE_COUNTS

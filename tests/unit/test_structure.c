@@ -31,7 +31,7 @@ static void test_dominators_and_frontiers_match_brute_force(void **state)
         for (uint32_t a = 0; a < cfg->block_count; a++) {
             uint32_t expected = 0, listed = 0;
             for (uint32_t b = 0; b < cfg->block_count; b++)
-                assert_int_equal(ew_dominates(&found, a, b), dominates(cfg, a, b));
+                assert_int_equal(ew_dfs_is_below(&found.tree, a, b), dominates(cfg, a, b));
             for (uint32_t e = 0; e < cfg->edge_count; e++) {
                 struct ew_edge edge = cfg->edge[e];
                 if (dominates(cfg, a, edge.src) && (a == edge.dst || !dominates(cfg, a, edge.dst)))

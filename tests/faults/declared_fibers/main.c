@@ -1,0 +1,1 @@
+../migrating_fibers/main.c
