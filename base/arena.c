@@ -5,6 +5,7 @@
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
+#include <sys/mman.h>
 
 /* Chunks grow with the arena, so a small function's scratch stays small. */
 enum { SMALLEST_CHUNK_BYTES = 8 << 10, LARGEST_CHUNK_BYTES = 1 << 20 };
@@ -38,6 +39,14 @@ static char *add_chunk(struct ew_arena *arena, size_t size_bytes)
     return chunk->data;
 }
 
+void ew_expect_writes(void *memory, size_t size_bytes)
+{
+    enum { PAGE_BYTES = 4096, LEAST_BYTES = 128 << 10 };
+    size_t into_page = (uintptr_t)memory % PAGE_BYTES;
+    if (size_bytes >= LEAST_BYTES)
+        madvise((char *)memory - into_page, size_bytes + into_page, MADV_POPULATE_WRITE);
+}
+
 void *ew_arena_alloc(struct ew_arena *arena, size_t count, size_t size_bytes)
 {
     size_t bytes;
@@ -54,6 +63,7 @@ void *ew_arena_alloc(struct ew_arena *arena, size_t count, size_t size_bytes)
             return add_chunk(arena, bytes);
         arena->next = add_chunk(arena, chunk_bytes);
         arena->free_bytes = chunk_bytes;
+        ew_expect_writes(arena->next, chunk_bytes);
     }
     char *block = arena->next;
     arena->next += bytes;

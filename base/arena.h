@@ -35,6 +35,10 @@ void *ew_must(void *allocated) __attribute__((returns_nonnull));
 /* Ends all allocations but keeps the newest chunk, for an arena that is filled again and again. */
 void ew_arena_clear(struct ew_arena *arena);
 
+/* A hint for new memory. A page that is read before it is written faults twice, and the second
+ * time stops every other thread. */
+void ew_expect_writes(void *memory, size_t size_bytes);
+
 #define EW_NEW(arena, type, count) ((type *)ew_arena_alloc((arena), (count), sizeof(type)))
 
 /* An array of `count` ids, each EW_NONE. */

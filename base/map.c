@@ -25,6 +25,7 @@ static void grow(struct ew_arena *arena, struct ew_map *map)
     struct ew_map old = *map;
     map->capacity = old.capacity ? 2 * old.capacity : 16;
     map->entries = EW_NEW(arena, struct ew_map_entry, map->capacity);
+    ew_expect_writes(map->entries, map->capacity * sizeof *map->entries);
     for (size_t i = 0; i < old.capacity; i++)
         if (old.entries[i].used)
             *find(map, old.entries[i].key) = old.entries[i];

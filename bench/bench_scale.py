@@ -152,7 +152,7 @@ def many_objects(setup: Setup) -> None:
             measure.run([setup.bin / cc if cc != "gcc" else cc, "--coverage", "-c", *(path.name for path in directory.iterdir())], directory)
 
     builds.on_all_cores(make, range(OBJECTS // 100))
-    link = f"echo '{generated.EMPTY}' | {{}} --coverage $(find . -name '*.o') -x c - -o $PWD.program"
+    link = "echo 'int main(void) {{}}' | {} --coverage $(find . -name '*.o') -x c - -o $PWD.program"
     gcov = "find . -name '*.gcda' | xargs -n500 -P$(nproc) {} -b -j -t"
     steps = {
         "link": (link.format("edgewise-cc"), link.format("gcc")),

@@ -43,11 +43,12 @@ int ew_overlap_main(struct ew_arena *arena, int argc, char **argv, struct ew_err
     struct options options = {.top = 10};
     ew_strings paths = ew_parse_arguments(arena, &parser, argc, argv, &options);
     struct ew_inputs inputs[2] = {{.arena = arena}, {.arena = arena}};
-    struct ew_overlap overlap;
+    static struct ew_overlap overlap;
+    overlap.top = options.top;
     for (size_t side = 0; side < 2 && side < paths.count; side++)
         if (ew_inputs_add(&inputs[side], paths.at[side], error) != 0)
             return -1;
-    if (ew_overlap_find(arena, inputs, &overlap, error) != 0)
+    if (ew_overlap_find(&overlap, inputs, error) != 0)
         return -1;
 
     struct ew_writer out = {.arena = arena};
@@ -56,9 +57,9 @@ int ew_overlap_main(struct ew_arena *arena, int argc, char **argv, struct ew_err
     else
         ew_text_format(&out, "overlap %.2f%%\n\n  first   second    alike  function\n",
                        100 * overlap.whole);
-    for (size_t i = 0; i < overlap.functions.count && i < options.top; i++) {
+    for (size_t i = 0; i < overlap.functions.count; i++) {
         const struct ew_function_overlap *function = &overlap.functions.at[i];
-        const char *name = ew_demangle(arena, function->key.name);
+        const char *name = ew_demangle(arena, function->name);
         if (options.json) {
             ew_text_json(&out, i ? ",\n{\"name\":" : "\n{\"name\":", name);
             ew_text_format(&out, ",\"first\":%.9f,\"second\":%.9f,\"alike\":%.9f}",

@@ -43,7 +43,7 @@ static void note_target(struct ew_digest *digest, const struct ew_function_key *
     EW_PUSH(arena, digest->targets, ew_copy(arena, key->name, strlen(key->name)));
 }
 
-static void digest_slice(void *context, const struct ew_slice *slice, struct ew_task task)
+static int digest_slice(void *context, const struct ew_slice *slice, struct ew_task task)
 {
     struct digester *d = context;
     struct ew_digest *digest = d->digest;
@@ -62,6 +62,7 @@ static void digest_slice(void *context, const struct ew_slice *slice, struct ew_
             note_target(digest, &record->key);
     }
     pthread_mutex_unlock(&d->lock);
+    return 0;
 }
 
 int ew_digest_make(struct ew_digest *digest, const struct ew_inputs *inputs, struct ew_error *error)

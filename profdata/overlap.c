@@ -5,92 +5,103 @@
 #include "profdata/counts.h"
 #include "profdata/sum.h"
 
-#include <pthread.h>
-
-struct function {
-    struct ew_function_key key;
+/* A function that ran, in one profile. */
+struct counted {
+    uint64_t identity;
+    const char *name;
+    double *blocks, sum;
     uint32_t block_count;
-    double *blocks[2], sum[2];
 };
 
-struct table {
-    struct ew_arena *arena;
-    EW_VECTOR(struct function) functions;
-    struct ew_map by_key;
-    double total[2];
+typedef EW_VECTOR(struct counted) counted_list;
 
-    int side; /* being read */
-    bool failed;
-    struct ew_error *error;
-    pthread_mutex_t lock;
+struct side {
+    counted_list *slices;
+    size_t slice_count;
+    struct ew_arena *arenas;               /* by worker */
+    EW_VECTOR(struct counted *) functions; /* one for each identity */
+    struct ew_map by_identity;
+    double total;
 };
 
-static void add_function(struct table *table, const struct ew_function *source,
-                         struct ew_counts counts)
+static struct counted count_blocks(struct ew_arena *arena, const struct ew_function *function,
+                                   struct ew_counts counts)
 {
-    int side = table->side;
-    uint32_t blocks = source->cfg.block_count;
-    uint64_t key =
-        ew_hash(source->key.name, strlen(source->key.name),
-                ew_string_key(ew_path_base(source->key.unit)) ^ source->key.graph_hash ^ blocks);
-    uint32_t *index = ew_map_slot(table->arena, &table->by_key, key);
-    if (*index >= table->functions.count) {
-        *index = (uint32_t)table->functions.count;
-        struct ew_function_key kept = source->key;
-        kept.name = ew_copy(table->arena, kept.name, strlen(kept.name));
-        kept.unit = ew_copy(table->arena, kept.unit, strlen(kept.unit));
-        EW_PUSH(table->arena, table->functions,
-                (struct function){
-                    kept,
-                    blocks,
-                    {EW_NEW(table->arena, double, blocks), EW_NEW(table->arena, double, blocks)},
-                    {0, 0}});
-    }
-    struct function *function = &table->functions.at[*index];
-    for (uint32_t b = 0; b < blocks && b < function->block_count; b++) {
-        double count = (double)ew_block_count(source, counts, b);
-        function->blocks[side][b] += count;
-        function->sum[side] += count;
-        table->total[side] += count;
-    }
+    const struct ew_function_key *key = &function->key;
+    uint32_t blocks = function->cfg.block_count;
+    struct counted counted = {
+        .identity = ew_hash(key->name, strlen(key->name),
+                            ew_string_key(ew_path_base(key->unit)) ^ key->graph_hash ^ blocks),
+        .name = ew_copy(arena, key->name, strlen(key->name)),
+        .blocks = EW_NEW(arena, double, blocks),
+        .block_count = blocks};
+    for (uint32_t b = 0; b < blocks; b++)
+        counted.sum += counted.blocks[b] = (double)ew_block_count(function, counts, b);
+    return counted;
 }
 
-static void add_slice(void *context, const struct ew_slice *slice, struct ew_task task)
+static int count_slice(void *context, const struct ew_slice *slice, struct ew_task task)
 {
-    struct table *table = context;
+    struct side *side = context;
+    struct ew_arena *arena = &side->arenas[task.worker];
+    size_t ran = 0;
+    EW_EACH (record, slice->records)
+        ran += ew_record_weight(record) > 0;
+    EW_RESERVE(arena, side->slices[task.index], ran);
     EW_EACH (record, slice->records) {
+        struct ew_function function;
         if (ew_record_weight(record) == 0)
             continue;
-        struct ew_function function;
-        bool sound = ew_record_decode(task.scratch, record, &function, task.error) == 0;
-        struct ew_counts counts = sound
-                                      ? ew_function_counts(task.scratch, &function, record->counts)
-                                      : (struct ew_counts){0};
-        pthread_mutex_lock(&table->lock);
-        if (sound)
-            add_function(table, &function, counts);
-        else
-            *table->error = *task.error;
-        table->failed |= !sound;
-        pthread_mutex_unlock(&table->lock);
+        if (ew_record_decode(task.scratch, record, &function, task.error) != 0)
+            return -1;
+        EW_PUSH(arena, side->slices[task.index],
+                count_blocks(arena, &function,
+                             ew_function_counts(task.scratch, &function, record->counts)));
         ew_arena_clear(task.scratch);
     }
+    return 0;
 }
 
-static int add_side(struct table *table, const struct ew_inputs *inputs)
+static void add_function(struct ew_arena *arena, struct side *side, struct counted *function)
+{
+    side->total += function->sum;
+    uint32_t *index = ew_map_slot(arena, &side->by_identity, function->identity);
+    if (*index >= side->functions.count) {
+        *index = (uint32_t)side->functions.count;
+        EW_PUSH(arena, side->functions, function);
+        return;
+    }
+    struct counted *known = side->functions.at[*index];
+    for (uint32_t b = 0; b < function->block_count && b < known->block_count; b++)
+        known->blocks[b] += function->blocks[b];
+    known->sum += function->sum;
+}
+
+static int read_side(struct ew_overlap *overlap, struct side *side, const struct ew_inputs *inputs,
+                     struct ew_error *error)
 {
     struct ew_sum sum = {0};
-    bool failed = ew_sum_load(&sum, inputs, table->error) != 0 ||
-                  ew_sum_sweep(&sum, "comparing", add_slice, table, table->error) != 0;
+    int status = ew_sum_load(&sum, inputs, error);
+    *side = (struct side){.slices = EW_NEW(overlap->arenas, counted_list, ew_slice_count(&sum)),
+                          .slice_count = ew_slice_count(&sum),
+                          .arenas = overlap->arenas};
+    if (status == 0)
+        status = ew_sum_sweep(&sum, "comparing", count_slice, side, error);
     ew_sum_free(&sum);
-    return failed || table->failed ? -1 : 0;
+    for (size_t s = 0; s < side->slice_count; s++)
+        EW_EACH (function, side->slices[s])
+            add_function(overlap->arenas, side, function);
+    return status;
 }
 
-static double common_share(const struct function *function, const double totals[2])
+static double common_share(const struct counted *const pair[2], double first_total,
+                           double second_total)
 {
     double common = 0;
-    for (uint32_t b = 0; totals[0] > 0 && totals[1] > 0 && b < function->block_count; b++)
-        common += EW_MIN(function->blocks[0][b] / totals[0], function->blocks[1][b] / totals[1]);
+    for (uint32_t b = 0; b < pair[0]->block_count && b < pair[1]->block_count && first_total > 0 &&
+                         second_total > 0;
+         b++)
+        common += EW_MIN(pair[0]->blocks[b] / first_total, pair[1]->blocks[b] / second_total);
     return common;
 }
 
@@ -99,33 +110,51 @@ static int costliest_first(const void *left, const void *right)
     const struct ew_function_overlap *a = left, *b = right;
     double cost_a = a->share[0] + a->share[1] - 2 * a->common,
            cost_b = b->share[0] + b->share[1] - 2 * b->common;
-    int order = cost_a != cost_b ? EW_COMPARE(cost_b, cost_a) : strcmp(a->key.name, b->key.name);
-    order = order ? order : strcmp(a->key.unit, b->key.unit);
-    return order ? order : EW_COMPARE(a->key.graph_hash, b->key.graph_hash);
+    return cost_a != cost_b ? EW_COMPARE(cost_b, cost_a) : strcmp(a->name, b->name);
 }
 
-int ew_overlap_find(struct ew_arena *arena, const struct ew_inputs inputs[2],
-                    struct ew_overlap *overlap, struct ew_error *error)
+static void keep_costliest(struct ew_overlap *overlap)
 {
-    struct table table = {.arena = arena, .error = error, .lock = PTHREAD_MUTEX_INITIALIZER};
-    for (; table.side < 2; table.side++)
-        if (add_side(&table, &inputs[table.side]) != 0)
-            return -1;
-    *overlap = (struct ew_overlap){0};
-    EW_RESERVE(arena, overlap->functions, table.functions.count);
-    EW_EACH (function, table.functions) {
-        struct ew_function_overlap result = {function->key,
-                                             {0, 0},
-                                             common_share(function, table.total),
-                                             common_share(function, function->sum)};
-        for (int side = 0; side < 2; side++)
-            result.share[side] =
-                function->sum[side] > 0 ? function->sum[side] / table.total[side] : 0;
-
-        EW_PUSH(arena, overlap->functions, result);
-    }
     EW_SORT(overlap->functions, costliest_first);
-    EW_EACH (function, overlap->functions)
-        overlap->whole += function->common;
+    overlap->functions.count = EW_MIN(overlap->functions.count, overlap->top);
+}
+
+/* Either may be NULL. */
+static void compare(struct ew_overlap *overlap, const struct side sides[2],
+                    const struct counted *first, const struct counted *second)
+{
+    static const struct counted absent;
+    const struct counted *pair[2] = {first ? first : &absent, second ? second : &absent};
+    struct ew_function_overlap result = {.name = pair[!first]->name,
+                                         .common =
+                                             common_share(pair, sides[0].total, sides[1].total),
+                                         .alike = common_share(pair, pair[0]->sum, pair[1]->sum)};
+    for (int s = 0; s < 2; s++)
+        result.share[s] = pair[s]->sum > 0 ? pair[s]->sum / sides[s].total : 0;
+    overlap->whole += result.common;
+    EW_PUSH(overlap->arenas, overlap->functions, result);
+    if (overlap->functions.count / 2 > overlap->top)
+        keep_costliest(overlap);
+}
+
+static const struct counted *find(const struct side *side, uint64_t identity)
+{
+    uint32_t index = ew_map_get(&side->by_identity, identity);
+    return index < side->functions.count ? side->functions.at[index] : NULL;
+}
+
+int ew_overlap_find(struct ew_overlap *overlap, const struct ew_inputs inputs[2],
+                    struct ew_error *error)
+{
+    struct side sides[2];
+    for (int s = 0; s < 2; s++)
+        if (read_side(overlap, &sides[s], &inputs[s], error) != 0)
+            return -1;
+    EW_EACH (function, sides[0].functions)
+        compare(overlap, sides, *function, find(&sides[1], (*function)->identity));
+    EW_EACH (function, sides[1].functions)
+        if (!find(&sides[0], (*function)->identity))
+            compare(overlap, sides, NULL, *function);
+    keep_costliest(overlap);
     return 0;
 }

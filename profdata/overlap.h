@@ -3,23 +3,28 @@
 #ifndef EW_PROFDATA_OVERLAP_H
 #define EW_PROFDATA_OVERLAP_H
 
+#include "base/parallel.h"
 #include "profdata/inputs.h"
 
 struct ew_function_overlap {
-    struct ew_function_key key;
+    const char *name;
     double share[2]; /* of each profile's total */
     double common;   /* its part of the whole overlap */
     double alike;    /* its own overlap, as if it were the whole profile */
 };
 
+/* Zeroed but for `top`, it is ready. */
 struct ew_overlap {
+    uint64_t top;
+
     double whole;
-    /* The functions that ran in either, those that cost most overlap first. Two versions of a
-     * function with different graphs are two functions. */
+    /* The `top` functions that cost most overlap, in that order. Two versions of a function with
+     * different graphs are two functions. */
     EW_VECTOR(struct ew_function_overlap) functions;
+    struct ew_arena arenas[EW_MOST_WORKERS];
 };
 
-int ew_overlap_find(struct ew_arena *arena, const struct ew_inputs inputs[2],
-                    struct ew_overlap *overlap, struct ew_error *error);
+int ew_overlap_find(struct ew_overlap *overlap, const struct ew_inputs inputs[2],
+                    struct ew_error *error);
 
 #endif

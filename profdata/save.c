@@ -32,7 +32,7 @@ static void list_clues(struct ew_arena *arena, ew_directory *directory,
             EW_PUSH(arena, *directory, (struct ew_directory_entry){clues.at[i], (uint32_t)chunk});
 }
 
-static void pack_slice(void *context, const struct ew_slice *slice, struct ew_task task)
+static int pack_slice(void *context, const struct ew_slice *slice, struct ew_task task)
 {
     struct packer *p = context;
     struct ew_arena *arena = &p->arenas[task.worker];
@@ -53,6 +53,7 @@ static void pack_slice(void *context, const struct ew_slice *slice, struct ew_ta
     packed->clues =
         (ew_directory){.at = (void *)ew_copy(arena, clues.at, clues.count * sizeof *clues.at),
                        .count = clues.count};
+    return 0;
 }
 
 /* Numbers the chunks through the file, and deals the clues to their pages. */

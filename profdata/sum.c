@@ -136,7 +136,7 @@ static int add_chunks(const struct ew_large_input *input, struct bounds bounds,
 
 struct sweep {
     const struct ew_sum *sum;
-    void (*visit)(void *context, const struct ew_slice *slice, struct ew_task task);
+    ew_slice_function *visit;
     void *context;
 };
 
@@ -157,13 +157,12 @@ static int visit_slice(void *context, struct ew_task task)
         slice.records = within(bounds, profile.records);
     }
     if (status == 0)
-        sweep->visit(sweep->context, &slice, task);
+        status = sweep->visit(sweep->context, &slice, task);
     ew_profile_free(&profile);
     return status;
 }
 
-int ew_sum_sweep(const struct ew_sum *sum, const char *doing,
-                 void (*visit)(void *context, const struct ew_slice *slice, struct ew_task task),
+int ew_sum_sweep(const struct ew_sum *sum, const char *doing, ew_slice_function *visit,
                  void *context, struct ew_error *error)
 {
     return ew_parallel(doing, ew_slice_count(sum), visit_slice,

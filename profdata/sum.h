@@ -51,9 +51,10 @@ struct ew_slice {
     struct ew_chunk_cache cache;
 };
 
+typedef int ew_slice_function(void *context, const struct ew_slice *slice, struct ew_task task);
+
 /* Hands each slice to `visit`, from several threads. */
-int ew_sum_sweep(const struct ew_sum *sum, const char *doing,
-                 void (*visit)(void *context, const struct ew_slice *slice, struct ew_task task),
+int ew_sum_sweep(const struct ew_sum *sum, const char *doing, ew_slice_function *visit,
                  void *context, struct ew_error *error);
 
 #endif

@@ -28,7 +28,7 @@ int ew_llvm_read_raw(const struct ew_llvm_input *input);
 int ew_llvm_read_indexed(const struct ew_llvm_input *input);
 int ew_llvm_read_text(const struct ew_llvm_input *input);
 
-/* For finished profiles. */
+/* For finished profiles, whose records they may reorder. */
 void ew_llvm_write_indexed(struct ew_writer *out, const struct ew_llvm_profile *profile);
 void ew_llvm_write_text(struct ew_writer *out, const struct ew_llvm_profile *profile);
 

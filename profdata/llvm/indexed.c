@@ -98,17 +98,17 @@ static void write_summary(struct ew_writer *out, const struct ew_llvm_profile *p
                    3 * sizeof(uint64_t));
 }
 
-/* The records of one name. */
-struct item {
-    uint64_t bucket;
-    size_t first, end;
+struct entry {
+    uint64_t bucket, name_hash;
+    const struct ew_llvm_record *record;
 };
 
 static int by_bucket(const void *left, const void *right)
 {
-    const struct item *a = left, *b = right;
-    return a->bucket != b->bucket ? EW_COMPARE(a->bucket, b->bucket)
-                                  : EW_COMPARE(a->first, b->first);
+    const struct entry *a = left, *b = right;
+    return a->bucket != b->bucket         ? EW_COMPARE(a->bucket, b->bucket)
+           : a->name_hash != b->name_hash ? EW_COMPARE(a->name_hash, b->name_hash)
+                                          : EW_COMPARE(a->record->hash, b->record->hash);
 }
 
 static void patch(struct ew_writer *out, size_t offset, uint64_t value)
@@ -116,17 +116,18 @@ static void patch(struct ew_writer *out, size_t offset, uint64_t value)
     memcpy(out->at + offset, &value, sizeof value);
 }
 
-static void write_item(struct ew_writer *out, struct ew_llvm_record *const *records,
-                       struct item item)
+/* Writes the records of one name, and returns the entry after them. */
+static const struct entry *write_item(struct ew_writer *out, const struct entry *first,
+                                      const struct entry *end)
 {
-    const char *name = records[item.first]->name;
-    ew_put_raw(out, (const uint64_t[]){records[item.first]->name_hash, strlen(name), 0},
-               3 * sizeof(uint64_t));
+    const char *name = first->record->name;
+    ew_put_raw(out, (const uint64_t[]){first->name_hash, strlen(name), 0}, 3 * sizeof(uint64_t));
     size_t size_at = out->count - sizeof(uint64_t);
     ew_put_raw(out, name, strlen(name));
     size_t start = out->count;
-    for (size_t r = item.first; r < item.end; r++) {
-        const struct ew_llvm_record *record = records[r];
+    const struct entry *at = first;
+    for (; at < end && at->name_hash == first->name_hash; at++) {
+        const struct ew_llvm_record *record = at->record;
         ew_put_u64(out, record->hash);
         ew_put_u64(out, record->shape.counters);
         ew_put_raw(out, record->counters, record->shape.counters * sizeof(uint64_t));
@@ -136,6 +137,53 @@ static void write_item(struct ew_writer *out, struct ew_llvm_record *const *reco
         ew_llvm_put_values(out, record);
     }
     patch(out, size_at, out->count - start);
+    return at;
+}
+
+/* A little more than a record takes, so that the output is not moved as it grows. */
+static size_t estimate_bytes(const struct ew_llvm_record *record)
+{
+    enum { FIXED_BYTES = 96, BYTES_FOR_A_SITE = 32 };
+    const struct ew_llvm_shape *shape = &record->shape;
+    return FIXED_BYTES + strlen(record->name) +
+           sizeof(uint64_t) * ((size_t)shape->counters + shape->bitmap_bytes) +
+           BYTES_FOR_A_SITE *
+               ((size_t)shape->sites[EW_LLVM_CALL_TARGETS] + shape->sites[EW_LLVM_SIZES]);
+}
+
+/* Writes the buckets and then their table, and returns where that starts. */
+static size_t write_table(struct ew_writer *out, const struct ew_llvm_profile *profile)
+{
+    size_t count = profile->records.count, bucket_count = 1, items = 0, bytes = 0;
+    while (3 * bucket_count < 4 * count)
+        bucket_count *= 2;
+    struct entry *entries = EW_NEW(out->arena, struct entry, count);
+    for (size_t i = 0; i < count; i++) {
+        const struct ew_llvm_record *record = profile->records.at[i];
+        entries[i] =
+            (struct entry){record->name_hash & (bucket_count - 1), record->name_hash, record};
+        bytes += estimate_bytes(record);
+    }
+    ew_sort(entries, count, sizeof *entries, by_bucket);
+    EW_RESERVE(out->arena, *out, bytes);
+
+    uint64_t *offsets = EW_NEW(out->arena, uint64_t, bucket_count);
+    for (const struct entry *at = entries, *end = entries + count; at < end;) {
+        uint64_t bucket = at->bucket;
+        uint16_t names = 0;
+        offsets[bucket] = out->count;
+        ew_put_raw(out, &names, sizeof names);
+        for (; at < end && at->bucket == bucket; names++)
+            at = write_item(out, at, end);
+        memcpy(out->at + offsets[bucket], &names, sizeof names);
+        items += names;
+    }
+    ew_put_raw(out, &(uint64_t){0}, -out->count % 8);
+    size_t start = out->count;
+    ew_put_u64(out, bucket_count);
+    ew_put_u64(out, items);
+    ew_put_raw(out, offsets, bucket_count * sizeof *offsets);
+    return start;
 }
 
 /* Clang 22 cuts its front end's hashes to 60 bits, and expects them so only in version 13, which
@@ -160,32 +208,7 @@ void ew_llvm_write_indexed(struct ew_writer *out, const struct ew_llvm_profile *
     if (profile->flags & EW_LLVM_CONTEXT)
         write_summary(out, profile, true);
 
-    struct ew_llvm_record *const *records = profile->records.at;
-    uint64_t bucket_count = 1;
-    while (3 * bucket_count < 4 * profile->records.count)
-        bucket_count *= 2;
-    EW_VECTOR(struct item) items = {0};
-    for (size_t first = 0, end = 0; first < profile->records.count; first = end) {
-        while (end < profile->records.count && records[end]->name_hash == records[first]->name_hash)
-            end++;
-        EW_PUSH(out->arena, items,
-                (struct item){records[first]->name_hash & (bucket_count - 1), first, end});
-    }
-    EW_SORT(items, by_bucket);
-    uint64_t *offsets = EW_NEW(out->arena, uint64_t, bucket_count);
-    for (size_t first = 0, end = 0; first < items.count; first = end) {
-        while (end < items.count && items.at[end].bucket == items.at[first].bucket)
-            end++;
-        offsets[items.at[first].bucket] = out->count;
-        ew_put_raw(out, &(uint16_t){(uint16_t)(end - first)}, sizeof(uint16_t));
-        for (size_t i = first; i < end; i++)
-            write_item(out, records, items.at[i]);
-    }
-    ew_put_raw(out, &(uint64_t){0}, -out->count % 8);
-    patch(out, TABLE * sizeof(uint64_t), out->count);
-    ew_put_u64(out, bucket_count);
-    ew_put_u64(out, items.count);
-    ew_put_raw(out, offsets, bucket_count * sizeof *offsets);
+    patch(out, TABLE * sizeof(uint64_t), write_table(out, profile));
     for (size_t empty = BINARY_IDS; empty <= VTABLE_NAMES; empty += VTABLE_NAMES - BINARY_IDS) {
         patch(out, empty * sizeof(uint64_t), out->count);
         ew_put_u64(out, 0);

@@ -62,15 +62,17 @@ struct ew_llvm_record *ew_llvm_intern(struct ew_llvm_profile *profile, const cha
     if (record)
         return record;
     record = EW_NEW(arena, struct ew_llvm_record, 1);
-    *record = (struct ew_llvm_record){ew_copy(arena, name, strlen(name)),
-                                      name_hash,
-                                      hash,
-                                      shape,
-                                      EW_NEW(arena, uint64_t, shape.counters),
-                                      EW_NEW(arena, uint8_t, shape.bitmap_bytes),
-                                      {NULL}};
+    *record = (struct ew_llvm_record){
+        ew_copy(arena, name, strlen(name)),
+        name_hash,
+        hash,
+        shape,
+        EW_NEW(arena, uint64_t, shape.counters),
+        shape.bitmap_bytes ? EW_NEW(arena, uint8_t, shape.bitmap_bytes) : NULL,
+        {NULL}};
     for (int kind = 0; kind < EW_LLVM_VALUE_KINDS; kind++)
-        record->sites[kind] = EW_NEW(arena, ew_histogram, shape.sites[kind]);
+        if (shape.sites[kind] > 0)
+            record->sites[kind] = EW_NEW(arena, ew_histogram, shape.sites[kind]);
     *ew_map_slot(arena, &profile->by_key, key_of(name_hash, hash)) =
         (uint32_t)profile->records.count;
     EW_PUSH(arena, profile->records, record);
@@ -108,14 +110,6 @@ int ew_llvm_absorb(struct ew_llvm_profile *into, const struct ew_llvm_profile *f
     return 0;
 }
 
-static int by_name_and_hash(const void *left, const void *right)
-{
-    const struct ew_llvm_record *a = *(struct ew_llvm_record *const *)left,
-                                *b = *(struct ew_llvm_record *const *)right;
-    int order = strcmp(a->name, b->name);
-    return order ? order : EW_COMPARE(a->hash, b->hash);
-}
-
 static bool ran(const struct ew_llvm_record *record)
 {
     uint64_t any = 0;
@@ -130,13 +124,11 @@ void ew_llvm_finish(struct ew_llvm_profile *profile, bool sparse)
     EW_EACH (each, profile->records) {
         struct ew_llvm_record *record = *each;
         for (int kind = 0; kind < EW_LLVM_VALUE_KINDS; kind++) {
-            for (ew_histogram *site = record->sites[kind];
-                 site < record->sites[kind] + record->shape.sites[kind]; site++)
-                ew_histogram_keep_commonest(site, MOST_VALUES_AT_A_SITE);
+            for (uint32_t s = 0; s < record->shape.sites[kind]; s++)
+                ew_histogram_keep_commonest(&record->sites[kind][s], MOST_VALUES_AT_A_SITE);
         }
         if (!sparse || ran(record))
             profile->records.at[kept++] = record;
     }
     profile->records.count = kept;
-    EW_SORT(profile->records, by_name_and_hash);
 }

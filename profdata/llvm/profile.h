@@ -82,8 +82,8 @@ void ew_llvm_free(struct ew_llvm_profile *profile);
 int ew_llvm_absorb(struct ew_llvm_profile *into, const struct ew_llvm_profile *from,
                    struct ew_error *error);
 
-/* Puts the records in order of name and hash, and each site's commonest 255 values first. Nothing
- * may be added afterwards. With `sparse`, drops the functions that never ran. */
+/* Keeps each site's commonest 255 values, in that order. Nothing may be added afterwards. With
+ * `sparse`, drops the functions that never ran. */
 void ew_llvm_finish(struct ew_llvm_profile *profile, bool sparse);
 
 #endif

@@ -155,6 +155,14 @@ static void write_sites(struct ew_writer *out, const struct ew_llvm_profile *pro
     }
 }
 
+static int by_name_and_hash(const void *left, const void *right)
+{
+    const struct ew_llvm_record *a = *(struct ew_llvm_record *const *)left,
+                                *b = *(struct ew_llvm_record *const *)right;
+    int order = strcmp(a->name, b->name);
+    return order ? order : EW_COMPARE(a->hash, b->hash);
+}
+
 void ew_llvm_write_text(struct ew_writer *out, const struct ew_llvm_profile *profile)
 {
     ew_text(out, profile->flags & EW_LLVM_CONTEXT ? "# CSIR level Instrumentation Flag\n:csir\n"
@@ -164,6 +172,7 @@ void ew_llvm_write_text(struct ew_writer *out, const struct ew_llvm_profile *pro
                      ? "# Always instrument the function entry block\n:entry_first\n"
                      : "");
     ew_text(out, profile->flags & EW_LLVM_LOOP_ENTRIES ? ":instrument_loop_entries\n" : "");
+    EW_SORT(profile->records, by_name_and_hash);
     struct ew_map named = {0};
     for (uint32_t r = 0; r < profile->records.count; r++)
         *ew_map_slot(out->arena, &named, profile->records.at[r]->name_hash) = r;
