@@ -5,6 +5,7 @@
 #include "cfg/cycles.h"
 
 #include <setjmp.h>
+#include <stdarg.h>
 #include <stdlib.h>
 
 #include <cmocka.h>
