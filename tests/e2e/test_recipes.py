@@ -29,14 +29,13 @@ int main(int argc, char **argv)
 @pytest.fixture(scope="module")
 def prefix(tmp_path_factory):
     place = Workspace(tmp_path_factory.mktemp("installed"))
-    place.run(f"MAKEFLAGS= make -s -C {BIN.parent} install prefix=$PWD/first; mv first moved")
+    place.run(f"make -s -C {BIN.parent} install prefix=$PWD/first; mv first moved")
     return place / "moved"
 
 
 @pytest.fixture
 def project(work, prefix, monkeypatch):
     monkeypatch.setenv("PATH", f"{prefix}/bin:{os.environ['PATH'].replace(str(BIN), '/none')}")
-    monkeypatch.delenv("MAKEFLAGS", raising=False)
     work.write("sign.c", LIBRARY)
     work.write("main.c", MAIN)
     return work
