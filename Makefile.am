@@ -84,7 +84,7 @@ dist_completion_DATA = share/edgewise
 dist_doc_DATA = README.md CHANGELOG.md
 
 EXTRA_DIST = LICENSE docs debian scripts bench/run bench/workloads $(wildcard $(srcdir)/bench/*.py) \
-    $(site_assets) runtime/exports $(runtime_sources) $(runtime_headers)
+    share/edgewise-cc.1 $(site_assets) runtime/exports $(runtime_sources) $(runtime_headers)
 
 driver_sources = \
     cli/driver/command.c cli/driver/command.h cli/driver/main.c
@@ -99,7 +99,7 @@ runtime_headers = \
 
 if WITH_LLVM
 bin_PROGRAMS += bin/edgewise-cc bin/edgewise-c++
-dist_man1_MANS = share/edgewise-cc.1
+man_MANS = share/edgewise-cc.1
 cmakedir = $(bindir)/../lib/cmake/Edgewise
 dist_cmake_DATA = share/EdgewiseConfig.cmake
 
