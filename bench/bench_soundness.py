@@ -79,11 +79,23 @@ def python_tests(setup: Setup) -> str:
     return f"{passed} pass; {len(failed)} fail, as without a profile"
 
 
+def python_own_pgo(setup: Setup) -> str:
+    """CPython's makefile, written for clang, trains and merges by itself."""
+    directory = setup.fresh("cpython", "own-pgo")
+    edgewise = setup.bin / "edgewise"
+    configure = [f"{debian.source(setup.sources, 'python3.11')}/configure", "--without-ensurepip", "--enable-optimizations"]
+    measure.run([*configure, f"CC={setup.bin}/edgewise-clang", f"LLVM_PROFDATA={edgewise}"], directory)
+    measure.run(["make", f"-j{len(os.sched_getaffinity(0))}"], directory)
+    measure.run(["./python", "-m", "test", *cpython.TESTS], directory)
+    return measure.run([edgewise, "show", "--match", "--fail-under", "99", "code.profclangd"], directory).output.splitlines()[0]
+
+
 def run(setup: Setup) -> None:
     measure.run(["make", "tests/oracle/scramble"], setup.bin.parent)
     rows = {
         "real programs, under true and scrambled profiles": [f"{scrambled_programs(setup)} agree"],
         "CPython's test files, after edgewise pgo": [python_tests(setup)],
+        "CPython's --enable-optimizations": [python_own_pgo(setup)],
         "Csmith programs, under true and scrambled profiles": [f"{random_programs(setup)} agree"],
     }
     measure.print_table("compared with plain clang", ["result"], rows)

@@ -5,6 +5,8 @@
 
 #include "profdata/frame.h"
 
+#include <assert.h>
+
 struct ew_directory_entry {
     uint32_t clue, chunk;
 };
@@ -13,6 +15,7 @@ typedef EW_VECTOR(struct ew_directory_entry) ew_directory;
 
 static inline size_t ew_page_of_clue(uint32_t clue, size_t page_count)
 {
+    assert(page_count > 0);
     return clue % page_count;
 }
 
