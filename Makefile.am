@@ -90,11 +90,13 @@ driver_sources = \
     cli/driver/command.c cli/driver/command.h cli/driver/main.c
 
 runtime_sources = \
-    runtime/binary.c runtime/entry.c runtime/fold.c runtime/libc.c runtime/place.c \
+    runtime/binary.c runtime/entry.c runtime/fold.c runtime/libc.c runtime/peers.c \
+    runtime/place.c \
     runtime/sample.c runtime/slab.c runtime/store.c runtime/system.c runtime/threads.c \
     runtime/tls.c
 runtime_headers = \
-    runtime/binary.h runtime/edgewise.h runtime/fold.h runtime/place.h runtime/slab.h \
+    runtime/binary.h runtime/edgewise.h runtime/fold.h runtime/peers.h \
+    runtime/place.h runtime/slab.h \
     runtime/store.h runtime/system.h runtime/text.h runtime/threads.h runtime/tls.h
 
 if WITH_LLVM

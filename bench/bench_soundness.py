@@ -81,9 +81,10 @@ def python_tests(setup: Setup) -> str:
 
 def python_own_pgo(setup: Setup) -> str:
     """CPython's makefile, written for clang, trains and merges by itself."""
+    debian.install("libexpat1-dev")  # its training tests need it
     directory = setup.fresh("cpython", "own-pgo")
     edgewise = setup.bin / "edgewise"
-    configure = [f"{debian.source(setup.sources, 'python3.11')}/configure", "--without-ensurepip", "--enable-optimizations"]
+    configure = [f"{debian.source(setup.sources, 'python3.11')}/configure", "--without-ensurepip", "--with-system-expat", "--enable-optimizations"]
     measure.run([*configure, f"CC={setup.bin}/edgewise-clang", f"LLVM_PROFDATA={edgewise}"], directory)
     measure.run(["make", f"-j{len(os.sched_getaffinity(0))}"], directory)
     measure.run(["./python", "-m", "test", *cpython.TESTS], directory)

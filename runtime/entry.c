@@ -1,15 +1,15 @@
 /* Everything by which a program enters the runtime. runtime/exports lists the names. */
 #include "runtime/binary.h"
+#include "runtime/peers.h"
+#include "runtime/place.h"
 #include "runtime/threads.h"
 #include "runtime/tls.h"
 
-#include <link.h>
 #include <sched.h>
 
 extern void *__dso_handle __attribute__((weak, visibility("hidden")));
 extern int __register_atfork(void (*prepare)(void), void (*parent)(void), void (*child)(void),
                              void *dso_handle) __attribute__((weak));
-#pragma weak dl_iterate_phdr
 
 /* Keeps the caller's integer registers, so that the test before it costs its caller little. */
 __attribute__((used, preserve_most)) static uint64_t attach(void) __asm__("ew_attach");
@@ -62,76 +62,25 @@ static void on_unload(void)
 __attribute__((used, section(".init_array.00000"))) static void (*constructor)(void) = on_load;
 __attribute__((used, section(".fini_array.00000"))) static void (*destructor)(void) = on_unload;
 
-/* Each instrumented binary in the process has its own runtime. They find each other through
- * an ELF note, which no visibility setting or version script can hide. */
-enum request { DUMP, RESET, FOLLOW_FORK };
-typedef void serve_function(enum request request);
-
-__attribute__((used)) static void serve(enum request request) __asm__("ew_serve");
-static void serve(enum request request)
+const char *ew_serve(enum ew_request request)
 {
-    if (request == DUMP)
+    if (request == EW_DUMP)
         ew_threads_dump();
-    else if (request == RESET)
+    else if (request == EW_RESET)
         ew_threads_reset();
-    else
+    else if (request == EW_FOLLOW_FORK)
         ew_threads_follow_fork();
-}
-
-struct note {
-    ElfW(Nhdr) header;
-    uint32_t name[3];
-    int32_t serve_offset; /* from this field */
-};
-
-__asm__(".pushsection .note.edgewise, \"a\", %note\n"
-        ".balign 4\n"
-        ".long 9, 4, 1\n"
-        ".asciz \"Edgewise\"\n"
-        ".balign 4\n"
-        ".long ew_serve - .\n"
-        ".popsection");
-
-static void serve_notes(const char *at, size_t size_bytes, enum request request)
-{
-    for (const char *end = at + size_bytes; end - at >= (long)sizeof(struct note);) {
-        const struct note *note = (const struct note *)at;
-        if (note->header.n_namesz == 9 && note->header.n_type == 1 &&
-            note->name[0] == 0x65676445 /* "Edge" */ && note->name[1] == 0x65736977 /* "wise" */)
-            ((serve_function *)((uintptr_t)&note->serve_offset + note->serve_offset))(request);
-        at += sizeof note->header + ((note->header.n_namesz + 3) & ~3U) +
-              ((note->header.n_descsz + 3) & ~3U);
-    }
-}
-
-static int serve_binary(struct dl_phdr_info *binary, size_t size_bytes, void *request)
-{
-    (void)size_bytes;
-    for (int i = 0; i < binary->dlpi_phnum; i++) {
-        const ElfW(Phdr) *segment = &binary->dlpi_phdr[i];
-        if (segment->p_type == PT_NOTE && segment->p_align <= 4)
-            serve_notes((const char *)(binary->dlpi_addr + segment->p_vaddr), segment->p_memsz,
-                        *(const enum request *)request);
-    }
-    return 0;
-}
-
-static void ask_every_binary(enum request request)
-{
-    if (dl_iterate_phdr)
-        dl_iterate_phdr(serve_binary, &request);
-    else
-        serve(request);
+    return request == EW_TELL_ORIGIN ? ew_place_origin() : NULL;
 }
 
 void __edgewise_dump(void)
 {
-    ask_every_binary(DUMP);
+    ew_peers_ask(EW_DUMP);
 }
 
 void __edgewise_reset(void)
 {
-    ask_every_binary(RESET);
+    ew_peers_ask(EW_RESET);
 }
 
 void __gcov_dump(void) __attribute__((weak, alias("__edgewise_dump")));
@@ -141,7 +90,7 @@ void __gcov_reset(void) __attribute__((weak, alias("__edgewise_reset")));
 void __edgewise_after_fork(long result)
 {
     if (result == 0)
-        ask_every_binary(FOLLOW_FORK);
+        ew_peers_ask(EW_FOLLOW_FORK);
 }
 
 void __edgewise_after_syscall(long result, long number)
@@ -162,7 +111,7 @@ struct clone_start {
 static int start_cloned_process(void *start)
 {
     const struct clone_start *real = start;
-    ask_every_binary(FOLLOW_FORK);
+    ew_peers_ask(EW_FOLLOW_FORK);
     return real->function(real->argument);
 }
 

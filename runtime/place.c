@@ -2,6 +2,7 @@
 
 #include "base/path.h"
 #include "runtime/binary.h"
+#include "runtime/peers.h"
 
 #include <elf.h>
 
@@ -46,18 +47,35 @@ static const char *path_from_flags(void)
     return NULL;
 }
 
-/* Starts a path that is to go on with `rest`: at `base`, or without one in the current directory.
- */
+static struct ew_text origin;
+static bool has_origin;
+
+const char *ew_place_origin(void)
+{
+    return __atomic_load_n(&has_origin, __ATOMIC_ACQUIRE) ? origin.data : NULL;
+}
+
+/* The current directory. But a library may be loaded after the program has left for one that it
+ * will delete, so it goes by the binaries that were loaded before it. */
+static const char *find_origin(void)
+{
+    const char *earlier = ew_link_facts.is_library ? ew_peers_ask(EW_TELL_ORIGIN) : NULL;
+    if (earlier) {
+        ew_text_add(&origin, earlier);
+    } else {
+        long size = EW_SYS(SYS_getcwd, origin.data, sizeof origin.data);
+        ew_text_cut(&origin, size > 0 && origin.data[0] == '/' ? (size_t)size - 1 : 0);
+    }
+    __atomic_store_n(&has_origin, true, __ATOMIC_RELEASE);
+    return origin.data;
+}
+
+/* Starts a path that is to go on with `rest`: at `base`, or without one at the origin. */
 static void start_path(struct ew_text *path, const char *base, const char *rest)
 {
     if (rest[0] == '/')
         return;
-    if (base) {
-        ew_text_add(path, base);
-    } else {
-        long size = EW_SYS(SYS_getcwd, path->data, sizeof path->data);
-        ew_text_cut(path, size > 0 && path->data[0] == '/' ? (size_t)size - 1 : 0);
-    }
+    ew_text_add(path, base ? base : find_origin());
     ew_text_add(path, path->length > 0 ? "/" : "");
 }
 
@@ -96,23 +114,12 @@ static void link_to_new_directory(struct ew_text *path)
         EW_SYS(SYS_unlinkat, AT_FDCWD, target.data, AT_REMOVEDIR);
 }
 
-static bool try_pattern(struct ew_text *path, const char *base, const char *pattern)
-{
-    ew_text_cut(path, 0);
-    start_path(path, base, pattern);
-    add_pattern(path, pattern);
-    return EW_SYS(SYS_faccessat, AT_FDCWD, path->data, 0) == 0;
-}
-
-/* A library may be loaded after the program has left the directory that it started in, for one that
- * it will delete. The program's own profile shows where that was. */
 static void place_as_clang(struct ew_text *path, const char *pattern)
 {
-    const char *started_in = ew_link_facts.is_library ? variable("PWD=") : NULL;
-    if (try_pattern(path, NULL, pattern) || (started_in && try_pattern(path, started_in, pattern)))
-        return;
-    try_pattern(path, NULL, pattern);
-    link_to_new_directory(path);
+    start_path(path, NULL, pattern);
+    add_pattern(path, pattern);
+    if (EW_SYS(SYS_faccessat, AT_FDCWD, path->data, 0) != 0)
+        link_to_new_directory(path);
 }
 
 void ew_place_find(struct ew_text *directory)

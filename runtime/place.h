@@ -7,4 +7,7 @@
 /* The result is absolute, so the program is free to change directory. */
 void ew_place_find(struct ew_text *directory);
 
+/* The directory that a relative name was taken from; NULL if none was. */
+const char *ew_place_origin(void);
+
 #endif

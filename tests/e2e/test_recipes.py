@@ -126,12 +126,14 @@ def test_a_script_written_for_clang(project, generate, run, raw):
     assert "use --coverage" in project.fails("edgewise-cc -fprofile-instr-generate -fcoverage-mapping -c sign.c")
 
 
-def test_a_library_loaded_in_a_scratch_directory_counts_with_its_program(project):
+@pytest.mark.parametrize("setting", ["LLVM_PROFILE_FILE=%p.profraw", "EDGEWISE_PROFILE_DIR=0.profraw"])
+def test_a_library_loaded_in_a_scratch_directory_counts_with_its_program(project, setting):
     project.write("loader.c", """#include <dlfcn.h>
         #include <unistd.h>
         int main(void) { return chdir("scratch") || ((int (*)(int))dlsym(dlopen("../sign.so", RTLD_NOW), "sign"))(0); }""")
-    project.run("""cc="edgewise-cc -fprofile-instr-generate"; $cc -shared -fPIC sign.c -o sign.so; $cc loader.c
-        mkdir scratch; LLVM_PROFILE_FILE=%p.profraw ./a.out; rmdir scratch""")
+    # Another program has left a profile in the scratch directory.
+    project.run(f"""cc="edgewise-cc -fprofile-instr-generate"; $cc -shared -fPIC sign.c -o sign.so; $cc loader.c; $cc main.c sign.c -o other
+        export {setting}; mkdir scratch; (cd scratch; ../other); env -u PWD ./a.out; rm -r scratch""")
     assert project.entries("sign", "*.profraw") == 1
 
 
