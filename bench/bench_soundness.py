@@ -81,11 +81,12 @@ def python_tests(setup: Setup) -> str:
 
 def python_own_pgo(setup: Setup) -> str:
     """CPython's makefile, written for clang, trains and merges by itself."""
-    debian.install("libexpat1-dev")  # its training tests need it
-    directory = setup.fresh("cpython", "own-pgo")
+    source, directory = debian.source(setup.sources, "python3.11"), setup.fresh("cpython", "own-pgo")
+    # Debian's pyexpat builds only within Debian's own rules, so the tests that need it are left out.
+    tests = re.findall(r"(?m)^ +'(test_(?!xml)\w+)',", (source / "Lib/test/libregrtest/pgo.py").read_text())
     edgewise = setup.bin / "edgewise"
-    configure = [f"{debian.source(setup.sources, 'python3.11')}/configure", "--without-ensurepip", "--with-system-expat", "--enable-optimizations"]
-    measure.run([*configure, f"CC={setup.bin}/edgewise-clang", f"LLVM_PROFDATA={edgewise}"], directory)
+    settings = [f"CC={setup.bin}/edgewise-clang", f"LLVM_PROFDATA={edgewise}", f"PROFILE_TASK=-m test --pgo {' '.join(tests)}"]
+    measure.run([source / "configure", "--without-ensurepip", "--enable-optimizations", *settings], directory)
     measure.run(["make", f"-j{len(os.sched_getaffinity(0))}"], directory)
     measure.run(["./python", "-m", "test", *cpython.TESTS], directory)
     return measure.run([edgewise, "show", "--match", "--fail-under", "99", "code.profclangd"], directory).output.splitlines()[0]
