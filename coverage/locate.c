@@ -38,17 +38,36 @@ struct search {
     const char *namesake; /* the first with the right name and other content */
 };
 
+/* 0 if it is no regular file. Many questions try the same paths, so each is read only once. */
+static uint64_t hash_of(struct search *s, const char *path)
+{
+    struct ew_locator *locator = s->locator;
+    uint64_t key = ew_string_key(path), hash = 0;
+    pthread_mutex_lock(&locator->lock);
+    uint32_t known = ew_map_get(&locator->hash_of_path, key);
+    if (known < locator->hashes.count)
+        hash = locator->hashes.at[known];
+    pthread_mutex_unlock(&locator->lock);
+    if (known != EW_NONE)
+        return hash;
+
+    struct ew_bytes content = ew_file_read_if_regular(s->scratch, path);
+    hash = content.data ? ew_hash(content.data, content.size, 0) : 0;
+    pthread_mutex_lock(&locator->lock);
+    *ew_map_slot(&locator->arena, &locator->hash_of_path, key) = (uint32_t)locator->hashes.count;
+    EW_PUSH(&locator->arena, locator->hashes, hash);
+    pthread_mutex_unlock(&locator->lock);
+    return hash;
+}
+
 static bool try_in(struct search *s, const char *directory)
 {
     const char *path =
         s->name[0] == '/' ? s->name : ew_format(s->scratch, "%s/%s", directory, s->name);
-    if (!ew_is_regular_file(path))
-        return false;
-    struct ew_bytes content =
-        s->content_hash ? ew_file_read_if_regular(s->scratch, path) : (struct ew_bytes){0};
-    if (s->content_hash == 0 || ew_hash(content.data, content.size, 0) == s->content_hash)
+    uint64_t hash = s->content_hash != 0 ? hash_of(s, path) : 0;
+    if (s->content_hash != 0 ? hash == s->content_hash : ew_is_regular_file(path))
         s->found = path;
-    else if (!s->namesake)
+    else if (hash != 0 && !s->namesake)
         s->namesake = path;
     return s->found != NULL;
 }

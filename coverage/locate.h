@@ -28,7 +28,8 @@ struct ew_locator {
     struct ew_arena arena;
     pthread_mutex_t lock;
     EW_VECTOR(struct ew_located) answers;
-    struct ew_map by_question, known_hints;
+    EW_VECTOR(uint64_t) hashes;
+    struct ew_map by_question, known_hints, hash_of_path;
 };
 
 /* Adds a directory and those above it to the hints. */
