@@ -15,7 +15,7 @@ MEASURES = ("lines", "branches", "functions")
 def run(setup: Setup) -> None:
     # The tests set EDGEWISE_PROFILE_DIR for their own programs, and our counts must not follow it.
     source = setup.fresh("self", "source")
-    shutil.copytree(debian.ROOT, source, ignore=shutil.ignore_patterns("build", ".git"), dirs_exist_ok=True)
+    shutil.copytree(debian.ROOT, source, ignore=lambda at, _: ["build", ".git"] if at == str(debian.ROOT) else [], dirs_exist_ok=True)
     place = source / "runtime/place.c"
     before, after = place.read_text().split('"EDGEWISE_PROFILE_DIR="')
     place.write_text(f'{before}"EDGEWISE_OWN_PROFILE_DIR="{after}')
