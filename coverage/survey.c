@@ -68,11 +68,8 @@ static int add_directory(struct surveyor *s, const char *path, struct ew_error *
     return 0;
 }
 
-static int add_path(struct surveyor *s, const char *path, struct ew_error *error)
+static int add_file(struct surveyor *s, const char *path, const char *real, struct ew_error *error)
 {
-    const char *real = ew_path_real(s->arena, path);
-    if (ew_is_directory(real))
-        return add_directory(s, real, error);
     if (is_gcov_name(path))
         return add_gcov_file(s, real, error);
     if (ew_object_section(s->arena, real, EW_NOTES_SECTION).size == 0)
@@ -108,23 +105,35 @@ static int add_objects(struct surveyor *s, struct ew_error *error)
     return 0;
 }
 
+static bool lies_within(struct ew_arena *arena, const char *real, const struct ew_map *named)
+{
+    while (strcmp(real, "/") != 0) {
+        real = ew_path_directory(arena, real);
+        if (ew_map_has(named, ew_string_key(real)))
+            return true;
+    }
+    return false;
+}
+
 /* A directory that lies within another, or is named twice, would be counted twice. */
 static int add_paths(struct surveyor *s, ew_strings paths, struct ew_error *error)
 {
-    struct ew_map named = {0}, added = {0};
-    EW_EACH (path, paths)
-        ew_map_mark(s->arena, &named, ew_string_key(ew_path_real(s->arena, *path)));
-    EW_EACH (path, paths) {
-        const char *at = ew_path_real(s->arena, *path);
-        bool is_repeat = !ew_map_mark(s->arena, &added, ew_string_key(at));
-        while (!is_repeat && ew_is_directory(*path) && strcmp(at, "/") != 0) {
-            at = ew_path_directory(s->arena, at);
-            is_repeat = ew_map_has(&named, ew_string_key(at));
-        }
-        if (!is_repeat && add_path(s, *path, error) != 0)
-            return -1;
+    struct ew_map named = {0};
+    const char **reals = EW_NEW(s->arena, const char *, paths.count); /* NULL for a repeat */
+    for (size_t i = 0; i < paths.count; i++) {
+        const char *real = ew_path_real(s->arena, paths.at[i]);
+        reals[i] = ew_map_mark(s->arena, &named, ew_string_key(real)) ? real : NULL;
     }
-    return 0;
+    int status = 0;
+    for (size_t i = 0; status == 0 && i < paths.count; i++) {
+        if (!reals[i])
+            continue;
+        if (!ew_is_directory(reals[i]))
+            status = add_file(s, paths.at[i], reals[i], error);
+        else if (!lies_within(s->arena, reals[i], &named))
+            status = add_directory(s, reals[i], error);
+    }
+    return status;
 }
 
 /* A profile directory or a merged profile alone has no sources in it. */
