@@ -18,14 +18,22 @@ static int hottest_first(const void *left, const void *right)
                                   : EW_COMPARE(a->record, b->record);
 }
 
-static ew_ranking choose(struct ew_arena *arena, const struct ew_digest *digest, ew_records sorted)
+static ew_ranking weigh(struct ew_arena *arena, ew_records sorted)
+{
+    ew_ranking all = {0};
+    EW_RESERVE(arena, all, sorted.count);
+    EW_EACH (record, sorted)
+        EW_PUSH(arena, all, (struct ew_ranked){record, ew_record_weight(record)});
+    return all;
+}
+
+static ew_ranking choose(struct ew_arena *arena, const struct ew_digest *digest, ew_ranking all)
 {
     ew_ranking chosen = {0};
-    EW_EACH (record, sorted) {
-        uint64_t weight = ew_record_weight(record);
-        if (digest->pattern ? ew_name_matches(record->key.name, digest->pattern) : weight > 0)
-            EW_PUSH(arena, chosen, (struct ew_ranked){record, weight});
-    }
+    EW_EACH (each, all)
+        if (digest->pattern ? ew_name_matches(each->record->key.name, digest->pattern)
+                            : each->weight > 0)
+            EW_PUSH(arena, chosen, *each);
     EW_SORT(chosen, hottest_first);
     if (!digest->pattern)
         chosen.count = EW_MIN(chosen.count, digest->top);
@@ -48,18 +56,19 @@ static int digest_slice(void *context, const struct ew_slice *slice, struct ew_t
     struct digester *d = context;
     struct ew_digest *digest = d->digest;
     ew_census_add_records(&d->censuses[task.worker], slice->records);
-    ew_ranking chosen = choose(task.scratch, digest, slice->records);
+    ew_ranking all = weigh(task.scratch, slice->records);
+    ew_ranking chosen = choose(task.scratch, digest, all);
 
     pthread_mutex_lock(&d->lock);
     EW_EACH (each, chosen)
         ew_profile_add_records(&digest->profile,
                                (ew_records){.at = (struct ew_record *)each->record, .count = 1});
-    EW_EACH (record, slice->records) {
-        if (ew_record_weight(record) == 0)
+    EW_EACH (each, all) {
+        if (each->weight == 0)
             continue;
         digest->functions_run++;
         if (digest->pattern)
-            note_target(digest, &record->key);
+            note_target(digest, &each->record->key);
     }
     pthread_mutex_unlock(&d->lock);
     return 0;
@@ -76,7 +85,8 @@ int ew_digest_make(struct ew_digest *digest, const struct ew_inputs *inputs, str
     digest->summary = ew_census_summarize(d.censuses, EW_MOST_WORKERS);
     ew_sum_free(&sum);
     ew_profile_sort(&digest->profile);
-    digest->chosen = choose(&digest->profile.arena, digest, digest->profile.records);
+    struct ew_arena *arena = &digest->profile.arena;
+    digest->chosen = choose(arena, digest, weigh(arena, digest->profile.records));
     return status;
 }
 
