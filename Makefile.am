@@ -19,7 +19,8 @@ libedgewise_a_SOURCES = \
     cfg/graph.c cfg/graph.h cfg/infer.c cfg/infer.h cfg/probability.c cfg/probability.h \
     cfg/sets.h cfg/spanning.c cfg/spanning.h cfg/visits.c cfg/visits.h \
     profdata/align.c profdata/align.h profdata/cache.c profdata/cache.h profdata/checksum.h \
-    profdata/chunk.c profdata/chunk.h profdata/counts.c profdata/counts.h profdata/digest.c profdata/digest.h profdata/directory.c \
+    profdata/chunk.c profdata/chunk.h profdata/counts.c profdata/counts.h \
+    profdata/digest.c profdata/digest.h profdata/directory.c \
     profdata/directory.h profdata/draft.c profdata/draft.h profdata/dump.h profdata/frame.c \
     profdata/frame.h profdata/function.c profdata/function.h profdata/histogram.c \
     profdata/histogram.h profdata/inputs.c profdata/inputs.h profdata/journal.c \

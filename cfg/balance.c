@@ -37,7 +37,6 @@ static uint32_t start_of(const struct balancer *b, uint32_t code)
 /* Ties go to the earlier, so that a search spreads evenly where steps are free. */
 static void push(struct balancer *b, uint32_t node, int64_t distance, uint32_t code)
 {
-
     b->seen_in[node] = b->search;
     b->distance[node] = distance;
     b->came_by[node] = code;

@@ -46,7 +46,6 @@ static uint32_t constant_operand(LLVMValueRef mark, unsigned index)
 /* Sanitizers and patchable entries keep data of their own before a function. */
 static bool has_room_for_prefix(LLVMValueRef function)
 {
-
     return !LLVMHasPrefixData(function) && LLVMGetAlignment(function) <= EW_PREFIX_BYTES &&
            !ew_host_has_type_prefix(function) &&
            !ew_string_attribute(function, "patchable-function-prefix");

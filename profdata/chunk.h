@@ -11,12 +11,12 @@ struct ew_chunk {
     struct ew_part descriptions, counts;
 };
 
-/* The records of the chunks that one profile has seen. A zeroed one is empty. */
 struct ew_known_chunk {
     ew_records records;
     struct ew_part descriptions;
 };
 
+/* The records of the chunks that one profile has seen. A zeroed one is empty. */
 struct ew_chunk_cache {
     EW_VECTOR(struct ew_known_chunk) known;
     struct ew_map by_checksum;
