@@ -13,7 +13,7 @@ libedgewise_a_SOURCES = \
     base/error.h base/file.c base/file.h base/hash.h base/heap.c base/heap.h base/lines.c \
     base/lines.h base/map.c base/map.h base/parallel.c base/parallel.h base/path.c base/path.h \
     base/process.c base/process.h base/settings.c base/settings.h base/suggest.c base/suggest.h \
-    base/text.c base/text.h base/varint.h \
+    base/target.c base/target.h base/text.c base/text.h base/varint.h \
     cfg/balance.c cfg/balance.h cfg/counters.c cfg/counters.h cfg/cycles.c cfg/cycles.h \
     cfg/dominators.c cfg/dominators.h cfg/flow.c cfg/flow.h cfg/frequency.c cfg/frequency.h \
     cfg/graph.c cfg/graph.h cfg/infer.c cfg/infer.h cfg/probability.c cfg/probability.h \
@@ -31,6 +31,9 @@ libedgewise_a_SOURCES = \
     profdata/readings.h profdata/recipe.c profdata/recipe.h profdata/record.c profdata/record.h \
     profdata/samples.h profdata/save.c profdata/save.h profdata/sum.c profdata/sum.h \
     profdata/summary.c profdata/summary.h \
+    profdata/archive.c profdata/archive.h profdata/builds.c profdata/builds.h profdata/loss.c \
+    profdata/loss.h profdata/pool.h profdata/pool_view.c profdata/pool_view.h profdata/reset.c \
+    profdata/reset.h \
     profdata/gcov/chain.c profdata/gcov/chain.h profdata/gcov/data.c profdata/gcov/data.h \
     profdata/gcov/graph.c profdata/gcov/graph.h profdata/gcov/notes.c profdata/gcov/notes.h \
     profdata/gcov/stream.c profdata/gcov/stream.h profdata/gcov/sum.c profdata/gcov/sum.h \
@@ -64,11 +67,11 @@ bin_edgewise_SOURCES = \
     cli/command.c cli/command.h cli/explain.c cli/explanation.c cli/explanation.h cli/export.c \
     cli/import.c cli/journals.c cli/journals.h cli/listing.c cli/listing.h \
     cli/main.c cli/matches.c cli/matches.h \
-    cli/merge.c cli/overlap.c cli/report.c cli/show.c cli/snapshot.c cli/sources.c cli/sources.h \
+    cli/merge.c cli/overlap.c cli/report.c cli/reset.c cli/show.c cli/snapshot.c cli/sources.c cli/sources.h \
     cli/pgo/main.c cli/pgo/stage.c cli/pgo/stage.h
 
 # The manual pages are made from each command's --help.
-commands = explain export import merge overlap pgo report show snapshot
+commands = explain export import merge overlap pgo report reset show snapshot
 man1_MANS = share/edgewise.1 share/edgewise-gcov.1 $(commands:%=share/edgewise-%.1)
 CLEANFILES = $(man1_MANS)
 MAKE_MAN = $(AM_V_GEN)$(MKDIR_P) $(@D) && \
@@ -88,17 +91,17 @@ EXTRA_DIST = LICENSE docs debian scripts bench/run bench/workloads $(wildcard $(
     share/edgewise-cc.1 $(site_assets) runtime/exports $(runtime_sources) $(runtime_headers)
 
 driver_sources = \
-    cli/driver/command.c cli/driver/command.h cli/driver/main.c
+    cli/driver/command.c cli/driver/command.h cli/driver/main.c cli/driver/runtime.c \
+    cli/driver/runtime.h
 
-runtime_sources = \
-    runtime/binary.c runtime/entry.c runtime/fold.c runtime/libc.c runtime/peers.c \
-    runtime/place.c \
-    runtime/sample.c runtime/slab.c runtime/store.c runtime/system.c runtime/threads.c \
-    runtime/tls.c
-runtime_headers = \
-    runtime/binary.h runtime/edgewise.h runtime/fold.h runtime/peers.h \
-    runtime/place.h runtime/slab.h \
-    runtime/store.h runtime/system.h runtime/text.h runtime/threads.h runtime/tls.h
+runtime_modules = \
+    core/baseline core/binary core/claim core/directory core/fold core/lifetime core/origin \
+    core/peers core/pool core/rescue core/sandbox core/store core/threads \
+    linux/file linux/memory linux/objects linux/process linux/robust linux/tls
+runtime_sources = runtime/core/sample.c $(runtime_modules:%=runtime/%.c) runtime/entry.c \
+    runtime/linux/libc.c
+runtime_headers = $(runtime_modules:%=runtime/%.h) runtime/edgewise.h runtime/linux/syscall.h \
+    runtime/linux/text.h
 
 if WITH_LLVM
 bin_PROGRAMS += bin/edgewise-cc bin/edgewise-c++
@@ -137,7 +140,8 @@ lib_edgewise_plugin_so_SOURCES = \
     instrument/access.c instrument/access.h instrument/choose.c instrument/choose.h \
     instrument/code.c instrument/code.h instrument/describe.c instrument/describe.h \
     instrument/effects.c instrument/effects.h instrument/expand.c instrument/expand.h \
-    instrument/forks.c instrument/forks.h instrument/increments.c instrument/increments.h \
+    instrument/increments.c instrument/increments.h \
+    instrument/lookups.c instrument/lookups.h \
     instrument/landmarks.c instrument/landmarks.h instrument/loops.c instrument/loops.h \
     instrument/lower.c instrument/lower.h instrument/network.c instrument/network.h \
     instrument/numbering.c instrument/numbering.h instrument/probes.c instrument/probes.h \
@@ -159,14 +163,20 @@ lib_edgewise_plugin_so_LDADD = $(LDADD) $(LLVM_LIBS)
 
 # The runtime is one object with its own zlib, and all names but runtime/exports are local to
 # it. Clang builds it, for preserve_most, and without the user's flags: it must call nothing.
-RUNTIME_CFLAGS = -std=c11 -O2 -fPIC -fvisibility=hidden -fno-builtin -fno-stack-protector \
-    -U_FORTIFY_SOURCE -mno-red-zone $(WARNINGS)
+# Its large variables, and zlib's code, get sections that go after the program's own, so that a
+# short run touches few pages.
+RUNTIME_CFLAGS = -std=c11 -Os -fPIC -fvisibility=hidden -fno-builtin -fno-stack-protector \
+    -U_FORTIFY_SOURCE -mno-red-zone -mgeneral-regs-only -DXXH_VECTOR=XXH_SCALAR -DXXH_SIZE_OPT=2 \
+    -fno-zero-initialized-in-bss -ffunction-sections $(WARNINGS)
+RUNTIME_SECTIONS = --rename-section .text=.edgewise_zlib --rename-section .bss.edgewise=.edgewise_bss
 runtime_inputs = $(runtime_sources) $(runtime_headers) runtime/exports base/bytes.h base/hash.h \
-    base/path.h base/varint.h profdata/checksum.h profdata/dump.h profdata/layout.h profdata/samples.h
+    base/path.h base/varint.h profdata/checksum.h profdata/dump.h profdata/layout.h profdata/pool.h \
+    profdata/samples.h
 LINK_RUNTIME = $(MKDIR_P) $(@D) && \
     $(LLVM_BINDIR)/clang $(AM_CPPFLAGS) $(RUNTIME_CFLAGS) $(1) -r -nostdlib \
         -o $@.tmp $(runtime_sources:%=$(srcdir)/%) $(2) && \
-    $(LLVM_BINDIR)/llvm-objcopy --keep-global-symbols=$(srcdir)/runtime/exports $@.tmp $@ && rm $@.tmp
+    $(LLVM_BINDIR)/llvm-objcopy --keep-global-symbols=$(srcdir)/runtime/exports $(RUNTIME_SECTIONS) \
+        $@.tmp $@ && rm $@.tmp
 lib/edgewise/runtime.o: $(runtime_inputs)
 	$(AM_V_GEN)$(call LINK_RUNTIME,,$(STATIC_ZLIB))
 

@@ -51,6 +51,7 @@ AS_IF([test "$with_llvm" != no], [
     [AC_MSG_RESULT([$LLVM_BINDIR/clang])],
     [AC_MSG_ERROR([LLVM $ew_version lacks its clang or its headers; $ew_cure])])
 
+  EW_REQUIRE([valgrind/helgrind.h], [valgrind])
   STATIC_ZLIB=$("$LLVM_BINDIR/clang" -print-file-name=libz.a)
   AS_IF([test ! -f "$STATIC_ZLIB"],
     [AC_MSG_ERROR([the runtime needs libz.a; on Debian, install zlib1g-dev])])

@@ -100,6 +100,14 @@ bool ew_is_directory(const char *path)
     return stat(path, &status) == 0 && S_ISDIR(status.st_mode);
 }
 
+uint64_t ew_modified_ns(const char *path)
+{
+    struct stat status;
+    return stat(path, &status) == 0
+               ? (uint64_t)status.st_mtim.tv_sec * 1000000000 + (uint64_t)status.st_mtim.tv_nsec
+               : 0;
+}
+
 static bool is_version_control(const char *name)
 {
     return strcmp(name, ".git") == 0 || strcmp(name, ".hg") == 0 || strcmp(name, ".svn") == 0;

@@ -29,6 +29,9 @@ unsigned ew_path_shared_tail(const char *a, const char *b);
 bool ew_is_regular_file(const char *path);
 bool ew_is_directory(const char *path);
 
+/* 0 if there is no such file. */
+uint64_t ew_modified_ns(const char *path);
+
 /* Starts the name of a directory that counts only while a link leads to it. */
 #define EW_LINKED_PREFIX ".edgewise-"
 

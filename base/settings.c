@@ -43,8 +43,8 @@ int ew_settings_parse(struct ew_settings *settings, const char *option, struct e
         settings->strips_lines = true;
     } else if (strcmp(option, "sampling") == 0) {
         settings->samples = true;
-    } else if (strcmp(option, "fibers") == 0) {
-        settings->fibers = true;
+    } else if (strcmp(option, "allow-lost-counts") == 0) {
+        settings->allows_lost_counts = true;
     } else if (ew_starts_with(option, "disable=")) {
         if (ew_step_find(value, &step, error) != 0)
             return -1;
@@ -53,7 +53,7 @@ int ew_settings_parse(struct ew_settings *settings, const char *option, struct e
         return ew_fail(
             error,
             "unknown setting '%s'; choose from mode=, stage=, profile=, directory=, disable=, "
-            "strip-lines, sampling, fibers",
+            "strip-lines, sampling, allow-lost-counts",
             option);
     }
     return 0;
@@ -73,8 +73,8 @@ ew_strings ew_settings_format(struct ew_arena *arena, const struct ew_settings *
         EW_PUSH(arena, options, "strip-lines");
     if (settings->samples)
         EW_PUSH(arena, options, "sampling");
-    if (settings->fibers)
-        EW_PUSH(arena, options, "fibers");
+    if (settings->allows_lost_counts)
+        EW_PUSH(arena, options, "allow-lost-counts");
     for (int step = 0; step < EW_STEP_COUNT; step++)
         if (settings->disabled[step])
             EW_PUSH(arena, options, ew_format(arena, "disable=%s", STEPS[step]));

@@ -37,11 +37,11 @@ enum ew_lto_stage { EW_WHOLE_COMPILE, EW_BEFORE_LINK, EW_AT_LINK, EW_STAGE_COUNT
 struct ew_settings {
     enum ew_mode mode;
     enum ew_lto_stage stage;
-    const char *profile;   /* to read; may be NULL */
-    const char *directory; /* for the runtime to write in; may be NULL */
-    bool strips_lines;     /* the line tables are there only for us to read */
-    bool samples;          /* marks blocks for `edgewise import`, whatever the mode */
-    bool fibers;           /* any call may come back on another thread */
+    const char *profile;     /* to read; may be NULL */
+    const char *directory;   /* for the runtime to write in; may be NULL */
+    bool strips_lines;       /* the line tables are there only for us to read */
+    bool samples;            /* marks blocks for `edgewise import`, whatever the mode */
+    bool allows_lost_counts; /* in the profile that is read */
     bool disabled[EW_STEP_COUNT];
 };
 

@@ -2,6 +2,7 @@
 
 import os
 import re
+import shutil
 import statistics
 import time
 from collections.abc import Mapping
@@ -79,6 +80,22 @@ def start_up(setup: Setup) -> None:
     measure.print_table("a short process, microseconds", columns, rows)
 
 
+def many(setup: Setup) -> None:
+    program = Program("many", [WORKLOADS / "run_many.c"], [], [])
+    made = builds.build_all(setup, program, {"plain": ("clang", ["-O2"]), "edgewise": ("edgewise", ["-O2", *COVERAGE])})
+    counts = 100, 1000, 10000
+
+    def trial(name: str, kind: str, count: int) -> float:
+        shutil.rmtree(made[name].directory / "edgewise-profiles", ignore_errors=True)
+        return made[name].run([kind, str(count)]).cpu_s / count * 1e6
+
+    rows = {}
+    for kind in "threads", "children":
+        best = [measure.lowest({name: partial(trial, name, kind, n) for name in made}, min(setup.rounds, 5)) for n in counts]
+        rows[kind] = [f"{us['edgewise']:.0f} / {us['plain']:.0f}" for us in best]
+    measure.print_table("microseconds for each of so many alive at once: edgewise / plain", map(str, counts), rows)
+
+
 def crowd(setup: Setup) -> None:
     threads = 1000
     amalgamation = programs.sqlite(setup.sources).sources[0]
@@ -101,4 +118,5 @@ def crowd(setup: Setup) -> None:
 def run(setup: Setup) -> None:
     contention(setup)
     start_up(setup)
+    many(setup)
     crowd(setup)

@@ -16,6 +16,7 @@ import bench_runtime
 import bench_sampled
 import bench_scale
 import bench_self
+import bench_servers
 import bench_soundness
 import bench_stale
 from builds import Setup
@@ -29,6 +30,7 @@ SUITES = {
     "sampled": bench_sampled.run,
     "coverage": bench_coverage.run,
     "runtime": bench_runtime.run,
+    "servers": bench_servers.run,
     "reports": bench_reports.run,
     "merge": bench_merge.run,
     "scale": bench_scale.run,

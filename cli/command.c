@@ -80,6 +80,15 @@ double ew_parse_percentage(const struct argp_state *state, const char *text)
     return percent;
 }
 
+int ew_gate_on_losses(unsigned losses)
+{
+    if (losses)
+        fputs("edgewise: the gate fails because counts are missing; collect them again after "
+              "'edgewise reset', or pass --allow-lost-counts\n",
+              stderr);
+    return losses ? EW_EXIT_GATE : EXIT_SUCCESS;
+}
+
 int ew_add_inputs(struct ew_inputs *inputs, ew_strings paths, struct ew_error *error)
 {
     EW_EACH (path, paths)

@@ -3,6 +3,7 @@
 #include "base/demangle.h"
 #include "base/text.h"
 #include "profdata/counts.h"
+#include "profdata/loss.h"
 #include "profdata/samples.h"
 
 #include <inttypes.h>
@@ -168,6 +169,10 @@ int ew_list_digest(struct ew_writer *out, const struct ew_digest *digest, bool j
         if (print_record(out, digest, *chosen, json, error) != 0)
             return -1;
     }
-    ew_text(out, json ? "]}\n" : "");
+    if (json) {
+        ew_text(out, "]");
+        ew_losses_json(out, digest->losses);
+        ew_text(out, "}\n");
+    }
     return 0;
 }

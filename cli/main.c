@@ -18,6 +18,7 @@ static const struct {
     {"show", "print what a profile holds", ew_show_main},
     {"overlap", "say how alike two profiles are", ew_overlap_main},
     {"snapshot", "read the counts of a running program", ew_snapshot_main},
+    {"reset", "start the counts afresh, also of running programs", ew_reset_main},
 };
 
 enum { EXIT_USAGE = 2 };

@@ -26,9 +26,17 @@ struct options {
     const struct format *format;
     const char *output, *diff, *baseline;
     double least[THRESHOLD_COUNT];
+    bool allows_losses;
 };
 
-enum { OPTION_DIFF = 256, OPTION_BASELINE, OPTION_NO_MARKERS, OPTION_MANGLED, OPTION_FAIL_UNDER };
+enum {
+    OPTION_DIFF = 256,
+    OPTION_BASELINE,
+    OPTION_NO_MARKERS,
+    OPTION_MANGLED,
+    OPTION_ALLOW_LOSSES,
+    OPTION_FAIL_UNDER
+};
 
 static const struct format *find_format(const struct argp_state *state, const char *name)
 {
@@ -59,6 +67,8 @@ static error_t take_option(int key, char *value, struct argp_state *state)
         options->gather.ignore_markers = true;
     else if (key == OPTION_MANGLED)
         options->gather.mangled = true;
+    else if (key == OPTION_ALLOW_LOSSES)
+        options->allows_losses = true;
     else if (key >= OPTION_FAIL_UNDER && key < OPTION_FAIL_UNDER + THRESHOLD_COUNT)
         options->least[key - OPTION_FAIL_UNDER] = ew_parse_percentage(state, value);
     else if (key == ARGP_KEY_SUCCESS && options->least[CHANGED_LINES] > 0 && !options->diff)
@@ -97,6 +107,7 @@ static const struct argp parser = {
              "The same for gcc's conditions", 1},
             {"fail-under-diff", OPTION_FAIL_UNDER + CHANGED_LINES, "PERCENT", 0,
              "The same for changed lines", 1},
+            EW_ALLOW_LOSSES_OPTION(OPTION_ALLOW_LOSSES, 1),
             {0}},
     .parser = take_option,
     .children = (const struct argp_child[]){{&ew_source_options, 0, NULL, 0}, {0}},
@@ -125,8 +136,10 @@ static int check_thresholds(const struct options *options, const struct ew_repor
                             struct ew_ratio changed)
 {
     int status = EXIT_SUCCESS;
+    bool is_gate = false;
     fflush(stdout);
     for (int t = 0; t < THRESHOLD_COUNT; t++) {
+        is_gate |= options->least[t] > 0;
         struct ew_ratio ratio = t == CHANGED_LINES ? changed : report->totals.of[t];
         if (ratio.total == 0 || 100 * (double)ratio.hit / (double)ratio.total >= options->least[t])
             continue;
@@ -137,7 +150,8 @@ static int check_thresholds(const struct options *options, const struct ew_repor
                 options->least[t]);
         status = EW_EXIT_GATE;
     }
-    return status;
+    return is_gate && !options->allows_losses && report->losses ? ew_gate_on_losses(report->losses)
+                                                                : status;
 }
 
 int ew_report_main(struct ew_arena *arena, int argc, char **argv, struct ew_error *error)

@@ -3,15 +3,16 @@
 #include "cli/command.h"
 #include "cli/listing.h"
 #include "cli/matches.h"
+#include "profdata/loss.h"
 
 struct options {
     const char *function, *build;
     double fail_under;
     uint64_t top;
-    bool json;
+    bool json, allows_losses;
 };
 
-enum { OPTION_JSON = 256, OPTION_MATCH, OPTION_FAIL_UNDER };
+enum { OPTION_JSON = 256, OPTION_MATCH, OPTION_FAIL_UNDER, OPTION_ALLOW_LOSSES };
 
 static error_t take_option(int key, char *value, struct argp_state *state)
 {
@@ -26,6 +27,8 @@ static error_t take_option(int key, char *value, struct argp_state *state)
         options->build = value ? value : ".";
     else if (key == OPTION_FAIL_UNDER)
         options->fail_under = ew_parse_percentage(state, value);
+    else if (key == OPTION_ALLOW_LOSSES)
+        options->allows_losses = true;
     else if (key == ARGP_KEY_SUCCESS && options->fail_under > 0 && !options->build)
         argp_error(state, "--fail-under needs --match");
     else if (key == ARGP_KEY_NO_ARGS)
@@ -48,6 +51,7 @@ static const struct argp parser = {
              0},
             {"fail-under", OPTION_FAIL_UNDER, "PERCENT", 0,
              "With --match, exit with 3 if less of the profile's weight matched", 0},
+            EW_ALLOW_LOSSES_OPTION(OPTION_ALLOW_LOSSES, 0),
             {"json", OPTION_JSON, NULL, 0, "Print JSON", 0},
             {0}},
     .parser = take_option,
@@ -65,9 +69,13 @@ static int show_matches(struct ew_arena *arena, struct options *options,
                          error) != 0)
         return -1;
     ew_profile_sort(&profile);
-    return ew_report_matches(
+    ew_warn_of_losses(profile.losses);
+    int status = ew_report_matches(
         arena, &profile, found,
         (struct ew_match_report){options->top, options->fail_under, options->json}, error);
+    return status == 0 && options->fail_under > 0 && !options->allows_losses
+               ? ew_gate_on_losses(profile.losses)
+               : status;
 }
 
 int ew_show_main(struct ew_arena *arena, int argc, char **argv, struct ew_error *error)
@@ -84,6 +92,7 @@ int ew_show_main(struct ew_arena *arena, int argc, char **argv, struct ew_error 
     digest = (struct ew_digest){.pattern = options.function, .top = options.top};
     if (ew_digest_make(&digest, &inputs, error) != 0)
         return -1;
+    ew_warn_of_losses(digest.losses);
     if (options.function && digest.chosen.count == 0)
         return ew_fail(error, "%s: has no function named '%s'; try a pattern such as '*%s*'",
                        paths.at[0], options.function, options.function);

@@ -2,6 +2,7 @@
 
 #include "base/parallel.h"
 #include "base/path.h"
+#include "profdata/loss.h"
 
 enum { OPTION_SYSTEM_HEADERS = 512 };
 
@@ -38,5 +39,7 @@ int ew_survey_paths(struct ew_arena *arena, struct ew_survey *survey, ew_strings
     survey->locator.root = root ? ew_path_real(arena, root) : NULL;
     if (paths.count == 0)
         EW_PUSH(arena, paths, ".");
-    return ew_survey_run(survey, paths, error);
+    int status = ew_survey_run(survey, paths, error);
+    ew_warn_of_losses(survey->profile.losses);
+    return status;
 }

@@ -8,8 +8,6 @@
 #include "coverage/select.h"
 #include "profdata/gcov/data.h"
 
-#include <sys/stat.h>
-
 enum { RECORDS_PER_TASK = 128 };
 
 struct gathering {
@@ -19,14 +17,6 @@ struct gathering {
     struct ew_coverage *parts; /* by worker */
     bool has_own;
 };
-
-static uint64_t modified_ns(const char *path)
-{
-    struct stat status;
-    return stat(path, &status) == 0
-               ? (uint64_t)status.st_mtim.tv_sec * 1000000000 + (uint64_t)status.st_mtim.tv_nsec
-               : 0;
-}
 
 static int read_gcov_unit(void *context, struct ew_task task)
 {
@@ -42,7 +32,7 @@ static int read_gcov_unit(void *context, struct ew_task task)
     struct ew_coverage *part = &g->parts[task.worker];
     struct ew_covered_file **files =
         EW_NEW(task.scratch, struct ew_covered_file *, unit.files.count);
-    uint64_t compiled_ns = modified_ns(path);
+    uint64_t compiled_ns = ew_modified_ns(path);
     for (size_t f = 0; f < unit.files.count; f++) {
         const char *name = unit.files.at[f];
         bool recorded = unit.directory[0] == '/';
@@ -99,7 +89,7 @@ static void warn_of_sources(const struct ew_report *report, bool moved)
         if (file->was_edited || file->is_missing)
             ew_warn_of_source(file->path, file->was_edited ? EW_SOURCE_EDITED : EW_SOURCE_MISSING);
         else if (!moved && file->newest_notes_ns != 0 &&
-                 modified_ns(file->path) > file->newest_notes_ns)
+                 ew_modified_ns(file->path) > file->newest_notes_ns)
             ew_warn("%s: is newer than its .gcno, so its counts may be on the wrong lines; rebuild "
                     "and run again",
                     file->path);
@@ -146,5 +136,6 @@ int ew_gather(struct ew_survey *survey, const struct ew_gather_options *options,
             coverage->files.at[kept++] = *file;
     coverage->files.count = kept;
     report->totals = ew_coverage_totals(coverage);
+    report->losses = survey->profile.losses;
     return kept > 0 ? 0 : fail_empty(&g, found, error);
 }

@@ -1,20 +1,25 @@
 #include "instrument/access.h"
 
-#include "base/path.h"
+#include "base/target.h"
 #include "base/text.h"
 
 #include <string.h>
 
-enum { FS_ADDRESS_SPACE = 257 };
+/* As assembly the call is hidden from the back end, which would otherwise give every leaf function
+ * a frame. It steps over the red zone, and the runtime steps back. Only r11 changes. */
+#define ATTACH_CODE "leaq -128(%rsp), %rsp\n\tcallq __edgewise_attach"
 
-/* As assembly the call is hidden from the back end, which would otherwise give every leaf
- * function a frame. It steps over the red zone, and the runtime aligns the stack. */
-#define ATTACH_CODE "leaq -128(%rsp), %rsp\n\tcallq __edgewise_attach\n\tleaq 128(%rsp), %rsp"
-
-/* The whole lookup, given the address of the module's position. */
-#define LOOKUP_CODE                                                                                \
-    "movq __edgewise_thread_offset(%rip), %rax\n\tmovq %fs:(%rax), %rax\n\taddq ($1), %rax\n\t"    \
-    "jc .Ledgewise${:uid}\n\t" ATTACH_CODE "\n\taddq ($1), %rax\n.Ledgewise${:uid}:"
+/* The whole lookup, given the module's position. Optimized code keeps the rare call out of line, at
+ * the end of the function's section; unoptimized code keeps it in place, for debuggers. */
+#define FAST_CODE                                                                                  \
+    "movq __edgewise_tls_offset(%rip), %r11\n\tmovq %fs:(%r11), %r11\n\taddq $1, %r11\n\t"
+#define SLOW_CODE ATTACH_CODE "\n\taddq $1, %r11\n\t"
+#define FOUND ".Ledgewise_found${:uid}"
+#define RARE ".Ledgewise_rare${:uid}"
+static const char INLINE_LOOKUP[] = FAST_CODE "jc " FOUND "\n\t" SLOW_CODE FOUND ":";
+static const char SPLIT_LOOKUP[] =
+    FAST_CODE "jnc " RARE "\n\t.subsection 1\n" RARE ":\n\t" SLOW_CODE "jmp " FOUND
+              "\n\t.previous\n" FOUND ":";
 
 LLVMValueRef ew_module_position(struct ew_job *job)
 {
@@ -53,7 +58,7 @@ static LLVMValueRef runtime_variable(struct ew_job *job, const char *name)
 
 static bool targets_x86(const struct ew_job *job)
 {
-    return ew_starts_with(LLVMGetTarget(job->module), "x86_64");
+    return strcmp(ew_target_machine(LLVMGetTarget(job->module)), "x86_64") == 0;
 }
 
 static LLVMValueRef function_at_builder(const struct ew_job *job)
@@ -61,25 +66,7 @@ static LLVMValueRef function_at_builder(const struct ew_job *job)
     return LLVMGetBasicBlockParent(LLVMGetInsertBlock(job->builder));
 }
 
-/* The runtime keeps the SSE registers, but not wider ones. Each register named here takes the back
- * end ten microseconds, so a function names only those that it has. */
-static const char *attach_constraints(struct ew_job *job, const char *operands)
-{
-    const char *features = ew_string_attribute(function_at_builder(job), "target-features");
-    bool has_avx512 = !features || strstr(features, "+avx512") || strstr(features, "+avx10");
-    bool has_avx = has_avx512 || strstr(features, "+avx");
-    struct ew_writer text = {.arena = &job->arena};
-    ew_text(&text, operands);
-    for (int i = 0; has_avx && i < (has_avx512 ? 32 : 16); i++)
-        ew_text_format(&text, ",~{xmm%d}", i);
-    for (int i = 0; has_avx512 && i < 8; i++)
-        ew_text_format(&text, ",~{k%d}", i);
-    ew_put_string(&text, ",~{memory},~{flags}");
-    return (const char *)text.at;
-}
-
-/* Without optimization the back end spends four instructions on an increment, and spills all that
- * is live around the lookup's branch. So there we write both ourselves. */
+/* Without optimization the back end spends four instructions on an increment. */
 static bool is_written_by_hand(const struct ew_job *job)
 {
     return targets_x86(job) && ew_attribute_get(function_at_builder(job), EW_OPT_NONE);
@@ -121,30 +108,6 @@ void ew_build_increment(struct ew_job *job, LLVMValueRef counters, LLVMValueRef 
     LLVMSetVolatile(ew_unchecked(job, LLVMBuildStore(job->builder, sum, address)), true);
 }
 
-static LLVMValueRef load_thread_word(struct ew_job *job)
-{
-    if (targets_x86(job)) {
-        LLVMValueRef offset = load(job, runtime_variable(job, "__edgewise_thread_offset"));
-        return load(job, LLVMBuildIntToPtr(job->builder, offset,
-                                           LLVMPointerTypeInContext(job->context, FS_ADDRESS_SPACE),
-                                           ""));
-    }
-    LLVMValueRef word = runtime_variable(job, "__edgewise_thread");
-    LLVMSetThreadLocalMode(word, LLVMGeneralDynamicTLSModel);
-    return load(job, ew_build_intrinsic(job, "llvm.threadlocal.address", &word));
-}
-
-static LLVMValueRef call_attach(struct ew_job *job)
-{
-    LLVMTypeRef i64 = LLVMInt64TypeInContext(job->context);
-    if (!targets_x86(job)) {
-        LLVMValueRef attach = ew_declare(job, "__edgewise_attach", i64, NULL, 0);
-        LLVMSetFunctionCallConv(attach, LLVMPreserveMostCallConv);
-        return ew_build_call(job, attach, NULL);
-    }
-    return build_assembly(job, i64, ATTACH_CODE, attach_constraints(job, "={ax}"), NULL, 0);
-}
-
 /* On x86-64 the arguments go on the stack and every register is kept, so the call constrains
  * nothing. */
 void ew_build_sampler_call(struct ew_job *job, const char *name, LLVMValueRef group,
@@ -175,15 +138,40 @@ LLVMBasicBlockRef ew_build_rarely(struct ew_job *job, LLVMValueRef condition, LL
     return rare;
 }
 
+/* There is one after most calls, and the back end takes longer over two more blocks than over this.
+ */
+static LLVMValueRef look_up_in_assembly(struct ew_job *job)
+{
+    static const char kind[] = "elementtype";
+    LLVMValueRef position = ew_module_position(job);
+    LLVMValueRef lookup = build_assembly(job, LLVMPointerTypeInContext(job->context, 0),
+                                         is_written_by_hand(job) ? INLINE_LOOKUP : SPLIT_LOOKUP,
+                                         "=&{r11},*m,~{flags}", &position, 1);
+    LLVMAddCallSiteAttribute(
+        lookup, 1,
+        LLVMCreateTypeAttribute(job->context,
+                                LLVMGetEnumAttributeKindForName(kind, sizeof kind - 1),
+                                LLVMGlobalGetValueType(position)));
+    return lookup;
+}
+
+/* LLVM would keep its own reading of the thread pointer across calls. */
+static LLVMValueRef load_aarch64_thread_word(struct ew_job *job)
+{
+    LLVMValueRef offset = load(job, runtime_variable(job, "__edgewise_tls_offset"));
+    LLVMValueRef thread =
+        build_assembly(job, LLVMTypeOf(offset), "mrs $0, tpidr_el0", "=r", NULL, 0);
+    return load(job, LLVMBuildIntToPtr(job->builder, LLVMBuildAdd(job->builder, thread, offset, ""),
+                                       LLVMPointerTypeInContext(job->context, 0), ""));
+}
+
 LLVMValueRef ew_look_up_counters(struct ew_job *job, LLVMValueRef at)
 {
     LLVMBuilderRef builder = job->builder;
     ew_build_before(job, at);
-    if (is_written_by_hand(job))
-        return build_assembly(job, LLVMPointerTypeInContext(job->context, 0), LOOKUP_CODE,
-                              attach_constraints(job, "=&{ax},r"),
-                              &(LLVMValueRef){ew_module_position(job)}, 1);
-    LLVMValueRef word = load_thread_word(job);
+    if (targets_x86(job))
+        return look_up_in_assembly(job);
+    LLVMValueRef word = load_aarch64_thread_word(job);
     LLVMValueRef sum = ew_build_intrinsic(
         job, "llvm.uadd.with.overflow", (LLVMValueRef[]){word, load(job, ew_module_position(job))});
     LLVMValueRef addresses[2] = {LLVMBuildExtractValue(builder, sum, 0, "")};
@@ -191,7 +179,9 @@ LLVMValueRef ew_look_up_counters(struct ew_job *job, LLVMValueRef at)
 
     LLVMBasicBlockRef from[2] = {LLVMGetInstructionParent(at)};
     from[1] = ew_build_rarely(job, unattached, at);
-    word = call_attach(job);
+    LLVMValueRef attach = ew_declare(job, "__edgewise_attach", LLVMTypeOf(word), NULL, 0);
+    LLVMSetFunctionCallConv(attach, LLVMPreserveMostCallConv);
+    word = ew_build_call(job, attach, NULL);
     addresses[1] = LLVMBuildAdd(builder, word, load(job, ew_module_position(job)), "");
 
     ew_build_before(job, at);

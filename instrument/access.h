@@ -7,8 +7,7 @@
 /* The variable that `ew_module.position` points at; made on first use. */
 LLVMValueRef ew_module_position(struct ew_job *job);
 
-/* Splits a block before `at`, looks up the address of this module's counters there, and returns it.
- */
+/* Looks up the address of this module's counters before `at`, where it may split the block. */
 LLVMValueRef ew_look_up_counters(struct ew_job *job, LLVMValueRef at);
 
 /* Splits a block before `at`, and moves the builder into a new block that runs if `condition`

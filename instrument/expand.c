@@ -3,24 +3,8 @@
 #include "instrument/access.h"
 #include "instrument/effects.h"
 #include "instrument/increments.h"
+#include "instrument/lookups.h"
 #include "instrument/sampling.h"
-
-/* ucontext, Boost.Context, libco, libaco and libtask. */
-static const char *const STACK_SWITCHES[] = {"swapcontext",    "setcontext", "jump_fcontext",
-                                             "ontop_fcontext", "co_switch",  "acosw",
-                                             "taskyield"};
-
-struct expansion {
-    struct ew_job *job;
-    LLVMValueRef increment, site; /* the two kinds of mark; either may be NULL */
-    bool switches_stacks;
-};
-
-static bool is_mark(const struct expansion *x, LLVMValueRef instruction)
-{
-    return LLVMIsACallInst(instruction) && (LLVMGetCalledValue(instruction) == x->increment ||
-                                            LLVMGetCalledValue(instruction) == x->site);
-}
 
 static void expand_increment(struct ew_job *job, LLVMValueRef mark, LLVMValueRef counters)
 {
@@ -44,51 +28,39 @@ static void gather_allocas(struct ew_job *job, LLVMBasicBlockRef entry)
     }
 }
 
-static void expand_function(const struct expansion *x, LLVMValueRef function)
+static void note_callers(struct ew_job *job, LLVMValueRef mark, struct ew_map *callers)
 {
-    static const struct ew_returning none;
-    struct ew_arena arena = {0};
-    bool migrates = x->switches_stacks || ew_attribute_get(function, EW_UNSPLIT_COROUTINE);
-    /* The marks, with a NULL wherever the thread may have changed. */
-    ew_values marks = {0};
-    bool any = false;
-    EW_EACH_BLOCK (block, function) {
-        EW_EACH_INSTRUCTION (at, block) {
-            any |= is_mark(x, at);
-            if (is_mark(x, at))
-                EW_PUSH(&arena, marks, at);
-            else if (migrates && (ew_is_stopping_call(&none, at) || LLVMIsATerminatorInst(at)))
-                EW_PUSH(&arena, marks, NULL);
-        }
-    }
-    LLVMValueRef counters = NULL;
-    if (any)
-        gather_allocas(x->job, LLVMGetEntryBasicBlock(function));
-    if (any && !migrates)
-        counters = ew_look_up_counters(x->job, ew_block_start(LLVMGetEntryBasicBlock(function)));
-    EW_EACH (mark, marks) {
-        counters = !*mark ? NULL : counters ? counters : ew_look_up_counters(x->job, *mark);
-        if (*mark)
-            (LLVMGetCalledValue(*mark) == x->site ? ew_expand_site_mark
-                                                  : expand_increment)(x->job, *mark, counters);
-    }
-    ew_arena_free(&arena);
+    for (LLVMUseRef use = mark ? LLVMGetFirstUse(mark) : NULL; use; use = LLVMGetNextUse(use))
+        ew_map_mark(&job->arena, callers,
+                    ew_key_of(LLVMGetBasicBlockParent(LLVMGetInstructionParent(LLVMGetUser(use)))));
 }
 
 int ew_expand_increments(struct ew_job *job)
 {
-    struct expansion x = {job, LLVMGetNamedFunction(job->module, EW_INCREMENT_NAME),
-                          ew_site_mark_function(job->module), job->settings.fibers};
-    if (!x.increment && !x.site)
+    LLVMValueRef increment = LLVMGetNamedFunction(job->module, EW_INCREMENT_NAME);
+    LLVMValueRef site = ew_site_mark_function(job->module);
+    if (!increment && !site)
         return 0;
-    for (size_t i = 0; i < EW_LENGTH(STACK_SWITCHES); i++)
-        x.switches_stacks |= LLVMGetNamedFunction(job->module, STACK_SWITCHES[i]) != NULL;
-    EW_EACH_FUNCTION (function, job->module)
-        expand_function(&x, function);
-    if (x.increment)
-        LLVMDeleteFunction(x.increment);
-    if (x.site)
-        LLVMDeleteFunction(x.site);
+    struct ew_lookup_planner planner = {.job = job, .marks = {increment, site}};
+    ew_lookup_planner_start(&planner);
+    struct ew_map counting = {0};
+    note_callers(job, increment, &counting);
+    note_callers(job, site, &counting);
+    EW_EACH_FUNCTION (function, job->module) {
+        if (!ew_map_has(&counting, ew_key_of(function)))
+            continue;
+        struct ew_arena arena = {0};
+        gather_allocas(job, LLVMGetEntryBasicBlock(function));
+        ew_counter_uses uses = ew_insert_lookups(&arena, &planner, function);
+        EW_EACH (use, uses)
+            (LLVMGetCalledValue(use->mark) == site ? ew_expand_site_mark : expand_increment)(
+                job, use->mark, use->counters);
+        ew_arena_free(&arena);
+    }
+    if (increment)
+        LLVMDeleteFunction(increment);
+    if (site)
+        LLVMDeleteFunction(site);
     ew_effects_admit_counters(job);
     return 0;
 }

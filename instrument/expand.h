@@ -1,8 +1,4 @@
-/* Turns the marks of instrument/increments.h into loads and stores.
- *
- * A function looks up its thread's counters once and keeps the address. Where a call may come
- * back on another thread (coroutines, and modules that switch stacks), it looks again after each.
- */
+/* Turns the marks of instrument/increments.h into loads and stores. */
 #ifndef EW_INSTRUMENT_EXPAND_H
 #define EW_INSTRUMENT_EXPAND_H
 

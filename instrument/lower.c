@@ -1,9 +1,8 @@
 #include "instrument/lower.h"
 
-#include "base/path.h"
+#include "base/target.h"
 #include "cfg/counters.h"
 #include "instrument/access.h"
-#include "instrument/forks.h"
 #include "instrument/increments.h"
 #include "instrument/probes.h"
 #include "instrument/sampling.h"
@@ -189,11 +188,8 @@ int ew_lower_probes(struct ew_job *job)
     begin_notes(&l, ew_take_descriptions(job));
     if (l.notes.function_count == 0)
         return 0;
-    const char *target = LLVMGetTarget(job->module);
-    if (!(ew_starts_with(target, "x86_64-") || ew_starts_with(target, "aarch64-")) ||
-        !strstr(target, "linux") || ew_ends_with(target, "x32"))
-        return ew_fail(&job->error, "cannot count on %s; the targets are x86-64 and AArch64 Linux",
-                       target);
+    if (ew_check_target(LLVMGetTarget(job->module), &job->error) != 0)
+        return -1;
     struct ew_map hosts = {0};
     if (find_hosts(&l, &hosts) != 0)
         return -1;
@@ -208,7 +204,6 @@ int ew_lower_probes(struct ew_job *job)
         ew_stacks_remove(job);
         ew_assign_groups(job, &l.notes);
     }
-    ew_report_forks(job);
     emit_module_record(&l);
     EW_EACH (function, l.to_tidy)
         ew_host_run_function_passes(job->host, *function, TIDY_LOOPS);

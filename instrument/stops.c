@@ -59,13 +59,17 @@ bool ew_synchronizes(LLVMValueRef instruction)
     return opcode == LLVMAtomicRMW || opcode == LLVMAtomicCmpXchg || opcode == LLVMFence;
 }
 
-/* Whether calls to the function are sure to run this body, or one from the same source. */
-static bool is_final(LLVMValueRef function, bool in_library)
+bool ew_has_final_body(LLVMValueRef function)
 {
     LLVMLinkage linkage = LLVMGetLinkage(function);
+    if (LLVMIsDeclaration(function))
+        return false;
     if (ew_has_local_linkage(function) || linkage == LLVMLinkOnceODRLinkage ||
         linkage == LLVMWeakODRLinkage)
         return true;
+    LLVMModuleRef module = LLVMGetGlobalParent(function);
+    bool in_library =
+        ew_has_module_flag(module, "PIC Level") && !ew_has_module_flag(module, "PIE Level");
     return linkage == LLVMExternalLinkage &&
            (!in_library || LLVMGetVisibility(function) != LLVMDefaultVisibility);
 }
@@ -104,14 +108,12 @@ static uint32_t count_stops(const struct ew_returning *returning, LLVMValueRef f
 struct ew_returning ew_returning_find(struct ew_job *job)
 {
     struct ew_arena *arena = &job->arena;
-    bool in_library = ew_has_module_flag(job->module, "PIC Level") &&
-                      !ew_has_module_flag(job->module, "PIE Level");
     struct ew_returning returning = {0};
     const struct ew_returning none = {0};
     struct ew_map stops_left = {0};
     ew_values ready = {0};
     EW_EACH_FUNCTION (function, job->module) {
-        if (LLVMIsDeclaration(function) || !is_final(function, in_library))
+        if (!ew_has_final_body(function))
             continue;
         uint32_t stops = count_stops(&none, function);
         *ew_map_slot(arena, &stops_left, ew_key_of(function)) = stops;

@@ -15,6 +15,9 @@ struct ew_returning {
  * thread or has no way out. Cost: O(instructions). */
 struct ew_returning ew_returning_find(struct ew_job *job);
 
+/* Whether calls to the function are sure to run this body, or one from the same source. */
+bool ew_has_final_body(LLVMValueRef function);
+
 /* A call that may exit, block, throw, jump or fork. It may also come back on another thread. */
 bool ew_is_stopping_call(const struct ew_returning *returning, LLVMValueRef instruction);
 

@@ -1,5 +1,6 @@
 /* Our own profiles. */
 #include "merge/kinds.h"
+#include "profdata/loss.h"
 #include "profdata/save.h"
 
 static int account(void *job, int status, const struct ew_error *error)
@@ -25,6 +26,7 @@ int ew_merge_own(struct ew_merge_job *job, struct ew_error *error)
     struct ew_sum sum = {.account = account, .context = job};
     bool failed = ew_sum_load(&sum, &inputs, error) != 0 || ew_merge_check_any(job, error) != 0 ||
                   ew_sum_save(&sum, job->request->output, error) != 0;
+    ew_warn_of_losses(sum.held.losses);
     ew_sum_free(&sum);
     return failed ? -1 : 0;
 }

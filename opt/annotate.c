@@ -8,6 +8,7 @@
 #include "opt/transfer.h"
 #include "opt/values.h"
 #include "opt/weights.h"
+#include "profdata/loss.h"
 
 struct annotator {
     struct ew_job *job;
@@ -94,6 +95,11 @@ int ew_annotate(struct ew_job *job)
         return 0;
     struct annotator a = {.job = job};
     int status = ew_lookup_open(&a.lookup, job->settings.profile, &job->error);
+    if (status == 0 && a.lookup.losses && !job->settings.allows_lost_counts)
+        status = ew_fail(&job->error,
+                         "%s: %s; code that ran would be optimized as cold, so train again, or "
+                         "pass -fedgewise-allow-lost-counts",
+                         job->settings.profile, ew_loss_sentence(&job->arena, a.lookup.losses));
     if (status == 0)
         annotate_module(&a);
     ew_lookup_close(&a.lookup);

@@ -3,6 +3,7 @@
 #include "base/file.h"
 #include "base/hash.h"
 #include "base/path.h"
+#include "profdata/pool_view.h"
 #include "profdata/save.h"
 
 #include <inttypes.h>
@@ -18,10 +19,25 @@ struct fingerprint {
     bool failed;
 };
 
-/* The checksum in a file's first frame stands for all of it. A slab has none, and writing to one
- * need not change its time. */
+/* A pool has no checksum, and writing to one need not change its time. */
+static void add_pool(struct fingerprint *print, const char *path)
+{
+    struct ew_pool_view pool;
+    print->failed |= ew_pool_view_open(&pool, path, EW_POOL_READ, &(struct ew_error){0}) != 0;
+    if (pool.header) {
+        print->hash = ew_pool_view_hash(&pool, print->hash);
+        print->size_bytes += pool.slab_count * pool.header->counter_count * sizeof(uint64_t);
+    }
+    ew_pool_view_close(&pool);
+}
+
+/* The checksum in a file's first frame stands for all of it. */
 static void add_file(struct fingerprint *print, const char *path)
 {
+    if (ew_ends_with(path, EW_POOL_SUFFIX)) {
+        add_pool(print, path);
+        return;
+    }
     struct ew_bytes file;
     if (ew_file_map(path, &file, &(struct ew_error){0}) != 0) {
         print->failed = true;
@@ -35,7 +51,7 @@ static void add_file(struct fingerprint *print, const char *path)
     ew_file_unmap(file);
 }
 
-static bool is_cache_name(const char *name)
+bool ew_is_cache_name(const char *name)
 {
     return strspn(name, "0123456789abcdef") == EW_ID_DIGITS &&
            strcmp(name + EW_ID_DIGITS, CACHE_SUFFIX) == 0;
@@ -44,7 +60,7 @@ static bool is_cache_name(const char *name)
 static void remove_older(struct ew_arena *arena, const char *directory, const char *newest)
 {
     ew_strings found = {0};
-    ew_path_walk(arena, directory, is_cache_name, &found, &(struct ew_error){0});
+    ew_path_walk(arena, directory, ew_is_cache_name, &found, &(struct ew_error){0});
     EW_EACH (path, found)
         if (strcmp(ew_path_base(*path), ew_path_base(newest)) != 0)
             unlink(*path);

@@ -10,4 +10,6 @@
  * written. */
 const char *ew_cached_sum(const struct ew_inputs *inputs, const char *directory);
 
+bool ew_is_cache_name(const char *name);
+
 #endif

@@ -82,6 +82,7 @@ int ew_digest_make(struct ew_digest *digest, const struct ew_inputs *inputs, str
     if (status == 0)
         status = ew_sum_sweep(&sum, "reading", digest_slice, &d, error);
     digest->runs = sum.held.runs;
+    digest->losses = sum.held.losses;
     digest->summary = ew_census_summarize(d.censuses, EW_MOST_WORKERS);
     ew_sum_free(&sum);
     ew_profile_sort(&digest->profile);

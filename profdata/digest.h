@@ -18,6 +18,7 @@ struct ew_digest {
     uint64_t top;
 
     uint64_t runs, functions_run;
+    unsigned losses;
     struct ew_summary summary;
     ew_ranking chosen; /* the hottest first */
 

@@ -2,11 +2,12 @@
 
 #include "base/file.h"
 #include "base/path.h"
-#include "profdata/layout.h"
+#include "profdata/frame.h"
 #include "profdata/raw.h"
 #include "profdata/readings.h"
 
 #include <errno.h>
+#include <stdlib.h>
 #include <sys/stat.h>
 
 static bool is_profile_name(const char *name)
@@ -14,20 +15,40 @@ static bool is_profile_name(const char *name)
     return ew_is_raw_name(name) || ew_ends_with(name, EW_MERGED_SUFFIX);
 }
 
-/* `files` is sorted, so one binary's files are neighbours. With `only`, takes just that stem. */
+/* OLD-NEW.ewarchive is on its way into NEW.ewarchive, and has arrived once that exists. */
+static bool is_superseded(struct ew_arena *arena, const char *path, ew_strings sorted)
+{
+    const char *name = ew_path_base(path);
+    if (!ew_ends_with(name, EW_ARCHIVE_SUFFIX) || name[EW_ID_DIGITS] != '-')
+        return false;
+    const char *successor =
+        ew_format(arena, "%.*s%s", (int)(name - path), path, name + EW_ID_DIGITS + 1);
+    return bsearch((const void *)&successor, (const void *)sorted.at, sorted.count,
+                   sizeof *sorted.at, ew_compare_strings);
+}
+
+static bool has_stem(const char *path, const char *stem)
+{
+    return ew_starts_with(path, stem) && path[strlen(stem)] == '.';
+}
+
+/* `files` is sorted, so one pool's files are neighbours. With `only`, takes just the paths that
+ * start so. */
 static void add_listing(struct ew_inputs *inputs, ew_strings files, const char *only)
 {
     for (size_t i = 0; i < files.count;) {
         struct ew_input input = {.path = files.at[i], .weight = 1};
-        if (ew_is_raw_name(ew_path_base(input.path))) {
+        bool is_raw = ew_is_raw_name(ew_path_base(input.path));
+        bool is_wanted = !(is_raw && is_superseded(inputs->arena, input.path, files));
+        if (is_raw) {
             input.path = ew_raw_stem(inputs->arena, input.path);
             input.raw_files = files.at + i;
             while (i + input.raw_file_count < files.count &&
-                   ew_starts_with(files.at[i + input.raw_file_count], input.path))
+                   has_stem(files.at[i + input.raw_file_count], input.path))
                 input.raw_file_count++;
         }
         i += EW_MAX(input.raw_file_count, 1);
-        if (!only || strcmp(input.path, only) == 0)
+        if (is_wanted && (!only || (is_raw && ew_starts_with(input.path, only))))
             EW_PUSH(inputs->arena, inputs->list, input);
     }
 }
@@ -78,8 +99,32 @@ int ew_inputs_add(struct ew_inputs *inputs, const char *path, struct ew_error *e
     return 0;
 }
 
+/* An archive is a frame with its number and the link directories, and then a merged profile. */
+static int add_archive(struct ew_loader *loader, const char *path, uint64_t weight,
+                       struct ew_error *error)
+{
+    struct ew_profile *profile = loader->profile;
+    struct ew_bytes file, plain;
+    if (ew_file_map(path, &file, error) != 0)
+        return -1;
+    struct ew_reader in = ew_read(file);
+    int status = ew_frame_read(&profile->arena, &in, EW_FRAME_ARCHIVE, &plain, path, error);
+    if (status == 0)
+        status = ew_merged_add(profile, &loader->chunks, ew_get_raw(&in, ew_left(&in)), weight,
+                               path, error);
+    if (status == 0) {
+        struct ew_reader head = ew_read(plain);
+        for (ew_get_u64(&head); ew_left(&head) > 0;)
+            EW_PUSH(&profile->arena, profile->link_directories, ew_get_string(&head));
+    }
+    ew_file_unmap(file);
+    return status;
+}
+
 int ew_loader_add(struct ew_loader *loader, const struct ew_input *input, struct ew_error *error)
 {
+    if (input->raw_file_count > 0 && ew_ends_with(input->raw_files[0], EW_ARCHIVE_SUFFIX))
+        return add_archive(loader, input->raw_files[0], input->weight, error);
     if (input->raw_file_count > 0)
         return ew_raw_add(loader->profile, &loader->notes, input->path, input->raw_files,
                           input->raw_file_count, input->weight, error);

@@ -5,7 +5,7 @@
 #include "profdata/merged.h"
 #include "profdata/notes.h"
 
-/* A merged profile, or all the raw files of one binary in one directory. */
+/* A merged profile, an archive, or the raw files of one pool. */
 struct ew_input {
     const char *path; /* for raw files, their common stem */
     const char *const *raw_files;

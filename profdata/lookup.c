@@ -15,6 +15,7 @@ static int open_merged(struct ew_lookup *lookup, const char *path)
          ew_merged_verify(&lookup->merged, lookup->error) != 0))
         return -1;
     lookup->summary = lookup->merged.summary;
+    lookup->losses = lookup->merged.losses;
     lookup->is_read = EW_NEW(arena, bool, lookup->merged.chunks.count);
     lookup->pages = EW_NEW(arena, ew_directory, lookup->merged.pages.count);
     return 0;
@@ -36,6 +37,7 @@ int ew_lookup_open(struct ew_lookup *lookup, const char *path, struct ew_error *
     if (ew_inputs_load(&inputs, &lookup->profile, error) != 0)
         return -1;
     lookup->summary = ew_summarize(&lookup->profile);
+    lookup->losses = lookup->profile.losses;
     return 0;
 }
 

@@ -12,6 +12,7 @@ struct ew_record_lists {
 
 struct ew_lookup {
     struct ew_summary summary;
+    unsigned losses;
     /* Set if a part of the file proves malformed. The answers are then incomplete. */
     bool failed;
     struct ew_error *error;

@@ -16,6 +16,7 @@ void ew_merged_write(FILE *out, const struct ew_merged *merged)
     struct ew_arena arena = {0};
     struct ew_writer index = {.arena = &arena};
     ew_put_number(&index, merged->runs);
+    ew_put_number(&index, merged->losses);
     ew_summary_encode(&index, &merged->summary);
     ew_put_number(&index, merged->pages.count);
     EW_EACH (page, merged->pages)
@@ -53,11 +54,15 @@ int ew_merged_open(struct ew_arena *arena, struct ew_bytes file, const char *pat
             path);
     struct ew_reader in = ew_read(file);
     struct ew_bytes plain;
-    if (ew_frame_read(arena, &in, EW_FRAME_INDEX, &plain, path, error) != 0)
+    struct ew_frame frame;
+    if (ew_frame_next(&in, EW_FRAME_INDEX, &frame, path, error) != 0 ||
+        ew_frame_unpack(arena, &frame, &plain, path, error) != 0)
         return -1;
 
     struct ew_reader index = ew_read(plain);
     *merged = (struct ew_merged){.path = path, .runs = ew_get_number(&index)};
+    if (frame.header.version >= 2)
+        merged->losses = ew_get_below(&index, EW_NONE);
     merged->summary = ew_summary_decode(&index);
     for (uint32_t left = ew_get_count(&index); left > 0 && !index.failed; left--)
         EW_PUSH(arena, merged->pages, take_part(&in, &index));
@@ -105,8 +110,10 @@ int ew_merged_add(struct ew_profile *profile, struct ew_chunk_cache *cache, stru
                      : ew_merged_verify(&merged, error);
     for (size_t i = 0; status == 0 && i < merged.chunks.count; i++)
         status = ew_chunk_add(profile, cache, &merged.chunks.at[i], weight, path, error);
-    if (status == 0)
+    if (status == 0) {
         ew_profile_add_runs(profile, merged.runs, weight);
+        profile->losses |= merged.losses;
+    }
     ew_arena_free(&arena);
     return status;
 }

@@ -16,6 +16,7 @@ enum { EW_LARGE_PROFILE_BYTES = 4 << 20 };
 struct ew_merged {
     const char *path;
     uint64_t runs;
+    unsigned losses;
     struct ew_summary summary;
     EW_VECTOR(struct ew_part) pages; /* at least one */
     EW_VECTOR(struct ew_chunk) chunks;

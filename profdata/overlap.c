@@ -3,6 +3,7 @@
 #include "base/hash.h"
 #include "base/path.h"
 #include "profdata/counts.h"
+#include "profdata/loss.h"
 #include "profdata/sum.h"
 
 /* A function that ran, in one profile. */
@@ -87,6 +88,7 @@ static int read_side(struct ew_overlap *overlap, struct side *side, const struct
                           .arenas = overlap->arenas};
     if (status == 0)
         status = ew_sum_sweep(&sum, "comparing", count_slice, side, error);
+    ew_warn_of_losses(sum.held.losses);
     ew_sum_free(&sum);
     for (size_t s = 0; s < side->slice_count; s++)
         EW_EACH (function, side->slices[s])

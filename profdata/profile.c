@@ -121,6 +121,7 @@ void ew_profile_add_records(struct ew_profile *into, ew_records records)
 void ew_profile_absorb(struct ew_profile *into, const struct ew_profile *from)
 {
     ew_profile_add_runs(into, from->runs, 1);
+    into->losses |= from->losses;
     ew_profile_add_records(into, from->records);
 }
 

@@ -18,6 +18,7 @@ struct ew_profile {
     struct ew_map by_context;
     struct ew_map modules; /* the checksums of the notes that it has records for */
     uint64_t runs;
+    unsigned losses; /* a set of ew_loss */
     /* Where raw profiles say that their programs were linked; helps to find sources. */
     ew_strings link_directories;
 };

@@ -1,14 +1,18 @@
-/* Raw profiles: the notes, dump and slabs that one binary leaves in one directory.
+/* Raw profiles: the notes, pool and dump that one binary leaves in one directory.
  * They may be read while the program runs; each count is then read exactly once. */
 #ifndef EW_PROFDATA_RAW_H
 #define EW_PROFDATA_RAW_H
 
 #include "profdata/notes.h"
 
+/* One of those files, or an archive of them (profdata/archive.h). */
 bool ew_is_raw_name(const char *name);
 
-/* The path of a raw file up to the end of the binary's id. */
+/* The path of a raw file without its suffix. */
 char *ew_raw_stem(struct ew_arena *arena, const char *path);
+
+/* Where the archive with this number would be, beside another raw file. */
+char *ew_archive_path(struct ew_arena *arena, const char *neighbour, uint64_t number);
 
 /* Adds the profile whose files start with `stem`. `files` are those known to exist. Nothing is
  * counted unless all of them are sound, and the probes get theirs from ew_credit_readings. */

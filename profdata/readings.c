@@ -1,6 +1,6 @@
 #include "profdata/readings.h"
 
-#include "profdata/samples.h"
+#include "profdata/pool.h"
 
 /* How often to reread a function's counters in the hope of catching them at rest. */
 enum { MOST_READINGS = 16 };
@@ -32,24 +32,28 @@ static size_t first_group_counter(const struct ew_module_notes *module)
 }
 
 /* Copies counters, in order, and returns whether any is above 0. */
-static bool take_reading(uint64_t *reading, const volatile uint64_t *counters, size_t count)
+static bool take_reading(uint64_t *reading, const volatile uint64_t *counters,
+                         const volatile uint64_t *floor, size_t count)
 {
     uint64_t any = 0;
     for (size_t i = 0; i < count; i++)
         any |= reading[i] = counters[i];
     __atomic_thread_fence(__ATOMIC_ACQUIRE);
+    for (size_t i = 0; floor && any && i < count; i++)
+        reading[i] = ew_above_floor(reading[i], floor[i]);
     return any != 0;
 }
 
 /* Each pair of readings gives lower bounds, so the best of several pairs is one too. */
 static bool solve_moving(const struct ew_recipe *recipe, const volatile uint64_t *counters,
-                         uint64_t *best, uint64_t *values, uint64_t *later)
+                         const volatile uint64_t *floor, uint64_t *best, uint64_t *values,
+                         uint64_t *later)
 {
     size_t count = recipe->counter_count;
     for (int reading = 0; reading < MOST_READINGS; reading++) {
-        if (!take_reading(values, counters, count))
+        if (!take_reading(values, counters, floor, count))
             return reading > 0;
-        take_reading(later, counters, count);
+        take_reading(later, counters, floor, count);
         ew_recipe_evaluate(recipe, values, later);
         for (size_t v = 0; v < ew_recipe_values(recipe); v++)
             best[v] = reading == 0 ? values[v] : EW_MAX(best[v], values[v]);
@@ -60,16 +64,19 @@ static bool solve_moving(const struct ew_recipe *recipe, const volatile uint64_t
 }
 
 void ew_read_slab(struct ew_profile *profile, const struct ew_notes *notes,
-                  const volatile uint64_t *counters, uint64_t weight)
+                  const volatile uint64_t *counters, const volatile uint64_t *floor,
+                  uint64_t weight)
 {
     struct ew_arena scratch = {0};
+    const volatile uint64_t *first = counters;
     EW_EACH (each, notes->modules) {
         const struct ew_module_notes *module = *each;
         size_t room = module->most_values + 1, first_group = first_group_counter(module);
         uint64_t *best = EW_NEW(&scratch, uint64_t, 3 * room), *sums = module->sums;
         const volatile uint64_t *next = counters;
         EW_EACH (recipe, module->recipes) {
-            if (solve_moving(recipe, next, best, best + room, best + 2 * room))
+            if (solve_moving(recipe, next, floor ? floor + (next - first) : NULL, best, best + room,
+                             best + 2 * room))
                 add_values(sums, best, ew_recipe_values(recipe), weight);
             next += recipe->counter_count;
             sums += ew_recipe_values(recipe);

@@ -8,9 +8,10 @@
 #include "profdata/dump.h"
 #include "profdata/notes.h"
 
-/* A program may be writing to the counters. */
+/* A program may be writing to the counters. `floor` is taken off them, and may be NULL. */
 void ew_read_slab(struct ew_profile *profile, const struct ew_notes *notes,
-                  const volatile uint64_t *counters, uint64_t weight);
+                  const volatile uint64_t *counters, const volatile uint64_t *floor,
+                  uint64_t weight);
 
 /* A dump's counters, ending with one whose index is past all; NULL if they are malformed. */
 struct ew_dumped_counter *ew_list_dumped(struct ew_arena *arena, const struct ew_dump *dump);

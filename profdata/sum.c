@@ -46,6 +46,7 @@ static int open_large(struct adder *a, const struct ew_input *input, struct ew_t
     EW_PUSH(&sum->arena, sum->large, large);
     pthread_mutex_unlock(&a->lock);
     ew_profile_add_runs(&a->parts[task.worker], large.merged.runs, large.weight);
+    a->parts[task.worker].losses |= large.merged.losses;
     return 0;
 }
 

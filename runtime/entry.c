@@ -1,40 +1,52 @@
-/* Everything by which a program enters the runtime. runtime/exports lists the names. */
-#include "runtime/binary.h"
-#include "runtime/peers.h"
-#include "runtime/place.h"
-#include "runtime/threads.h"
-#include "runtime/tls.h"
+/* Everything by which a program enters the runtime, but for the samplers. runtime/exports lists the
+ * names. */
+#include "runtime/core/binary.h"
+#include "runtime/core/lifetime.h"
+#include "runtime/core/sandbox.h"
+#include "runtime/core/threads.h"
+#include "runtime/linux/process.h"
 
-#include <sched.h>
+#include <linux/prctl.h>
+#include <sys/syscall.h>
 
-extern void *__dso_handle __attribute__((weak, visibility("hidden")));
-extern int __register_atfork(void (*prepare)(void), void (*parent)(void), void (*child)(void),
-                             void *dso_handle) __attribute__((weak));
-
-/* Keeps the caller's integer registers, so that the test before it costs its caller little. */
+/* Returns a thread's word, and keeps the caller's registers so that the test before the call costs
+ * the caller little. The runtime is built to use no vector registers; only starting runs zlib,
+ * which does. */
 __attribute__((used, preserve_most)) static uint64_t attach(void) __asm__("ew_attach");
 __attribute__((preserve_most)) static uint64_t attach(void)
 {
-    const uint64_t *thread = ew_this_thread();
-    if (*thread == 0)
-        ew_threads_attach();
-    return *thread;
+    return EW_BIAS + (uintptr_t)ew_thread_counters();
 }
 
+__attribute__((used, preserve_most)) static void start_early(void) __asm__("ew_start_early");
+__attribute__((preserve_most)) static void start_early(void)
+{
+    ew_start(!ew_link_facts.is_library);
+}
+
+/* Generated code calls this from assembly (instrument/access.c), with the stack aligned any way. */
 #ifdef __x86_64__
-/* Called from assembly (instrument/access.c), with the stack aligned any way. It keeps r11 and
- * the SSE registers too. */
 #define EACH_SSE_REGISTER(code) ".irp n, 0,1,2,3,4,5,6,7,8,9,10,11,12,13,14,15\n" code "\n.endr\n"
+/* The result is in r11, and all other registers are kept. The caller has stepped over its red zone.
+ */
 __attribute__((naked)) void __edgewise_attach(void)
 {
-    __asm__("push %rbp\n mov %rsp, %rbp\n push %r11\n and $-16, %rsp\n sub $256, %rsp\n");
+    __asm__(".cfi_def_cfa_offset 136\n .cfi_offset %rip, -136\n"
+            "push %rbp\n .cfi_def_cfa_offset 144\n .cfi_offset %rbp, -144\n"
+            "mov %rsp, %rbp\n .cfi_def_cfa_register %rbp\n push %rax\n and $-16, %rsp\n"
+            "cmpb $0, ew_has_started(%rip)\n jne 1f\n sub $256, %rsp\n");
     __asm__(EACH_SSE_REGISTER("movaps %xmm\\n, 16 * \\n(%rsp)"));
-    __asm__("call ew_attach");
+    __asm__("call ew_start_early");
     __asm__(EACH_SSE_REGISTER("movaps 16 * \\n(%rsp), %xmm\\n"));
-    __asm__("mov -8(%rbp), %r11\n leave\n ret");
+    __asm__("1: call ew_attach\n mov %rax, %r11\n mov -8(%rbp), %rax\n"
+            "leave\n .cfi_def_cfa %rsp, 136\n ret $128");
 }
 #else
-__attribute__((preserve_most)) uint64_t __edgewise_attach(void) __attribute__((alias("ew_attach")));
+__attribute__((preserve_most)) uint64_t __edgewise_attach(void)
+{
+    start_early();
+    return attach();
+}
 #endif
 
 static bool has_modules(void)
@@ -42,84 +54,62 @@ static bool has_modules(void)
     return &ew_first_module[0] != &ew_modules_end[0];
 }
 
-/* Attaching now settles the directory before the program can leave it or drop privileges. */
 static void on_load(void)
 {
     if (!has_modules())
         return;
-    ew_threads_attach();
-    if (__register_atfork)
-        __register_atfork(NULL, NULL, ew_threads_follow_fork, &__dso_handle ? __dso_handle : NULL);
-}
-
-static void on_unload(void)
-{
-    if (has_modules())
-        ew_threads_finish();
+    ew_start(!ew_link_facts.is_library || ew_sys_is_starting_program());
+    ew_threads_finish_start();
 }
 
 /* Priority 0: before the program's first constructor, and after its last destructor. */
 __attribute__((used, section(".init_array.00000"))) static void (*constructor)(void) = on_load;
-__attribute__((used, section(".fini_array.00000"))) static void (*destructor)(void) = on_unload;
+__attribute__((used, section(".fini_array.00000"))) static void (*destructor)(void) = ew_finish;
 
-const char *ew_serve(enum ew_request request)
-{
-    if (request == EW_DUMP)
-        ew_threads_dump();
-    else if (request == EW_RESET)
-        ew_threads_reset();
-    else if (request == EW_FOLLOW_FORK)
-        ew_threads_follow_fork();
-    return request == EW_TELL_ORIGIN ? ew_place_origin() : NULL;
-}
+#define TEXT_OF(number) #number
+#define PEER_NOTE(protocol)                                                                        \
+    ".pushsection .note.edgewise, \"a\", %note\n .balign 4\n .long 9, 4, " TEXT_OF(                \
+        protocol) "\n"                                                                             \
+                  ".asciz \"Edgewise\"\n .balign 4\n .long ew_serve - .\n .popsection"
+__asm__(PEER_NOTE(EW_PEER_PROTOCOL));
 
 void __edgewise_dump(void)
 {
-    ew_peers_ask(EW_DUMP);
+    ew_peers_ask(EW_DUMP, NULL);
 }
 
 void __edgewise_reset(void)
 {
-    ew_peers_ask(EW_RESET);
+    ew_peers_ask(EW_RESET, NULL);
 }
 
 void __gcov_dump(void) __attribute__((weak, alias("__edgewise_dump")));
 void __gcov_reset(void) __attribute__((weak, alias("__edgewise_reset")));
 
-/* Generated code calls these around the ways to fork that bypass pthread_atfork. */
-void __edgewise_after_fork(long result)
+/* ---- The linker sends this binary's calls of prctl and syscall here: see core/sandbox.h. They
+ * jump on, so that a raw vfork or clone finds the stack as its caller left it. */
+
+static void enter_sandbox(void)
 {
-    if (result == 0)
-        ew_peers_ask(EW_FOLLOW_FORK);
+    ew_serve(EW_ENTER_SANDBOX, NULL);
+    if (ew_may_ask_peers())
+        ew_peers_ask(EW_ENTER_SANDBOX, NULL);
 }
 
-void __edgewise_after_syscall(long result, long number)
+long __real_prctl(long option, long a, long b, long c, long d, long e, long f);
+long __real_syscall(long number, long a, long b, long c, long d, long e, long f);
+
+__attribute__((weak)) long __wrap_prctl(long option, long a, long b, long c, long d, long e, long f)
 {
-#ifdef SYS_fork
-    if (number == SYS_fork)
-        __edgewise_after_fork(result);
-#endif
-    if (number == SYS_clone || number == SYS_clone3)
-        __edgewise_after_fork(result);
+    if ((int)option == PR_SET_SECCOMP)
+        enter_sandbox();
+    __attribute__((musttail)) return __real_prctl(option, a, b, c, d, e, f);
 }
 
-struct clone_start {
-    int (*function)(void *);
-    void *argument;
-};
-
-static int start_cloned_process(void *start)
+__attribute__((weak)) long __wrap_syscall(long number, long a, long b, long c, long d, long e,
+                                          long f)
 {
-    const struct clone_start *real = start;
-    ew_peers_ask(EW_FOLLOW_FORK);
-    return real->function(real->argument);
-}
-
-/* `start[0]` is what clone will be given, and `start[1]` is room in the caller's frame. */
-void __edgewise_before_clone(struct clone_start start[2], int flags)
-{
-    if (flags & CLONE_VM || !start[0].function)
-        return;
-    start[1] = start[0];
-    start[0] = (struct clone_start){start_cloned_process, &start[1]};
+    if ((int)number == SYS_seccomp || ((int)number == SYS_prctl && (int)a == PR_SET_SECCOMP))
+        enter_sandbox();
+    __attribute__((musttail)) return __real_syscall(number, a, b, c, d, e, f);
 }

@@ -104,7 +104,7 @@ static int estimate_module(struct estimator *e, const struct ew_marked_module *m
             ew_map_mark(e->arena, &e->credited, (uintptr_t)module->probes[credit->probe]);
     }
     ew_read_slab(&e->profile, &(struct ew_notes){.modules = {.at = &module, .count = 1}}, counters,
-                 1);
+                 NULL, 1);
     return 0;
 }
 

@@ -21,10 +21,10 @@ static const char STOP_BEFORE_LINKING[] =
     " -c -S -E -M -MM -r -fsyntax-only --compile --assemble --preprocess --precompile --analyze"
     " -emit-ast --emit-static-lib ";
 
-/* They tune the counters of gcc and clang. Ours need no tuning. */
+/* They tune counters. Ours need no tuning. */
 static const char NEEDLESS[] = " -ftest-coverage -fprofile-abs-path -fprofile-correction"
                                " -fprofile-update=atomic -fprofile-update=prefer-atomic"
-                               " -fprofile-update=single ";
+                               " -fprofile-update=single -fedgewise-fibers ";
 
 static const char CLANGS_PROFILE[] = "default.profdata", OUR_PROFILES[] = "edgewise-profiles";
 
@@ -56,6 +56,7 @@ struct parser {
     bool stops_early, has_linker_input;
     bool lto, uses_lld, emits_ir, sanitizes, may_want_lines;
     const char *language;
+    const char *last_linker_word;
 };
 
 /* Returns 1 if the argument is ours, 0 if it is clang's, or -1. */
@@ -86,8 +87,8 @@ static int take_our_flag(struct parser *p, const char *argument, struct ew_error
     } else if ((value = value_of(argument, "-fprofile-use"))) {
         p->uses = true;
         settings->profile = *value ? value : NULL;
-    } else if (is_listed(" -fedgewise-fibers ", argument)) {
-        settings->fibers = p->command->has_our_flags = true;
+    } else if (is_listed(" -fedgewise-allow-lost-counts ", argument)) {
+        settings->allows_lost_counts = p->command->has_our_flags = true;
     } else if (is_listed(" -fedgewise-sampling -fno-edgewise-sampling ", argument)) {
         settings->samples = !ew_starts_with(argument, "-fno-");
         p->command->has_our_flags = true;
@@ -97,14 +98,56 @@ static int take_our_flag(struct parser *p, const char *argument, struct ew_error
             return -1;
         settings->disabled[step] = true;
         p->command->has_our_flags = true;
+    } else if (is_listed(NEEDLESS, argument)) {
+        p->command->has_our_flags |= ew_starts_with(argument, "-fedgewise-");
     } else if (ew_starts_with(argument, "-fedgewise-")) {
-        static const char *const flags[] = {"-fedgewise-coverage", "-fedgewise-fibers",
+        static const char *const flags[] = {"-fedgewise-allow-lost-counts", "-fedgewise-coverage",
                                             "-fedgewise-sampling"};
         return ew_find_name(flags, EW_LENGTH(flags), "flag", argument, error);
     } else {
-        return is_listed(NEEDLESS, argument);
+        return 0;
     }
     return 1;
+}
+
+static void note_linker_word(struct parser *p, const char *word)
+{
+    struct ew_command *command = p->command;
+    const char *name = ew_path_base(word), *option = word + ew_starts_with(word, "--");
+    if (p->last_linker_word &&
+        is_listed(" --dependency-file -dependency-file ", p->last_linker_word))
+        command->link_dependencies = word;
+    if (ew_starts_with(option, "-dependency-file="))
+        command->link_dependencies = value_of(option, "-dependency-file");
+    command->names_libc |= is_listed(" -lc libc.a libc.so libc.so.6 ", name);
+    command->names_start_file |= ew_ends_with(name, "crt1.o");
+    p->last_linker_word = word;
+}
+
+/* What decides whether the runtime can work in the result. */
+static void note_link_flag(struct parser *p, const char *argument, const char *value)
+{
+    struct ew_command *command = p->command;
+    if (ew_starts_with(argument, "-Wl,"))
+        for (char *rest = ew_format(p->arena, "%s", argument + strlen("-Wl,")); rest;)
+            note_linker_word(p, strsep(&rest, ","));
+    else if (is_listed(" -Xlinker ", argument) && value)
+        note_linker_word(p, value);
+    else if (ew_starts_with(argument, "-l"))
+        note_linker_word(p, value ? ew_format(p->arena, "-l%s", value) : argument);
+    if (is_listed(" -o --output ", argument))
+        command->output = value;
+    else if (value_of(argument, "--output"))
+        command->output = value_of(argument, "--output");
+    else if (ew_starts_with(argument, "-o") && !ew_starts_with(argument, "-obj"))
+        command->output = argument + strlen("-o");
+    if (is_listed(" -m16 -m32 -mx32 -m64 -mbig-endian ", argument))
+        command->foreign_abi = is_listed(" -m64 ", argument) ? NULL : argument;
+    if (is_listed(" -nostdlib --no-standard-libraries -nodefaultlibs -nolibc ", argument))
+        command->without_libc = argument;
+    if (is_listed(" -nostdlib --no-standard-libraries -nostartfiles ", argument))
+        command->without_start_files = argument;
+    command->is_static |= is_listed(" -static --static -static-pie ", argument);
 }
 
 /* Compiling a header makes a precompiled header, which is not linked. */
@@ -116,6 +159,7 @@ static void note_input(struct parser *p, const char *path)
                          : suffix && is_listed(" .h .H .hh .hpp .hxx ", suffix);
     p->is_probe |= ew_starts_with(path, "conftest.") && access("confdefs.h", F_OK) == 0;
     p->command->has_input = true;
+    note_linker_word(p, path);
     p->has_linker_input |= !is_header;
 }
 
@@ -196,7 +240,7 @@ static int settle_mode(struct parser *p, struct ew_error *error)
 int ew_command_parse(struct ew_arena *arena, ew_strings arguments, struct ew_command *command,
                      struct ew_error *error)
 {
-    *command = (struct ew_command){0};
+    *command = (struct ew_command){.output = "a.out"};
     struct parser p = {.arena = arena, .command = command};
     bool only_inputs = false;
     for (size_t i = 0; i < arguments.count; i++) {
@@ -214,6 +258,7 @@ int ew_command_parse(struct ew_arena *arena, ew_strings arguments, struct ew_com
             if (i + 1 < arguments.count && is_listed(TAKE_A_VALUE, argument))
                 value = arguments.at[++i];
             note_clang_flag(&p, argument, value);
+            note_link_flag(&p, argument, value);
         }
         EW_PUSH(arena, command->arguments, argument);
         if (value)

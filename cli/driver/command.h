@@ -15,6 +15,12 @@ struct ew_command {
     enum ew_naming naming;
     const char *target;     /* or NULL */
     bool optimizes_at_link; /* with LTO, in a linker that can load the plugin */
+
+    const char *output;
+    const char *link_dependencies; /* the file in which the linker lists its inputs, or NULL */
+    /* Each is the flag that says so, or NULL. */
+    const char *foreign_abi, *without_libc, *without_start_files;
+    bool is_static, names_libc, names_start_file;
 };
 
 /* `arguments` has no program name, and its response files are already expanded. */

@@ -6,15 +6,13 @@
 #include "base/hash.h"
 #include "base/path.h"
 #include "base/text.h"
-#include "cli/driver/command.h"
-#include "profdata/layout.h"
+#include "cli/driver/runtime.h"
 
 #include <errno.h>
 #include <limits.h>
 #include <stdlib.h>
 #include <sys/mman.h>
 #include <sys/stat.h>
-#include <sys/utsname.h>
 #include <unistd.h>
 
 #include <libiberty/libiberty.h>
@@ -57,23 +55,6 @@ static const char *make_memory_file(struct driver *d, const char *name, struct e
     return ew_format(&d->arena, "/proc/self/fd/%d", fd);
 }
 
-/* NULL if there is none for the target. */
-static const char *find_runtime(struct driver *d, const char *target)
-{
-    struct utsname host;
-    const char *machine = target ? ew_copy(&d->arena, target, strcspn(target, "-")) : NULL;
-    if (!machine || (uname(&host) == 0 && strcmp(machine, host.machine) == 0))
-        return ew_format(&d->arena, "%s/runtime.o", d->support_directory);
-    const char *path = ew_format(&d->arena, "%s/runtime-%s.o", d->support_directory, machine);
-    if (access(path, F_OK) == 0)
-        return path;
-    ew_error_set(&d->error,
-                 "this Edgewise has no runtime for %s; for AArch64, install zlib1g-dev:arm64 and "
-                 "configure it again",
-                 target);
-    return NULL;
-}
-
 /* For a compiler cache, which would otherwise look at this program alone. */
 static int print_identity(struct driver *d)
 {
@@ -90,31 +71,25 @@ static int print_identity(struct driver *d)
     return 0;
 }
 
-/* Links a copy of the runtime that knows where its profiles go. */
+/* A build system that is told the linker's inputs would link again whenever one is missing. */
+static const char *place_runtime(struct driver *d, const struct ew_command *command,
+                                 struct ew_bytes object)
+{
+    if (!command->link_dependencies)
+        return make_memory_file(d, "edgewise-runtime.o", object);
+    const char *path = ew_format(&d->arena, "%s.edgewise", command->link_dependencies);
+    return ew_file_write(path, object, &d->error) == 0 ? path : NULL;
+}
+
 static int add_runtime(struct driver *d, const struct ew_command *command)
 {
-    const char *path = find_runtime(d, command->target);
     struct ew_bytes object;
-    if (!path || ew_file_read(&d->arena, path, &object, &d->error) != 0)
+    const char *copy;
+    if (ew_prepare_runtime(&d->arena, d->support_directory, command, &object, &d->error) != 0 ||
+        !(copy = place_runtime(d, command, object)))
         return -1;
-    uint8_t *mark = memmem(object.data, object.size, EW_LINK_MARK, sizeof EW_LINK_MARK);
-    struct ew_link_facts facts = {.is_library = (char)command->makes_library,
-                                  .naming = (char)command->naming};
-    if (!mark || (size_t)(object.data + object.size - mark) < sizeof facts)
-        return ew_fail(&d->error, "%s: not this version's runtime; install Edgewise again", path);
-    if (!getcwd(facts.directories, sizeof facts.directories - 1))
-        return ew_fail(&d->error, "cannot tell the current directory: %s", strerror(errno));
-    size_t used = strlen(facts.directories) + 1;
-    const char *named = command->settings.directory ? command->settings.directory : "";
-    if (strlen(named) >= sizeof facts.directories - used)
-        return ew_fail(&d->error, "%s: the path is too long for a profile directory", named);
-    memcpy(facts.directories + used, named, strlen(named) + 1);
-    memcpy(mark, &facts, sizeof facts);
-
-    const char *copy = make_memory_file(d, "edgewise-runtime.o", object);
-    if (!copy)
-        return -1;
-    ADD(d, "-Xlinker", copy);
+    ADD(d, "-Xlinker", copy, "-Wl,--wrap=prctl,--wrap=syscall");
+    ew_tidy_profile_directory(command);
     return 0;
 }
 
@@ -140,7 +115,8 @@ static void add_plugin(struct driver *d, const struct ew_settings *settings)
 /* Ours go first, so that the user's own flags override them. */
 static int rewrite(struct driver *d, const struct ew_command *command)
 {
-    if (find_support_directory(d) != 0)
+    if (find_support_directory(d) != 0 ||
+        (command->wants_runtime && ew_check_platform(command, &d->error) != 0))
         return -1;
     ADD(d, "--start-no-unused-arguments");
     if (command->settings.mode != EW_MODE_NONE || command->settings.samples)
@@ -155,6 +131,8 @@ static int rewrite(struct driver *d, const struct ew_command *command)
     ADD(d, "--end-no-unused-arguments");
     EW_EACH (argument, command->arguments)
         ADD(d, *argument);
+    if (command->wants_runtime && command->links && command->without_libc && !command->names_libc)
+        ADD(d, "-lc"); /* for the runtime of a library, which is loaded beside one anyway */
     return 0;
 }
 

@@ -3,6 +3,7 @@
 #include "cli/command.h"
 #include "cli/matches.h"
 #include "cli/pgo/stage.h"
+#include "profdata/loss.h"
 #include "profdata/save.h"
 
 #include <sys/stat.h>
@@ -10,11 +11,17 @@
 struct options {
     const char *build, *train, *measure, *profile;
     uint64_t runs;
-    bool no_lto, verbose;
+    bool no_lto, verbose, allows_losses;
     struct ew_match_report report;
 };
 
-enum { OPTION_RUNS = 256, OPTION_NO_LTO, OPTION_FAIL_UNDER, MOST_RUNS = 10000 };
+enum {
+    OPTION_RUNS = 256,
+    OPTION_NO_LTO,
+    OPTION_FAIL_UNDER,
+    OPTION_ALLOW_LOSSES,
+    MOST_RUNS = 10000
+};
 
 static error_t take_option(int key, char *value, struct argp_state *state)
 {
@@ -31,6 +38,8 @@ static error_t take_option(int key, char *value, struct argp_state *state)
         options->verbose = true;
     else if (key == OPTION_NO_LTO)
         options->no_lto = true;
+    else if (key == OPTION_ALLOW_LOSSES)
+        options->allows_losses = true;
     else if (key == OPTION_RUNS)
         options->runs = ew_parse_number(state, value);
     else if (key == OPTION_FAIL_UNDER)
@@ -59,6 +68,7 @@ static const struct argp parser = {
              0},
             {"fail-under", OPTION_FAIL_UNDER, "PERCENT", 0,
              "Exit with 3 if less of the profile's weight matches", 0},
+            EW_ALLOW_LOSSES_OPTION(OPTION_ALLOW_LOSSES, 0),
             {"no-lto", OPTION_NO_LTO, NULL, 0, "Do not try ThinLTO and lld", 0},
             {"verbose", 'v', NULL, 0, "Show the commands' output", 0},
             {0}},
@@ -83,6 +93,8 @@ static void set_flags(const struct loop *loop, const char *profile_flag, bool lt
     EW_PUSH(loop->stage.arena, flags, "-O2");
     if (profile_flag)
         EW_PUSH(loop->stage.arena, flags, profile_flag);
+    if (loop->options.allows_losses)
+        EW_PUSH(loop->stage.arena, flags, "-fedgewise-allow-lost-counts");
     if (lto) {
         EW_PUSH(loop->stage.arena, flags, "-flto=thin");
         EW_PUSH(loop->stage.arena, flags, "-fuse-ld=lld");
@@ -108,6 +120,18 @@ static int build(struct loop *loop, const char *doing, const char *name, const c
                    loop->options.build);
 }
 
+static int check_losses(const struct loop *loop, const struct ew_profile *profile)
+{
+    if (loop->options.allows_losses || !profile->losses) {
+        ew_warn_of_losses(profile->losses);
+        return 0;
+    }
+    return ew_fail(loop->stage.error,
+                   "%s: %s; code that ran would be optimized as cold, so train again, or pass "
+                   "--allow-lost-counts",
+                   loop->options.profile, ew_loss_sentence(loop->stage.arena, profile->losses));
+}
+
 static int train(struct loop *loop, struct ew_profile *profile)
 {
     struct ew_stage *stage = &loop->stage;
@@ -121,13 +145,21 @@ static int train(struct loop *loop, struct ew_profile *profile)
                       &(struct ew_step_result){0}) != 0 ||
         (stat(raw, &status) == 0 && ew_profile_load(profile, raw, stage->error) != 0))
         return -1;
+    /* A program that could open no pool has only standard error to say so. */
+    const char *warning = ew_stage_find_in_log(stage, "train", EW_LOSS_WARNING);
+    if (warning)
+        fprintf(stderr, "%s\n", warning);
+    if (warning && !profile->losses)
+        profile->losses = EW_LOST_NO_POOL;
     if (ew_summarize(profile).total == 0)
         return ew_fail(
             stage->error,
             "training recorded nothing; check that '%s' runs the program that was just built, "
             "and not an installed one",
             loop->options.train);
-    return ew_profile_save(profile, loop->options.profile, stage->error);
+    return ew_profile_save(profile, loop->options.profile, stage->error) != 0
+               ? -1
+               : check_losses(loop, profile);
 }
 
 static int optimize(struct loop *loop)
@@ -203,7 +235,8 @@ int ew_pgo_main(struct ew_arena *arena, int argc, char **argv, struct ew_error *
                           .error = error};
     static struct ew_profile profile;
     struct spread before, after;
-    if ((!options->train && ew_profile_load(&profile, options->profile, error) != 0) ||
+    if ((!options->train && (ew_profile_load(&profile, options->profile, error) != 0 ||
+                             check_losses(&loop, &profile) != 0)) ||
         ew_stage_prepare(&loop.stage) != 0 ||
         (options->measure &&
          (build(&loop, "building without a profile", "build-plain", NULL, false) != 0 ||

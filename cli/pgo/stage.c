@@ -11,8 +11,10 @@
 #include <errno.h>
 #include <fcntl.h>
 #include <ftw.h>
+#include <poll.h>
 #include <stdlib.h>
 #include <sys/stat.h>
+#include <sys/syscall.h>
 #include <sys/wait.h>
 #include <time.h>
 #include <unistd.h>
@@ -127,7 +129,7 @@ static void print_end_of_log(struct ew_arena *arena, const char *log)
 static int wait_showing(const struct ew_stage *stage, pid_t child, const char *heading,
                         double start)
 {
-    if (!heading || stage->verbose || !isatty(STDERR_FILENO))
+    if (!heading || !isatty(STDERR_FILENO))
         return ew_process_wait(child);
     const char *tally = inside(stage, "tally");
     int status = -1;
@@ -141,27 +143,68 @@ static int wait_showing(const struct ew_stage *stage, pid_t child, const char *h
     return status;
 }
 
+static const char *log_of(const struct ew_stage *stage, const char *name)
+{
+    return inside(stage, ew_format(stage->arena, "%s.log", name));
+}
+
+const char *ew_stage_find_in_log(const struct ew_stage *stage, const char *name, const char *text)
+{
+    struct ew_bytes log = {0};
+    ew_file_map(log_of(stage, name), &log, &(struct ew_error){0});
+    const uint8_t *found = log.size ? memmem(log.data, log.size, text, strlen(text)) : NULL;
+    size_t left = found ? (size_t)(log.data + log.size - found) : 0;
+    const uint8_t *end = found ? memchr(found, '\n', left) : NULL;
+    const char *line =
+        found ? ew_copy(stage->arena, found, end ? (size_t)(end - found) : left) : NULL;
+    ew_file_unmap(log);
+    return line;
+}
+
+/* The output goes by way of the log even when it is shown, so that it can be searched. */
+static void show_new_output(int log)
+{
+    char buffer[4096];
+    for (ssize_t size; (size = read(log, buffer, sizeof buffer)) > 0;)
+        fwrite(buffer, 1, (size_t)size, stdout);
+    fflush(stdout);
+}
+
+static int wait_echoing(pid_t child, const char *log)
+{
+    int status = -1, fd = open(log, O_RDONLY | O_CLOEXEC),
+        exit_notice = (int)syscall(SYS_pidfd_open, child, 0);
+    while (waitpid(child, &status, WNOHANG) == 0) {
+        show_new_output(fd);
+        poll(&(struct pollfd){.fd = exit_notice, .events = POLLIN}, 1, 100);
+    }
+    show_new_output(fd);
+    close(exit_notice);
+    close(fd);
+    return status;
+}
+
 static int run_logged(const struct ew_stage *stage, const char *heading, const char *name,
                       const char *command, double *seconds)
 {
-    const char *log = inside(stage, ew_format(stage->arena, "%s.log", name));
-    int fd = stage->verbose ? -1 : open(log, O_WRONLY | O_CREAT | O_TRUNC | O_CLOEXEC, 0666);
-    if (fd < 0 && !stage->verbose)
+    const char *log = log_of(stage, name);
+    int fd = open(log, O_WRONLY | O_CREAT | O_TRUNC | O_CLOEXEC, 0666);
+    if (fd < 0)
         return ew_fail(stage->error, "%s: cannot write: %s", log, strerror(errno));
     double start = ew_now_seconds();
     pid_t child = ew_process_start((const char *[]){"/bin/sh", "-c", command, NULL}, fd, fd);
-    int status = child < 0 ? -1 : wait_showing(stage, child, heading, start);
+    int status = child < 0        ? -1
+                 : stage->verbose ? wait_echoing(child, log)
+                                  : wait_showing(stage, child, heading, start);
     *seconds = ew_now_seconds() - start;
-    if (fd >= 0)
-        close(fd);
+    close(fd);
     if (status == 0)
         return 0;
     if (!stage->verbose)
         print_end_of_log(stage->arena, log);
-    return ew_fail(stage->error, "'%s' %s %d%s%s", command,
+    return ew_fail(stage->error, "'%s' %s %d; its output is in %s", command,
                    WIFEXITED(status) ? "ended with status" : "was killed by signal",
-                   WIFEXITED(status) ? WEXITSTATUS(status) : WTERMSIG(status),
-                   stage->verbose ? "" : "; its output is in ", stage->verbose ? "" : log);
+                   WIFEXITED(status) ? WEXITSTATUS(status) : WTERMSIG(status), log);
 }
 
 static const char *begin_step(struct ew_stage *stage, const char *doing)

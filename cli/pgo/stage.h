@@ -29,6 +29,9 @@ struct ew_step_result {
 int ew_stage_step(struct ew_stage *stage, const char *doing, const char *name, const char *command,
                   struct ew_step_result *result);
 
+/* The first line of a step's output that holds `text`, from there on; or NULL. */
+const char *ew_stage_find_in_log(const struct ew_stage *stage, const char *name, const char *text);
+
 /* The next step is to run a command several times, for the wall time of each. */
 int ew_stage_time(struct ew_stage *stage, const char *command, double *seconds, size_t runs);
 

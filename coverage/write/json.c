@@ -1,5 +1,6 @@
 /* One JSON document; docs/coverage.md describes it. */
 #include "coverage/write/format.h"
+#include "profdata/loss.h"
 
 static void write_totals(struct ew_writer *out, struct ew_totals totals)
 {
@@ -16,6 +17,7 @@ static void write_head(struct ew_writer *out, const struct ew_report *report)
 {
     ew_text_json(out, "{\"format\":1,\"root\":", report->root);
     write_totals(out, report->totals);
+    ew_losses_json(out, report->losses);
     ew_text(out, ",\"files\":[");
 }
 

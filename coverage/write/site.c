@@ -8,6 +8,7 @@
 #include "base/parallel.h"
 #include "base/path.h"
 #include "coverage/write/format.h"
+#include "profdata/loss.h"
 
 #include <ctype.h>
 #include <inttypes.h>
@@ -142,6 +143,11 @@ static struct ew_bytes index_page(struct ew_arena *arena, const struct ew_report
     struct ew_writer out = {.arena = arena};
     open_page(&out, report->root[1] ? ew_path_base(report->root) : report->root, "");
     write_totals(&out, report->totals);
+    if (report->losses) {
+        ew_text(&out, "<p class=\"lost\">");
+        ew_text_markup(&out, ew_bytes_of(ew_loss_sentence(arena, report->losses)));
+        ew_text(&out, "</p>");
+    }
     ew_text(&out, "<nav></nav></header>\n<main id=\"tree\"><noscript>This report needs "
                   "JavaScript.</noscript></main>\n"
                   "<script type=\"application/json\" id=\"files\">[");

@@ -3,9 +3,10 @@
 import json
 import os
 import re
-
+import struct
 import subprocess
 import sys
+import tempfile
 from pathlib import Path
 
 import pytest
@@ -17,6 +18,8 @@ os.environ["PATH"] = f"{BIN}:{os.environ['PATH']}"
 for inherited in "EDGEWISE_PROFILE_DIR", "MAKEFLAGS":
     os.environ.pop(inherited, None)
 needs_llvm = pytest.mark.skipif(not (BIN / "edgewise-cc").exists(), reason="built without LLVM")
+needs_root = pytest.mark.skipif(os.getuid() != 0, reason="needs root")
+NOBODY = "setpriv --reuid=65534 --regid=65534 --clear-groups"
 
 
 def llvm(tool):
@@ -114,7 +117,33 @@ class Workspace:
         shown = json.loads(self.out(f"edgewise show --json -f '{function}' {profile}"))
         return sum(found["entries"] for found in shown["functions"])
 
+    def slabs_in_use(self):
+        """Of all pools below this directory, by the field `used` of their headers."""
+        total = 0
+        for pool in self.path.rglob("*.ewpool"):
+            with pool.open("rb") as file:
+                total += struct.unpack_from("<Q", file.read(40), 32)[0] & 0xFFFFF
+        return total
+
 
 @pytest.fixture
 def work(tmp_path):
     return Workspace(tmp_path)
+
+
+@pytest.fixture
+def open_work():
+    """Not below pytest's own directory, which another user could not enter."""
+    with tempfile.TemporaryDirectory() as directory:
+        os.chmod(directory, 0o755)
+        yield Workspace(Path(directory))
+
+
+@pytest.fixture
+def confined(open_work):
+    """Has tests/programs/confined.c as ./p, and a library for it to load."""
+    open_work.copy("confined.c", "filter.c")
+    open_work.write("library.c", "void in_library(void)\n{\n}\n")
+    open_work.run("""edgewise-cc -O2 --coverage confined.c filter.c -o p
+        edgewise-cc -O2 --coverage -fPIC -shared library.c -o library.so""")
+    return open_work

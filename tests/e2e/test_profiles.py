@@ -1,6 +1,7 @@
 """merge and show, and the format that profiles are stored in."""
 
 import json
+import random
 
 import pytest
 from conftest import TESTS, needs_llvm
@@ -47,10 +48,26 @@ def test_a_damaged_input_is_named_and_the_old_output_stays(runs):
     runs.run("cmp all.ewprof kept; ! ls *.tmp")
 
 
+@pytest.mark.parametrize("version", ["1", "2"])
 @pytest.mark.parametrize("profile", ["raw", "merged.ewprof"])
-def test_format_1_still_opens(work, profile):
-    shown = json.loads(work.out(f"edgewise show --json --function '*' {GOLDEN / profile}"))
-    assert shown == json.loads((GOLDEN / "shown.json").read_text())
+def test_every_format_still_opens(work, profile, version):
+    golden = GOLDEN.parent / version
+    shown = json.loads(work.out(f"edgewise show --json --function '*' {golden / profile}"))
+    assert shown == json.loads((golden / "shown.json").read_text())
+
+
+def test_a_damaged_pool_is_refused_or_read_without_a_crash(work):
+    work.run(f"cp -r {GOLDEN.parent}/2/raw .; chmod -R u+w raw")
+    pool = max(work.path.glob("raw/*.ewpool"), key=lambda path: path.stat().st_size)
+    whole, rng = pool.read_bytes(), random.Random(1)
+    for damaged in whole[:100], whole[:-8], b"text" + whole[4:]:
+        pool.write_bytes(damaged)
+        assert f"{pool.name}: damaged profile" in work.fails("edgewise show raw")
+    for _ in range(200):
+        damaged = bytearray(whole)
+        damaged[rng.randrange(320)] ^= 1 << rng.randrange(8)
+        pool.write_bytes(damaged)
+        assert work.run("edgewise show raw", status=None).returncode in (0, 1)
 
 
 def test_a_newer_format_says_so(work):

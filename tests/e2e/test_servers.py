@@ -71,7 +71,7 @@ def test_dumps_lose_nothing_of_a_busy_thread(built):
     with Server(built) as server:
         turns = server.ask("t" + "wd" * 30 + "j")
     assert built.entries("turn") == turns
-    assert len(list(built.path.rglob("*.ewslab"))) <= 6
+    assert built.slabs_in_use() <= 6
 
 
 def test_a_reset_reaches_a_busy_thread(built):
@@ -97,3 +97,35 @@ def test_a_training_snapshot_since_another_is_that_of_the_runs_between(work):
     work.run("""edgewise-cc -O2 -fprofile-generate=raw machine.c; ./a.out 5; edgewise snapshot raw -o first; ./a.out 6
         edgewise snapshot raw --since first -o between; EDGEWISE_PROFILE_DIR=alone ./a.out 6""")
     assert work.out("edgewise show between") == work.out("edgewise show alone")
+
+
+def test_a_snapshot_of_a_server_whose_first_thread_has_ended(built):
+    with Server(built) as server:
+        server.ask("stw")
+        server.process.stdin.write(b"x")
+        server.process.stdin.flush()
+        pid = server.process.pid
+        built.run(f"until grep -q zombie /proc/{pid}/status; do sleep 0.01; done; edgewise snapshot -p {pid} -o s.ewprof")
+    assert built.entries("serve", "s.ewprof") == 1
+
+
+def test_the_reset_command_reaches_running_and_finished_programs(built):
+    built.run("for i in 1 2 3; do echo s | ./server; done; edgewise merge . -o kept.ewprof")
+    with Server(built) as server:
+        before = server.ask("sstw")
+        for _ in range(10):
+            assert "reset 2 profiles, of which 2 in use" in built.out("edgewise reset")
+        after = server.ask("ssssrs")
+        built.run("edgewise reset")
+        total = server.ask("sswj")
+    assert built.entries("serve", "edgewise-profiles") == built.entries("in_library", "edgewise-profiles") == 2
+    assert 100000 <= built.entries("turn", "edgewise-profiles") <= total - after + 1 < total - before
+    assert built.entries("serve", "kept.ewprof") == 3
+
+
+def test_a_programs_own_reset_after_the_command_takes_nothing_twice(built):
+    with Server(built) as server:
+        server.ask("sss")
+        built.run("edgewise reset")
+        server.ask("srss")
+    assert built.entries("serve") == 2

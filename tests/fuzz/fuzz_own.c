@@ -28,7 +28,7 @@ static void read_counters(struct ew_profile *profile, const struct ew_notes *not
         return;
     assert(ew_dump_unpack(&dump, slab));
     ew_read_dump(profile, notes, listed, 1);
-    ew_read_slab(profile, notes, slab, 3);
+    ew_read_slab(profile, notes, slab, NULL, 3);
 }
 
 static void read_raw(struct ew_profile *profile, const struct ew_bytes parts[2])

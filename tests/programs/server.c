@@ -41,6 +41,8 @@ int main(void)
             (command == 'd' ? edgewise_dump : __gcov_dump)();
         else if (command == 'r' || command == 'R')
             (command == 'r' ? edgewise_reset : __gcov_reset)();
+        else if (command == 'x')
+            pthread_exit(NULL);
         else if (command == 't')
             pthread_create(&spinner, NULL, spin, NULL);
         else if (command == 'w')

@@ -31,9 +31,9 @@ static void test_every_cut_and_flip_is_noticed(void **state)
 {
     glob_t found;
     assert_int_equal(
-        glob(EW_GOLDEN "/1/{merged.ewprof,raw/*.ewdump,raw/*.ewnotes}", GLOB_BRACE, NULL, &found),
+        glob(EW_GOLDEN "/[12]/{merged.ewprof,raw/*.ewdump,raw/*.ewnotes}", GLOB_BRACE, NULL, &found),
         0);
-    assert_int_equal(found.gl_pathc, 5);
+    assert_int_equal(found.gl_pathc, 10);
     for (char **path = found.gl_pathv; *path; path++) {
         struct ew_bytes file;
         struct ew_error error;

@@ -1,1 +1,0 @@
-../migrating_fibers/main.c
