@@ -9,52 +9,82 @@ LDADD = libedgewise.a -ldeflate -lelf -liberty -lmd -lutf8proc -lm -lpthread
 # Everything that needs no LLVM.
 noinst_LIBRARIES = libedgewise.a
 libedgewise_a_SOURCES = \
-    base/arena.c base/arena.h base/bytes.h base/clock.h base/demangle.c base/demangle.h base/error.c \
-    base/error.h base/file.c base/file.h base/hash.h base/heap.c base/heap.h base/lines.c \
-    base/lines.h base/map.c base/map.h base/parallel.c base/parallel.h base/path.c base/path.h \
-    base/process.c base/process.h base/settings.c base/settings.h base/suggest.c base/suggest.h \
-    base/target.c base/target.h base/text.c base/text.h base/varint.h \
-    cfg/balance.c cfg/balance.h cfg/counters.c cfg/counters.h cfg/cycles.c cfg/cycles.h \
-    cfg/dominators.c cfg/dominators.h cfg/flow.c cfg/flow.h cfg/frequency.c cfg/frequency.h \
-    cfg/graph.c cfg/graph.h cfg/infer.c cfg/infer.h cfg/probability.c cfg/probability.h \
-    cfg/sets.h cfg/spanning.c cfg/spanning.h cfg/visits.c cfg/visits.h \
-    profdata/align.c profdata/align.h profdata/cache.c profdata/cache.h profdata/checksum.h \
-    profdata/chunk.c profdata/chunk.h profdata/counts.c profdata/counts.h \
-    profdata/digest.c profdata/digest.h profdata/directory.c \
-    profdata/directory.h profdata/draft.c profdata/draft.h profdata/dump.h profdata/frame.c \
-    profdata/frame.h profdata/function.c profdata/function.h profdata/histogram.c \
-    profdata/histogram.h profdata/inputs.c profdata/inputs.h profdata/journal.c \
-    profdata/journal.h profdata/landmarks.c profdata/landmarks.h profdata/layout.h \
-    profdata/lookup.c profdata/lookup.h profdata/merged.c profdata/merged.h profdata/notes.c \
-    profdata/notes.h profdata/object.c profdata/object.h profdata/overlap.c profdata/overlap.h \
-    profdata/profile.c profdata/profile.h profdata/raw.c profdata/raw.h profdata/readings.c \
-    profdata/readings.h profdata/recipe.c profdata/recipe.h profdata/record.c profdata/record.h \
-    profdata/samples.h profdata/save.c profdata/save.h profdata/sum.c profdata/sum.h \
-    profdata/summary.c profdata/summary.h \
-    profdata/archive.c profdata/archive.h profdata/builds.c profdata/builds.h profdata/loss.c \
-    profdata/loss.h profdata/pool.h profdata/pool_view.c profdata/pool_view.h profdata/reset.c \
-    profdata/reset.h \
+    base/arena.c base/arena.h base/bytes.h base/error.c base/error.h base/hash.h base/heap.c \
+    base/heap.h base/map.c base/map.h base/varint.h \
+    base/os/clock.h base/os/file.c base/os/file.h base/os/parallel.c base/os/parallel.h \
+    base/os/path.c base/os/path.h base/os/process.c base/os/process.h \
+    base/text/demangle.c base/text/demangle.h base/text/json.h base/text/lines.c base/text/lines.h \
+    base/text/suggest.c base/text/suggest.h base/text/text.c base/text/text.h \
+    cfg/balance.c cfg/balance.h cfg/block_map.c cfg/block_map.h cfg/counters.c cfg/counters.h \
+    cfg/cycles.c cfg/cycles.h cfg/dominators.c cfg/dominators.h cfg/flow.c cfg/flow.h \
+    cfg/frequency.c cfg/frequency.h cfg/graph.c cfg/graph.h cfg/infer.c cfg/infer.h \
+    cfg/probability.c cfg/probability.h cfg/sets.h cfg/spanning.c cfg/spanning.h cfg/visits.c \
+    cfg/visits.h \
+    pipeline/passes.c pipeline/passes.def pipeline/passes.h pipeline/points.h pipeline/settings.c \
+    pipeline/settings.h pipeline/target.c pipeline/target.h \
+    profdata/abi/checksum.h profdata/abi/dump.h profdata/abi/layout.h profdata/abi/pool.h \
+    profdata/abi/samples.h \
+    profdata/model/counter_expressions.c profdata/model/counter_expressions.h \
+    profdata/model/counts.c profdata/model/counts.h profdata/model/function.c \
+    profdata/model/function.h profdata/model/histogram.c profdata/model/histogram.h \
+    profdata/model/loss.c profdata/model/loss.h profdata/model/profile.c profdata/model/profile.h \
+    profdata/model/record.c profdata/model/record.h profdata/model/summary.c \
+    profdata/model/summary.h profdata/model/value_kinds.c profdata/model/value_kinds.h \
+    profdata/format/chunk.c profdata/format/chunk.h profdata/format/counter_evaluation.c \
+    profdata/format/counter_evaluation.h profdata/format/directory.c profdata/format/directory.h \
+    profdata/format/frame.c profdata/format/frame.h profdata/format/journal.c \
+    profdata/format/journal.h profdata/format/merged.c profdata/format/merged.h \
+    profdata/format/notes.c profdata/format/notes.h profdata/format/notes_writer.c \
+    profdata/format/notes_writer.h profdata/format/object.c profdata/format/object.h \
+    profdata/format/pool_view.c profdata/format/pool_view.h profdata/format/sample_graph.c \
+    profdata/format/sample_graph.h \
+    profdata/text/text_profile.c profdata/text/text_profile.h profdata/text/text_profile_writer.c \
+    profdata/text/words.c profdata/text/words.h \
     profdata/gcov/chain.c profdata/gcov/chain.h profdata/gcov/data.c profdata/gcov/data.h \
     profdata/gcov/graph.c profdata/gcov/graph.h profdata/gcov/notes.c profdata/gcov/notes.h \
     profdata/gcov/stream.c profdata/gcov/stream.h profdata/gcov/sum.c profdata/gcov/sum.h \
-    profdata/llvm/formats.c profdata/llvm/formats.h profdata/llvm/indexed.c profdata/llvm/profile.c \
-    profdata/llvm/profile.h profdata/llvm/raw.c profdata/llvm/text.c profdata/llvm/values.c \
-    merge/gcda.c merge/kinds.h merge/llvm.c merge/merge.c merge/merge.h merge/own.c \
-    sampled/binary.c sampled/binary.h sampled/estimate.c sampled/estimate.h sampled/perf.c \
-    sampled/perf.h sampled/table.c sampled/table.h \
-    coverage/diff.c coverage/diff.h coverage/export.c coverage/export.h coverage/gather.c \
-    coverage/gather.h coverage/gcc.c coverage/gcc.h coverage/locate.c coverage/locate.h \
-    coverage/markers.c coverage/markers.h coverage/model.c coverage/model.h coverage/names.c \
-    coverage/names.h coverage/namesakes.c coverage/namesakes.h \
-    coverage/own.c coverage/own.h coverage/select.c coverage/select.h \
-    coverage/survey.c coverage/survey.h coverage/tally.c coverage/tally.h coverage/tracefile.c \
-    coverage/tracefile.h \
+    profdata/gcov/version.c profdata/gcov/version.h \
+    profdata/llvm/formats.c profdata/llvm/formats.h profdata/llvm/indexed.c \
+    profdata/llvm/profile.c profdata/llvm/profile.h profdata/llvm/raw.c profdata/llvm/text.c \
+    profdata/llvm/values.c \
+    profdata/io/cache.c profdata/io/cache.h profdata/io/discovery.c profdata/io/discovery.h \
+    profdata/io/inputs.c profdata/io/inputs.h profdata/io/journals.c profdata/io/journals.h \
+    profdata/io/lookup.c profdata/io/lookup.h profdata/io/process_pools.c \
+    profdata/io/process_pools.h profdata/io/raw.c profdata/io/raw.h profdata/io/save.c \
+    profdata/io/save.h profdata/io/sum.c profdata/io/sum.h \
+    profdata/perf/binary.c profdata/perf/binary.h profdata/perf/estimate.c \
+    profdata/perf/estimate.h profdata/perf/import.c profdata/perf/import.h profdata/perf/perf.c \
+    profdata/perf/perf.h profdata/perf/table.c profdata/perf/table.h \
+    profdata/merge/gcda.c profdata/merge/kinds.h profdata/merge/llvm.c profdata/merge/merge.c \
+    profdata/merge/merge.h profdata/merge/own.c \
+    profdata/tools/archive.c profdata/tools/archive.h profdata/tools/builds.c \
+    profdata/tools/builds.h profdata/tools/explain.c profdata/tools/explain.h \
+    profdata/tools/explanation.c profdata/tools/explanation.h profdata/tools/listing.c \
+    profdata/tools/listing.h profdata/tools/match_report.c profdata/tools/match_report.h \
+    profdata/tools/overlap.c profdata/tools/overlap.h profdata/tools/reset.c \
+    profdata/tools/reset.h profdata/tools/top_functions.c profdata/tools/top_functions.h \
+    opt/match/align.c opt/match/align.h opt/match/match.c opt/match/match.h opt/match/transfer.c \
+    opt/match/transfer.h \
+    opt/layout/arrange.c opt/layout/arrange.h opt/layout/bottoms.c opt/layout/bottoms.h \
+    opt/layout/exttsp.c opt/layout/exttsp.h opt/layout/machine.c opt/layout/machine.h \
+    opt/layout/tail_duplication.c opt/layout/tail_duplication.h \
+    coverage/model.c coverage/model.h \
+    coverage/sources/locate.c coverage/sources/locate.h coverage/sources/source_index.c \
+    coverage/sources/source_index.h \
+    coverage/read/diff.c coverage/read/diff.h coverage/read/gcc.c coverage/read/gcc.h \
+    coverage/read/gcov_lines.c coverage/read/gcov_lines.h coverage/read/inputs.c \
+    coverage/read/inputs.h coverage/read/own.c coverage/read/own.h coverage/read/tracefile.c \
+    coverage/read/tracefile.h \
+    coverage/report/gather.c coverage/report/gather.h coverage/report/markers.c \
+    coverage/report/markers.h coverage/report/names.c coverage/report/names.h \
+    coverage/report/select.c coverage/report/select.h \
+    coverage/write/annotated.c coverage/write/changes.c coverage/write/changes.h \
+    coverage/write/cobertura.c coverage/write/export.c coverage/write/export.h \
+    coverage/write/format.c coverage/write/format.h coverage/write/json.c coverage/write/lcov.c \
+    coverage/write/site.c coverage/write/summary.c \
     coverage/gcov/json.c coverage/gcov/names.c coverage/gcov/names.h coverage/gcov/print.h \
     coverage/gcov/run.c coverage/gcov/run.h coverage/gcov/session.c coverage/gcov/session.h \
-    coverage/gcov/summary.c coverage/gcov/text.c coverage/write/annotated.c \
-    coverage/write/changes.c coverage/write/changes.h coverage/write/cobertura.c \
-    coverage/write/format.c coverage/write/format.h coverage/write/json.c coverage/write/lcov.c \
-    coverage/write/site.c coverage/write/summary.c
+    coverage/gcov/style.h coverage/gcov/summary.c coverage/gcov/text.c
 
 # The assembler embeds these, unknown to the dependency tracker.
 site_assets = coverage/write/site.css coverage/write/site.js
@@ -64,10 +94,9 @@ bin_PROGRAMS = bin/edgewise bin/edgewise-gcov
 bin_edgewise_gcov_SOURCES = \
     cli/gcov/main.c
 bin_edgewise_SOURCES = \
-    cli/command.c cli/command.h cli/explain.c cli/explanation.c cli/explanation.h cli/export.c \
-    cli/import.c cli/journals.c cli/journals.h cli/listing.c cli/listing.h \
-    cli/main.c cli/matches.c cli/matches.h \
-    cli/merge.c cli/overlap.c cli/report.c cli/reset.c cli/show.c cli/snapshot.c cli/sources.c cli/sources.h \
+    cli/command.c cli/command.h cli/coverage_options.c cli/coverage_options.h cli/explain.c \
+    cli/export.c cli/gates.c cli/gates.h cli/import.c cli/main.c cli/merge.c cli/overlap.c \
+    cli/report.c cli/reset.c cli/show.c cli/snapshot.c \
     cli/pgo/main.c cli/pgo/stage.c cli/pgo/stage.h
 
 # The manual pages are made from each command's --help.
@@ -133,29 +162,35 @@ include_HEADERS = runtime/edgewise.h
 CLEANFILES += $(support_DATA) $(supportinclude_DATA)
 
 lib_edgewise_plugin_so_SOURCES = \
-    ir/blockmap.c ir/blockmap.h ir/diamond.c ir/diamond.h ir/embed.c ir/embed.h ir/estimate.c \
-    ir/estimate.h ir/graph.c ir/graph.h ir/host.cpp ir/host.h ir/identity.c ir/identity.h \
-    ir/job.h ir/outline.c ir/outline.h ir/pass.h ir/prefix.c ir/prefix.h ir/sites.c ir/sites.h \
-    ir/ssa.c ir/ssa.h ir/values.c ir/values.h \
-    instrument/access.c instrument/access.h instrument/choose.c instrument/choose.h \
-    instrument/code.c instrument/code.h instrument/describe.c instrument/describe.h \
-    instrument/effects.c instrument/effects.h instrument/expand.c instrument/expand.h \
-    instrument/increments.c instrument/increments.h \
-    instrument/lookups.c instrument/lookups.h \
-    instrument/landmarks.c instrument/landmarks.h instrument/loops.c instrument/loops.h \
-    instrument/lower.c instrument/lower.h instrument/network.c instrument/network.h \
-    instrument/numbering.c instrument/numbering.h instrument/probes.c instrument/probes.h \
-    instrument/resolvers.c instrument/resolvers.h instrument/sampling.c instrument/sampling.h \
-    instrument/selects.c instrument/selects.h instrument/sources.c instrument/sources.h \
-    instrument/stacks.c instrument/stacks.h instrument/stops.c instrument/stops.h \
-    instrument/watches.c instrument/watches.h \
-    opt/annotate.c opt/annotate.h opt/arrange.c opt/arrange.h opt/binding.c opt/binding.h \
-    opt/bottoms.c opt/bottoms.h opt/branchless.c opt/branchless.h opt/contexts.c opt/contexts.h \
-    opt/exttsp.c opt/exttsp.h opt/instances.h opt/journal.c opt/journal.h opt/layout.c \
-    opt/layout.h opt/loops.c opt/loops.h opt/machine.c opt/machine.h opt/match.c opt/match.h \
-    opt/paths.c opt/paths.h opt/rotate.c opt/rotate.h opt/summary.c opt/summary.h opt/transfer.c \
-    opt/transfer.h opt/values.c opt/values.h opt/weights.c opt/weights.h \
-    plugin/passes.c
+    ir/diamond.c ir/diamond.h ir/embed.c ir/embed.h ir/estimate.c ir/estimate.h ir/fingerprint.c \
+    ir/fingerprint.h ir/graph.c ir/graph.h ir/host.h ir/identity.c ir/identity.h ir/job.h \
+    ir/sites.c ir/sites.h ir/ssa.c ir/ssa.h ir/values.c ir/values.h ir/verify.c ir/verify.h \
+    ir/llvm/backend.cpp ir/llvm/edit.cpp ir/llvm/host.hpp ir/llvm/passes.cpp \
+    instrument/source/code.c instrument/source/code.h instrument/source/describe.c \
+    instrument/source/describe.h instrument/source/may_not_return.c \
+    instrument/source/may_not_return.h instrument/source/sources.c instrument/source/sources.h \
+    instrument/emit/access.c instrument/emit/access.h instrument/emit/effects.c \
+    instrument/emit/effects.h instrument/emit/value_profile.c instrument/emit/value_profile.h \
+    instrument/probes/choose.c instrument/probes/choose.h instrument/probes/inline_stacks.c \
+    instrument/probes/inline_stacks.h instrument/probes/numbering.c instrument/probes/numbering.h \
+    instrument/probes/probes.c instrument/probes/probes.h instrument/probes/resolvers.c \
+    instrument/probes/resolvers.h instrument/probes/sample_blocks.c \
+    instrument/probes/sample_blocks.h \
+    instrument/counters/branch_patterns.c instrument/counters/branch_patterns.h \
+    instrument/counters/counter_graph.c instrument/counters/counter_graph.h \
+    instrument/counters/expand.c instrument/counters/expand.h instrument/counters/increments.c \
+    instrument/counters/increments.h instrument/counters/lookups.c instrument/counters/lookups.h \
+    instrument/counters/loops.c instrument/counters/loops.h instrument/counters/lower.c \
+    instrument/counters/lower.h instrument/counters/selects.c instrument/counters/selects.h \
+    opt/journal.c opt/journal.h opt/summary.c opt/summary.h \
+    opt/annotate/annotate.c opt/annotate/annotate.h opt/annotate/binding.c opt/annotate/binding.h \
+    opt/annotate/contexts.c opt/annotate/contexts.h opt/annotate/instances.h opt/annotate/values.c \
+    opt/annotate/values.h opt/annotate/weights.c opt/annotate/weights.h \
+    opt/transform/branchless.c opt/transform/branchless.h opt/transform/layout.c \
+    opt/transform/layout.h opt/transform/loop_plan.c opt/transform/loop_plan.h \
+    opt/transform/loop_prefix.c opt/transform/loop_prefix.h opt/transform/rotate.c \
+    opt/transform/rotate.h \
+    plugin/options.c plugin/options.h plugin/passes.c plugin/passes.h plugin/register.cpp
 lib_edgewise_plugin_so_CPPFLAGS = $(AM_CPPFLAGS) -isystem $(LLVM_INCLUDEDIR)
 lib_edgewise_plugin_so_CXXFLAGS = $(LLVM_CXXFLAGS) -fPIC -fvisibility=hidden -Wall -Wextra $(WERROR) -g0
 lib_edgewise_plugin_so_LDFLAGS = $(AM_LDFLAGS) -shared -Wl,-z,defs -Wl,--exclude-libs,ALL
@@ -170,8 +205,8 @@ RUNTIME_CFLAGS = -std=c11 -Os -fPIC -fvisibility=hidden -fno-builtin -fno-stack-
     -fno-zero-initialized-in-bss -ffunction-sections $(WARNINGS)
 RUNTIME_SECTIONS = --rename-section .text=.edgewise_zlib --rename-section .bss.edgewise=.edgewise_bss
 runtime_inputs = $(runtime_sources) $(runtime_headers) runtime/exports base/bytes.h base/hash.h \
-    base/path.h base/varint.h profdata/checksum.h profdata/dump.h profdata/layout.h profdata/pool.h \
-    profdata/samples.h
+    base/os/path.h base/varint.h profdata/abi/checksum.h profdata/abi/dump.h profdata/abi/layout.h profdata/abi/pool.h \
+    profdata/abi/samples.h
 LINK_RUNTIME = $(MKDIR_P) $(@D) && \
     $(LLVM_BINDIR)/clang $(AM_CPPFLAGS) $(RUNTIME_CFLAGS) $(1) -r -nostdlib \
         -o $@.tmp $(runtime_sources:%=$(srcdir)/%) $(2) && \

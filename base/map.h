@@ -38,4 +38,9 @@ static inline uint64_t ew_pair_key(uint32_t high, uint32_t low)
 /* Stands for the text: 64 bits make a collision among a million strings a one in 10^7 event. */
 uint64_t ew_string_key(const char *text);
 
+static inline uint64_t ew_key_of(const void *object)
+{
+    return (uintptr_t)object;
+}
+
 #endif

@@ -1,7 +1,7 @@
 /* enlarge PROFILE COPIES OUTPUT: adds to a profile that many copies of its functions, each under
  * new names, as if it were of a far larger program. */
-#include "base/text.h"
-#include "profdata/save.h"
+#include "base/text/text.h"
+#include "profdata/io/save.h"
 
 #include <stdio.h>
 #include <stdlib.h>

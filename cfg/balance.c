@@ -10,7 +10,7 @@ struct step {
 struct balancer {
     struct ew_arena *arena;
     const struct ew_cfg *network;
-    const struct ew_wish *wishes;
+    const struct ew_flow_target *targets;
     uint64_t *flow;
     int64_t *excess, *potential, *distance;
     uint32_t *came_by, *seen_in, search, serial;
@@ -20,13 +20,13 @@ struct balancer {
 
 static struct step step_at(const struct balancer *b, uint32_t code)
 {
-    const struct ew_wish *wish = &b->wishes[code / 2];
-    int64_t flow = (int64_t)b->flow[code / 2], surplus = flow - (int64_t)wish->flow;
+    const struct ew_flow_target *target = &b->targets[code / 2];
+    int64_t flow = (int64_t)b->flow[code / 2], surplus = flow - (int64_t)target->flow;
     if (code & 1)
-        return surplus > 0 ? (struct step){-(int64_t)wish->more, surplus}
-                           : (struct step){wish->less, flow};
-    return surplus < 0 ? (struct step){-(int64_t)wish->less, -surplus}
-                       : (struct step){wish->more, INT64_MAX};
+        return surplus > 0 ? (struct step){-(int64_t)target->more, surplus}
+                           : (struct step){target->less, flow};
+    return surplus < 0 ? (struct step){-(int64_t)target->less, -surplus}
+                       : (struct step){target->more, INT64_MAX};
 }
 
 static uint32_t start_of(const struct balancer *b, uint32_t code)
@@ -89,12 +89,12 @@ static void send(struct balancer *b, uint32_t source, uint32_t sink)
 }
 
 uint64_t *ew_balance(struct ew_arena *arena, const struct ew_cfg *network,
-                     const struct ew_wish *wishes)
+                     const struct ew_flow_target *targets)
 {
     uint32_t nodes = network->block_count;
     struct balancer b = {.arena = arena,
                          .network = network,
-                         .wishes = wishes,
+                         .targets = targets,
                          .flow = EW_NEW(arena, uint64_t, network->edge_count),
                          .excess = EW_NEW(arena, int64_t, nodes),
                          .potential = EW_NEW(arena, int64_t, nodes),
@@ -102,7 +102,7 @@ uint64_t *ew_balance(struct ew_arena *arena, const struct ew_cfg *network,
                          .came_by = EW_NEW(arena, uint32_t, nodes),
                          .seen_in = EW_NEW(arena, uint32_t, nodes)};
     for (uint32_t arc = 0; arc < network->edge_count; arc++) {
-        b.flow[arc] = wishes[arc].flow;
+        b.flow[arc] = targets[arc].flow;
         b.excess[network->edge[arc].dst] += (int64_t)b.flow[arc];
         b.excess[network->edge[arc].src] -= (int64_t)b.flow[arc];
     }

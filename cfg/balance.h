@@ -11,13 +11,13 @@
 #include "cfg/graph.h"
 
 /* The flow that an arc should have, and the price of each unit more or less. */
-struct ew_wish {
+struct ew_flow_target {
     uint64_t flow;
     uint32_t more, less;
 };
 
 /* By arc. The flows wished for must add up to less than 2^62. */
 uint64_t *ew_balance(struct ew_arena *arena, const struct ew_cfg *network,
-                     const struct ew_wish *wishes);
+                     const struct ew_flow_target *targets);
 
 #endif

@@ -12,18 +12,18 @@ struct inference {
     const struct ew_cfg *cfg;
     const struct ew_cycles *cycles;
     const double *probability;
-    struct ew_wish *block, *edge;
+    struct ew_flow_target *block, *edge;
     double *lead; /* by block: the calls that the nearest count ahead suggests; or below 0 */
 };
 
-static bool is_known(struct ew_wish wish)
+static bool is_known(struct ew_flow_target target)
 {
-    return wish.more > 0 || wish.less > 0;
+    return target.more > 0 || target.less > 0;
 }
 
-static struct ew_wish guess(double count)
+static struct ew_flow_target guess(double count)
 {
-    return (struct ew_wish){ew_round_count(count), 1, 1};
+    return (struct ew_flow_target){ew_round_count(count), 1, 1};
 }
 
 /* Back edges have no guess yet, so a loop multiplies what enters it by its static trip count. */
@@ -195,28 +195,43 @@ static void connect_islands(struct ew_arena *arena, const struct ew_cfg *cfg,
 
 struct ew_evidence ew_no_evidence(struct ew_arena *arena, const struct ew_cfg *cfg)
 {
-    return (struct ew_evidence){EW_NEW(arena, struct ew_wish, cfg->block_count),
-                                EW_NEW(arena, struct ew_wish, cfg->edge_count)};
+    return (struct ew_evidence){EW_NEW(arena, struct ew_flow_target, cfg->block_count),
+                                EW_NEW(arena, struct ew_flow_target, cfg->edge_count)};
 }
 
 struct ew_graph_counts ew_infer_counts(struct ew_arena *arena, const struct ew_cfg *cfg,
                                        const struct ew_cycles *cycles, const double *probability,
                                        struct ew_evidence evidence)
 {
-    struct ew_wish *wishes =
-        EW_NEW(arena, struct ew_wish, 2 * (size_t)cfg->block_count + cfg->edge_count + 1);
-    struct inference in = {arena, cfg, cycles, probability, wishes, wishes + cfg->block_count,
+    struct ew_flow_target *targets =
+        EW_NEW(arena, struct ew_flow_target, 2 * (size_t)cfg->block_count + cfg->edge_count + 1);
+    struct inference in = {arena, cfg, cycles, probability, targets, targets + cfg->block_count,
                            NULL};
-    memcpy(in.block, evidence.block, cfg->block_count * sizeof *wishes);
-    memcpy(in.edge, evidence.edge, cfg->edge_count * sizeof *wishes);
+    memcpy(in.block, evidence.block, cfg->block_count * sizeof *targets);
+    memcpy(in.edge, evidence.edge, cfg->edge_count * sizeof *targets);
     for (size_t arc = 0; arc < (size_t)cfg->block_count + cfg->edge_count; arc++) {
-        wishes[arc].more *= GUESSES_FOR_A_PRICE;
-        wishes[arc].less *= GUESSES_FOR_A_PRICE;
+        targets[arc].more *= GUESSES_FOR_A_PRICE;
+        targets[arc].less *= GUESSES_FOR_A_PRICE;
     }
     guess_unknowns(&in);
     struct ew_cfg network = build_network(&in);
-    uint64_t *flow = ew_balance(arena, &network, wishes);
+    uint64_t *flow = ew_balance(arena, &network, targets);
     struct ew_graph_counts counts = {flow, flow + cfg->block_count};
     connect_islands(arena, cfg, counts);
     return counts;
+}
+
+bool ew_counts_obey_flow(const struct ew_cfg *cfg, struct ew_graph_counts counts)
+{
+    for (uint32_t b = 0; b < cfg->block_count; b++) {
+        uint64_t in = 0, out = 0;
+        EW_EACH_IN (e, cfg, b)
+            in += counts.edge[e];
+        EW_EACH_OUT (e, cfg, b)
+            out += counts.edge[e];
+        if ((b > 0 && in != counts.block[b]) ||
+            (ew_out_degree(cfg, b) > 0 && out != counts.block[b]))
+            return false;
+    }
+    return true;
 }

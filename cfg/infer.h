@@ -14,9 +14,13 @@ struct ew_graph_counts {
     uint64_t *block, *edge;
 };
 
+/* Whether each block's count is the sum of its edges in, unless it is the entry, and of its edges
+ * out, unless it has none. */
+bool ew_counts_obey_flow(const struct ew_cfg *cfg, struct ew_graph_counts counts);
+
 /* By block and by edge. Where both prices are 0, nothing is known. Prices are below 2^20. */
 struct ew_evidence {
-    struct ew_wish *block, *edge;
+    struct ew_flow_target *block, *edge;
 };
 
 struct ew_evidence ew_no_evidence(struct ew_arena *arena, const struct ew_cfg *cfg);

@@ -1,7 +1,7 @@
 #include "cli/command.h"
 
-#include "base/path.h"
-#include "base/suggest.h"
+#include "base/os/path.h"
+#include "base/text/suggest.h"
 
 #include <ctype.h>
 #include <errno.h>
@@ -78,15 +78,6 @@ double ew_parse_percentage(const struct argp_state *state, const char *text)
     if (end == text || (*end && strcmp(end, "%") != 0) || !(percent >= 0 && percent <= 100))
         argp_error(state, "'%s' is not a percentage from 0 to 100", text);
     return percent;
-}
-
-int ew_gate_on_losses(unsigned losses)
-{
-    if (losses)
-        fputs("edgewise: the gate fails because counts are missing; collect them again after "
-              "'edgewise reset', or pass --allow-lost-counts\n",
-              stderr);
-    return losses ? EW_EXIT_GATE : EXIT_SUCCESS;
 }
 
 int ew_add_inputs(struct ew_inputs *inputs, ew_strings paths, struct ew_error *error)

@@ -2,12 +2,9 @@
 #ifndef EW_CLI_COMMAND_H
 #define EW_CLI_COMMAND_H
 
-#include "profdata/inputs.h"
+#include "profdata/io/inputs.h"
 
 #include <argp.h>
-
-/* The exit status when a result is below what an option demands. */
-enum { EW_EXIT_GATE = 3 };
 
 /* Each returns an exit status, or -1 with `error` set. `argv[0]` is the command's full name. */
 typedef int ew_command_main(struct ew_arena *arena, int argc, char **argv, struct ew_error *error);
@@ -26,18 +23,6 @@ uint64_t ew_parse_number(const struct argp_state *state, const char *text);
 size_t ew_parse_choice(const struct argp_state *state, const char *const *names, size_t count,
                        const char *what, const char *text);
 double ew_parse_percentage(const struct argp_state *state, const char *text);
-
-/* For the commands that fail on a profile that lacks counts. */
-#define EW_ALLOW_LOSSES_OPTION(key, group)                                                         \
-    {"allow-lost-counts",                                                                          \
-     (key),                                                                                        \
-     NULL,                                                                                         \
-     0,                                                                                            \
-     "Do not fail because the profile is known to lack counts",                                    \
-     (group)}
-
-/* Returns EW_EXIT_GATE, and says why, unless `losses` is empty. */
-int ew_gate_on_losses(unsigned losses);
 
 /* Adds each path to `inputs`. It is an error if one of them holds no profile. */
 int ew_add_inputs(struct ew_inputs *inputs, ew_strings paths, struct ew_error *error);

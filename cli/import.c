@@ -1,32 +1,22 @@
 /* edgewise import */
-#include "base/path.h"
+#include "profdata/perf/import.h"
 #include "cli/command.h"
-#include "profdata/save.h"
-#include "sampled/estimate.h"
-#include "sampled/perf.h"
+#include "profdata/io/save.h"
 
-#include <inttypes.h>
-
-/* With fewer, most blocks of even a small program have none. */
-enum { FEW_SAMPLES = 1000 };
-
-struct importer {
+struct options {
     struct ew_arena *arena;
     const char *output;
-    ew_strings named;
-    EW_VECTOR(struct ew_sampled_binary *) binaries;
-    struct ew_sample_tally tally;
-    struct ew_error *error;
+    ew_strings binaries;
 };
 
 static error_t take_option(int key, char *value, struct argp_state *state)
 {
-    struct importer *importer = state->input;
+    struct options *options = state->input;
     if (key == 'o')
-        importer->output = value;
+        options->output = value;
     else if (key == 'b')
-        EW_PUSH(importer->arena, importer->named, value);
-    else if (key == ARGP_KEY_SUCCESS && !importer->output)
+        EW_PUSH(options->arena, options->binaries, value);
+    else if (key == ARGP_KEY_SUCCESS && !options->output)
         argp_error(state, "name the output with -o PATH");
     else
         return ARGP_ERR_UNKNOWN;
@@ -48,100 +38,14 @@ static const struct argp parser = {
            "-fedgewise-sampling."
            "\vExample: perf record -e cpu-clock ./app && edgewise import -o app.ewprof"};
 
-static int add_binary(struct importer *in, const char *path)
-{
-    struct ew_sampled_binary *binary = EW_NEW(in->arena, struct ew_sampled_binary, 1);
-    if (ew_binary_read(in->arena, path, binary, in->error) != 0)
-        return -1;
-    EW_PUSH(in->arena, in->binaries, binary);
-    return 0;
-}
-
-/* perf pads a short id with zeros. */
-static struct ew_sampled_binary *binary_with_id(const struct importer *in, const char *id)
-{
-    EW_EACH (binary, in->binaries) {
-        size_t length = strlen((*binary)->build_id);
-        if (length > 0 && ew_starts_with(id, (*binary)->build_id) &&
-            id[length + strspn(id + length, "0")] == '\0')
-            return *binary;
-    }
-    return NULL;
-}
-
-static int find_binary(struct importer *in, const char *recording, struct ew_recorded_file *file)
-{
-    file->binary = binary_with_id(in, file->build_id);
-    if (file->binary || in->named.count > 0 || !ew_is_built_for_sampling(in->arena, file->path))
-        return 0;
-    if (add_binary(in, file->path) != 0)
-        return -1;
-    file->binary = binary_with_id(in, file->build_id);
-    return file->binary ? 0
-                        : ew_fail(in->error,
-                                  "%s: is another build than the one that %s sampled, whose build "
-                                  "id is %s; name that one with --binary",
-                                  file->path, recording, file->build_id);
-}
-
-static int read_recording(struct importer *in, const char *recording)
-{
-    ew_recorded_files files;
-    if (ew_perf_list_files(in->arena, recording, &files, in->error) != 0)
-        return -1;
-    EW_EACH (file, files)
-        if (find_binary(in, recording, file) != 0)
-            return -1;
-    uint64_t before = in->tally.used;
-    if (ew_perf_read_samples(in->arena, recording, files, &in->tally, in->error) != 0)
-        return -1;
-    if (in->tally.used > before)
-        return 0;
-    if (in->named.count > 0)
-        return ew_fail(in->error,
-                       "%s: has no sample with the build id of %s; name the very build that ran",
-                       recording, in->named.at[0]);
-    return ew_fail(in->error,
-                   "%s: has no sample in code that was built with -fedgewise-sampling; if that ran "
-                   "elsewhere or was "
-                   "stripped, name the whole binary with --binary",
-                   recording);
-}
-
-static bool has_samples(const struct ew_sampled_binary *binary)
-{
-    EW_EACH (range, binary->ranges)
-        if (range->time > 0)
-            return true;
-    return false;
-}
-
 int ew_import_main(struct ew_arena *arena, int argc, char **argv, struct ew_error *error)
 {
-    struct importer in = {.arena = arena, .error = error};
-    ew_strings recordings = ew_parse_arguments(arena, &parser, argc, argv, &in);
+    static struct ew_profile profile;
+    struct options options = {.arena = arena};
+    ew_strings recordings = ew_parse_arguments(arena, &parser, argc, argv, &options);
     if (recordings.count == 0)
         EW_PUSH(arena, recordings, "perf.data");
-    EW_EACH (path, in.named)
-        if (add_binary(&in, *path) != 0)
-            return -1;
-    EW_EACH (recording, recordings)
-        if (read_recording(&in, *recording) != 0)
-            return -1;
-    static struct ew_profile profile;
-    profile.runs = recordings.count;
-    EW_EACH (binary, in.binaries) {
-        if (in.named.count > 0 && !has_samples(*binary))
-            return ew_fail(
-                error,
-                "%s: no sample has its build id, %s; name the very build that ran, or leave it out",
-                (*binary)->path, (*binary)->build_id);
-        if (ew_estimate_counts(*binary, &profile, error) != 0)
-            return -1;
-    }
-    if (in.tally.used < FEW_SAMPLES)
-        ew_warn("only %" PRIu64 " of %" PRIu64
-                " samples are in marked code; record for longer, or at a higher rate",
-                in.tally.used, in.tally.all);
-    return ew_profile_save(&profile, in.output, error);
+    if (ew_import_samples(arena, recordings, options.binaries, &profile, error) != 0)
+        return -1;
+    return ew_profile_save(&profile, options.output, error);
 }

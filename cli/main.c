@@ -1,5 +1,5 @@
 /* edgewise: picks the command, and prints its error if it fails. */
-#include "base/suggest.h"
+#include "base/text/suggest.h"
 #include "cli/command.h"
 
 #include <stdio.h>

@@ -1,8 +1,8 @@
 /* edgewise merge */
-#include "merge/merge.h"
-#include "base/file.h"
-#include "base/lines.h"
-#include "base/parallel.h"
+#include "profdata/merge/merge.h"
+#include "base/os/file.h"
+#include "base/os/parallel.h"
+#include "base/text/lines.h"
 #include "cli/command.h"
 
 #include <ctype.h>
@@ -32,6 +32,13 @@ static bool parse_weighted(const char *text, struct ew_weighted_path *input)
         return false;
     *input = (struct ew_weighted_path){text + digits + 1, weight};
     return true;
+}
+
+static bool parse_boolean(const struct argp_state *state, const char *text)
+{
+    static const char *const names[] = {"false", "true", "0", "1"};
+    static const bool values[] = {false, true, false, true};
+    return values[ew_parse_choice(state, names, EW_LENGTH(names), "value", text)];
 }
 
 static error_t take_option(int key, char *value, struct argp_state *state)
@@ -67,10 +74,7 @@ static error_t take_option(int key, char *value, struct argp_state *state)
         request->text = true;
         return 0;
     case OPTION_SPARSE:
-        request->sparse =
-            !value ||
-            ew_parse_choice(state, (const char *[]){"false", "true", "0", "1"}, 4, "value", value) %
-                2;
+        request->sparse = !value || parse_boolean(state, value);
         return 0;
     case ARGP_KEY_SUCCESS:
         if (!request->output)
@@ -93,7 +97,7 @@ static const struct argp parser = {
             {"jobs", 'j', "N", 0, "Use N threads (default: one for each core)", 0},
             {"num-threads", 0, NULL, OPTION_ALIAS, NULL, 0},
             {NULL, 0, NULL, 0, "As in llvm-profdata:", 1},
-            {"text", OPTION_TEXT, NULL, 0, "Write an LLVM profile as text", 1},
+            {"text", OPTION_TEXT, NULL, 0, "Write the profile as text", 1},
             {"sparse", OPTION_SPARSE, "BOOLEAN", OPTION_ARG_OPTIONAL,
              "Leave out of an LLVM profile the functions that never ran", 1},
             {"failure-mode", OPTION_FAILURE_MODE, "MODE", 0,

@@ -1,8 +1,6 @@
 /* edgewise overlap */
-#include "profdata/overlap.h"
-#include "base/demangle.h"
-#include "base/file.h"
-#include "base/text.h"
+#include "profdata/tools/overlap.h"
+#include "base/os/file.h"
 #include "cli/command.h"
 
 struct options {
@@ -52,23 +50,6 @@ int ew_overlap_main(struct ew_arena *arena, int argc, char **argv, struct ew_err
         return -1;
 
     struct ew_writer out = {.arena = arena};
-    if (options.json)
-        ew_text_format(&out, "{\"overlap\":%.9f,\"functions\":[", overlap.whole);
-    else
-        ew_text_format(&out, "overlap %.2f%%\n\n  first   second    alike  function\n",
-                       100 * overlap.whole);
-    for (size_t i = 0; i < overlap.functions.count; i++) {
-        const struct ew_function_overlap *function = &overlap.functions.at[i];
-        const char *name = ew_demangle(arena, function->name);
-        if (options.json) {
-            ew_text_json(&out, i ? ",\n{\"name\":" : "\n{\"name\":", name);
-            ew_text_format(&out, ",\"first\":%.9f,\"second\":%.9f,\"alike\":%.9f}",
-                           function->share[0], function->share[1], function->alike);
-        } else {
-            ew_text_format(&out, "%6.2f%% %7.2f%% %7.2f%%  %s\n", 100 * function->share[0],
-                           100 * function->share[1], 100 * function->alike, name);
-        }
-    }
-    ew_text(&out, options.json ? "]}\n" : "");
+    (options.json ? ew_overlap_as_json : ew_overlap_as_text)(&out, &overlap);
     return ew_file_write(NULL, ew_written(&out), error);
 }

@@ -1,7 +1,8 @@
 /* edgewise report */
-#include "base/file.h"
-#include "cli/sources.h"
-#include "coverage/tracefile.h"
+#include "base/os/file.h"
+#include "cli/coverage_options.h"
+#include "cli/gates.h"
+#include "coverage/read/tracefile.h"
 #include "coverage/write/changes.h"
 #include "coverage/write/format.h"
 
@@ -21,7 +22,7 @@ enum { CHANGED_LINES = EW_MEASURE_COUNT, THRESHOLD_COUNT };
 
 struct options {
     struct ew_arena *arena;
-    struct ew_survey survey;
+    struct ew_coverage_inputs coverage_inputs;
     struct ew_gather_options gather;
     const struct format *format;
     const char *output, *diff, *baseline;
@@ -50,7 +51,7 @@ static error_t take_option(int key, char *value, struct argp_state *state)
 {
     struct options *options = state->input;
     if (key == ARGP_KEY_INIT)
-        state->child_inputs[0] = &options->survey;
+        state->child_inputs[0] = &options->coverage_inputs;
     else if (key == 'f')
         options->format = find_format(state, value);
     else if (key == 'o')
@@ -162,8 +163,8 @@ int ew_report_main(struct ew_arena *arena, int argc, char **argv, struct ew_erro
     struct ew_diff diff = {0};
     options = (struct options){.arena = arena, .format = &formats[0]};
     ew_strings paths = ew_parse_arguments(arena, &parser, argc, argv, &options);
-    if (ew_survey_paths(arena, &options.survey, paths, error) != 0 ||
-        ew_gather(&options.survey, &options.gather, &report, error) != 0 ||
+    if (ew_find_coverage_inputs(arena, &options.coverage_inputs, paths, error) != 0 ||
+        ew_gather(&options.coverage_inputs, &options.gather, &report, error) != 0 ||
         (options.diff && ew_diff_load(arena, options.diff, report.root, &diff, error) != 0) ||
         (options.baseline && ew_tracefile_read(&baseline, options.baseline, error) != 0) ||
         write_report(&options, &report, error) != 0)

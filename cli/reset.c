@@ -1,6 +1,6 @@
 /* edgewise reset */
-#include "profdata/reset.h"
-#include "base/path.h"
+#include "profdata/tools/reset.h"
+#include "base/os/path.h"
 #include "cli/command.h"
 
 #include <stdlib.h>

@@ -1,9 +1,9 @@
 /* edgewise show */
-#include "base/file.h"
+#include "base/os/file.h"
 #include "cli/command.h"
-#include "cli/listing.h"
-#include "cli/matches.h"
-#include "profdata/loss.h"
+#include "cli/gates.h"
+#include "profdata/model/loss.h"
+#include "profdata/tools/listing.h"
 
 struct options {
     const char *function, *build;
@@ -88,16 +88,16 @@ int ew_show_main(struct ew_arena *arena, int argc, char **argv, struct ew_error 
     if (options.build)
         return show_matches(arena, &options, &inputs, error);
 
-    static struct ew_digest digest;
-    digest = (struct ew_digest){.pattern = options.function, .top = options.top};
-    if (ew_digest_make(&digest, &inputs, error) != 0)
+    static struct ew_top_functions top;
+    top = (struct ew_top_functions){.pattern = options.function, .top = options.top};
+    if (ew_top_functions_find(&top, &inputs, error) != 0)
         return -1;
-    ew_warn_of_losses(digest.losses);
-    if (options.function && digest.chosen.count == 0)
+    ew_warn_of_losses(top.losses);
+    if (options.function && top.chosen.count == 0)
         return ew_fail(error, "%s: has no function named '%s'; try a pattern such as '*%s*'",
                        paths.at[0], options.function, options.function);
     struct ew_writer out = {.arena = arena};
-    if (ew_list_digest(&out, &digest, options.json, error) != 0)
+    if ((options.json ? ew_show_as_json : ew_show_as_text)(&out, &top, error) != 0)
         return -1;
     return ew_file_write(NULL, ew_written(&out), error);
 }

@@ -47,7 +47,7 @@ static bool is_plain_access(LLVMValueRef instruction)
 
 static bool is_probe(LLVMValueRef instruction)
 {
-    return ew_calls_named(instruction, EW_PROBE_NAME) || ew_is_landmark(instruction);
+    return ew_calls_named(instruction, EW_PROBE_NAME) || ew_is_sample_probe(instruction);
 }
 
 /* Whether `b` has one way in and one way out. */

@@ -1,6 +1,6 @@
 #include "ir/embed.h"
 
-#include "base/text.h"
+#include "base/text/text.h"
 
 /* The IR can only describe sections that are loaded, or that the linker drops. */
 void ew_embed_unloaded(struct ew_job *job, const char *section, struct ew_bytes bytes)

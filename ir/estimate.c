@@ -85,7 +85,7 @@ struct ew_estimate ew_ir_estimate(struct ew_arena *arena, const struct ew_ir_gra
                                 ew_frequency_find(arena, cfg, &graph->cycles, probability)};
 }
 
-int ew_print_frequencies(struct ew_job *job)
+enum ew_outcome ew_print_frequencies(struct ew_job *job)
 {
     EW_EACH_FUNCTION (function, job->module) {
         if (LLVMIsDeclaration(function))
@@ -103,5 +103,5 @@ int ew_print_frequencies(struct ew_job *job)
         }
         ew_arena_free(&arena);
     }
-    return 0;
+    return EW_UNCHANGED;
 }

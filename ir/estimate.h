@@ -19,6 +19,6 @@ static inline double ew_edge_frequency(const struct ew_cfg *cfg, struct ew_estim
 }
 
 /* The pass that prints both for every function, on standard output. */
-int ew_print_frequencies(struct ew_job *job);
+enum ew_outcome ew_print_frequencies(struct ew_job *job);
 
 #endif

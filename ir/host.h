@@ -1,22 +1,33 @@
-/* The few calls into LLVM that its C API lacks. */
+/* The calls into LLVM that its C API lacks. ir/llvm/ wraps them, and decides nothing. */
 #ifndef EW_IR_HOST_H
 #define EW_IR_HOST_H
 
-#include "ir/blockmap.h"
-#include "ir/pass.h"
+#include "cfg/block_map.h"
 
-#include <stdint.h>
+#include <llvm-c/Types.h>
+#include <stddef.h>
 
 #ifdef __cplusplus
 extern "C" {
 #endif
 
+/* The compiler that is running us: its pass builder, analyses and target. */
+struct ew_host;
+
+/* The value of LLVM's `memory` attribute for "reads and writes only memory that the module cannot
+ * reach". The encoding is private to LLVM, so the plugin checks it when it is loaded. */
+#define EW_TOUCHES_HIDDEN_MEMORY (3u << 2)
+
 /* Fails the compilation. */
 void ew_host_error(LLVMModuleRef module, const char *message);
 
-/* Runs LLVM's passes, named as for opt, on one function or on the module. */
-void ew_host_run_function_passes(struct ew_host *host, LLVMValueRef function, const char *passes);
-void ew_host_run_module_passes(struct ew_host *host, LLVMModuleRef module, const char *passes);
+/* Runs LLVM's passes, named as for opt, on one function or on the module. Returns whether they
+ * changed it. */
+bool ew_host_run_function_passes(struct ew_host *host, LLVMValueRef function, const char *passes);
+bool ew_host_run_module_passes(struct ew_host *host, LLVMModuleRef module, const char *passes);
+
+/* Drops what LLVM has cached about the module, after a change to it. */
+void ew_host_forget_analyses(struct ew_host *host, LLVMModuleRef module);
 
 /* Puts a new block on every edge from `terminator` to its `index`th successor. */
 LLVMBasicBlockRef ew_host_split_edge(LLVMValueRef terminator, unsigned index);
@@ -46,7 +57,7 @@ void ew_host_keep_global(LLVMValueRef global);
 void ew_host_exempt_from_sanitizers(LLVMValueRef global);
 void ew_host_erase_named_metadata(LLVMModuleRef module, const char *name);
 bool ew_host_is_library_function(const struct ew_host *host, LLVMValueRef function);
-bool ew_host_has_type_prefix(LLVMValueRef function);
+bool ew_host_has_metadata(LLVMValueRef function, const char *kind);
 /* The number by which LLVM's value profiles know a function, also after link-time renaming. */
 uint64_t ew_host_profile_id(LLVMValueRef function);
 /* The same for a function of another module, given as NAME, or as FILE;NAME if it is static. */
@@ -60,12 +71,16 @@ LLVMValueRef ew_host_clone_function(LLVMValueRef function);
 LLVMModuleRef ew_host_clone_module(LLVMModuleRef module,
                                    bool (*keep)(void *context, LLVMValueRef global), void *context);
 
-/* Whether the back end will lay out blocks by itself, with no order asked of it. */
-bool ew_host_can_order_blocks(const struct ew_host *host);
+struct ew_back_end {
+    bool exists;
+    bool has_block_sections; /* -fbasic-block-sections */
+    bool splits_functions;   /* -fsplit-machine-functions */
+};
+struct ew_back_end ew_host_back_end(const struct ew_host *host);
 
 /* Runs the compiler's own back end on `module`, silently, and reports its machine blocks. All its
- * functions must be in one section. */
-void ew_host_map_blocks(struct ew_host *host, LLVMModuleRef module, struct ew_block_map *map);
+ * functions must be in one section. False if the back end has no place to report from. */
+bool ew_host_map_blocks(struct ew_host *host, LLVMModuleRef module, struct ew_block_map *map);
 
 /* Makes the coming code generation obey `list`, as for -fbasic-block-sections=list=FILE. */
 void ew_host_order_blocks(struct ew_host *host, const char *list);

@@ -1,12 +1,12 @@
 #include "ir/identity.h"
 
-#include "base/path.h"
+#include "base/os/path.h"
 
 #include <string.h>
 
-bool ew_is_landmark(LLVMValueRef instruction)
+bool ew_is_sample_probe(LLVMValueRef instruction)
 {
-    return ew_calls_named(instruction, EW_LANDMARK_NAME);
+    return ew_calls_named(instruction, EW_SAMPLE_PROBE_NAME);
 }
 
 bool ew_is_profiled(LLVMValueRef function)

@@ -5,12 +5,12 @@
 
 #include "ir/values.h"
 
-/* The function that the probes of instrument/probes.h call. */
+/* The function that the probes of instrument/probes/probes.h call. */
 #define EW_PROBE_NAME "__edgewise_probe"
 
-/* The intrinsic that the marks of instrument/landmarks.h call. */
-#define EW_LANDMARK_NAME "llvm.pseudoprobe"
-bool ew_is_landmark(LLVMValueRef instruction);
+/* The intrinsic that the marks of instrument/probes/sample_blocks.h call. */
+#define EW_SAMPLE_PROBE_NAME "llvm.pseudoprobe"
+bool ew_is_sample_probe(LLVMValueRef instruction);
 
 /* Whether the function has a body that may be counted. */
 bool ew_is_profiled(LLVMValueRef function);

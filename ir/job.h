@@ -3,8 +3,8 @@
 #define EW_IR_JOB_H
 
 #include "base/arena.h"
-#include "base/settings.h"
 #include "ir/host.h"
+#include "pipeline/settings.h"
 
 struct ew_job {
     struct ew_host *host;
@@ -12,8 +12,12 @@ struct ew_job {
     LLVMContextRef context;
     LLVMBuilderRef builder;
     struct ew_settings settings;
+    bool checks;           /* the checking mode is on: a pass also checks what only it can see */
     struct ew_arena arena; /* freed when the pass ends */
     struct ew_error error;
 };
+
+/* What a pass returns. After a failure, the job's `error` says why. */
+enum ew_outcome { EW_FAILED = -1, EW_UNCHANGED, EW_CHANGED };
 
 #endif

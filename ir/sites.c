@@ -1,6 +1,6 @@
 #include "ir/sites.h"
 
-#include "base/path.h"
+#include "base/os/path.h"
 
 static bool takes_size(LLVMValueRef call)
 {

@@ -4,7 +4,7 @@
 #define EW_IR_SITES_H
 
 #include "ir/values.h"
-#include "profdata/function.h"
+#include "profdata/model/function.h"
 
 struct ew_ir_site {
     LLVMValueRef call, value;

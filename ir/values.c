@@ -1,6 +1,6 @@
 #include "ir/values.h"
 
-#include "base/path.h"
+#include "base/os/path.h"
 
 #include <string.h>
 

@@ -2,6 +2,7 @@
 #ifndef EW_IR_VALUES_H
 #define EW_IR_VALUES_H
 
+#include "base/map.h"
 #include "ir/job.h"
 
 #include <llvm-c/Core.h>
@@ -20,11 +21,6 @@
          (phi) = LLVMGetNextInstruction(phi))
 
 typedef EW_VECTOR(LLVMValueRef) ew_values;
-
-static inline uint64_t ew_key_of(const void *object)
-{
-    return (uintptr_t)object;
-}
 
 const char *ew_name_of(LLVMValueRef value);
 bool ew_has_local_linkage(LLVMValueRef global);

@@ -1,10 +1,11 @@
+/* Writes the optimizer's remarks into the module. */
 #ifndef EW_OPT_JOURNAL_H
 #define EW_OPT_JOURNAL_H
 
 #include "ir/job.h"
-#include "profdata/journal.h"
+#include "profdata/format/journal.h"
 
-/* Leaves a pass's entries (profdata/journal.h) in the object. */
-void ew_journal_commit(struct ew_job *job, const struct ew_writer *entries);
+/* Leaves a pass's entries (profdata/format/journal.h) in the object. Returns whether it did. */
+bool ew_journal_commit(struct ew_job *job, const struct ew_writer *entries);
 
 #endif

@@ -4,7 +4,7 @@
 #define EW_OPT_SUMMARY_H
 
 #include "ir/values.h"
-#include "profdata/summary.h"
+#include "profdata/model/summary.h"
 
 bool ew_module_has_summary(LLVMModuleRef module);
 void ew_module_set_summary(struct ew_job *job, const struct ew_summary *summary);

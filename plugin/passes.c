@@ -1,145 +1,107 @@
-/* The one table of passes. It gives their order in the compiler, and their names for opt. */
-#include "base/text.h"
-#include "instrument/expand.h"
-#include "instrument/landmarks.h"
-#include "instrument/lower.h"
-#include "instrument/probes.h"
-#include "ir/embed.h"
+#include "plugin/passes.h"
+
+#include "base/os/path.h"
+#include "instrument/counters/expand.h"
+#include "instrument/counters/lower.h"
+#include "instrument/probes/probes.h"
+#include "instrument/probes/sample_blocks.h"
 #include "ir/estimate.h"
-#include "opt/annotate.h"
-#include "opt/branchless.h"
-#include "opt/layout.h"
+#include "ir/verify.h"
+#include "opt/annotate/annotate.h"
+#include "opt/annotate/values.h"
+#include "opt/transform/branchless.h"
+#include "opt/transform/layout.h"
+#include "opt/transform/rotate.h"
+#include "plugin/options.h"
 
-#include "opt/rotate.h"
-#include "opt/values.h"
+#include <stdio.h>
+#include <stdlib.h>
 
-static bool counts(const struct ew_settings *settings)
+static enum ew_outcome (*const RUN[EW_PASS_COUNT])(struct ew_job *job) = {
+#define EW_PASS(id, name, run, ...) run,
+#include "pipeline/passes.def"
+};
+
+struct ew_request ew_request_at(enum ew_point point)
 {
-    return settings->mode == EW_MODE_TRAIN || settings->mode == EW_MODE_COVER;
+    struct ew_request request = {.step = -1};
+    for (int pass = 0; pass < EW_PASS_COUNT; pass++)
+        request.passes |= (unsigned)((ew_passes[pass].points & point) != 0) << pass;
+    return request;
 }
 
-static bool samples(const struct ew_settings *settings)
+struct ew_request ew_request_named(const char *name)
 {
-    return settings->samples && settings->stage != EW_AT_LINK;
+    static const char prefix[] = "edgewise-";
+    struct ew_request request = {.by_name = true, .step = -1};
+    if (!ew_starts_with(name, prefix))
+        return request;
+    name += sizeof prefix - 1;
+    request.passes = ew_passes_named(name);
+    for (int step = 0; step < EW_STEP_COUNT; step++)
+        if (strcmp(ew_step_names[step], name) == 0)
+            request.step = step;
+    return request;
 }
 
-static bool annotates(const struct ew_settings *settings)
+static int check_order(struct ew_job *job, enum ew_pass_id pass, unsigned ran)
 {
-    return settings->mode == EW_MODE_USE && settings->stage != EW_AT_LINK &&
-           !settings->disabled[EW_STEP_ANNOTATION];
-}
-
-static bool uses_values(const struct ew_settings *settings)
-{
-    return annotates(settings) && !settings->disabled[EW_STEP_VALUES];
-}
-
-/* Whether a step is to run now, of those that need the code as the back end will see it. */
-static bool is_due(const struct ew_settings *settings, enum ew_step step)
-{
-    return settings->mode == EW_MODE_USE && settings->stage != EW_BEFORE_LINK &&
-           !settings->disabled[EW_STEP_ANNOTATION] && !settings->disabled[step];
-}
-
-static bool rotates(const struct ew_settings *settings)
-{
-    return is_due(settings, EW_STEP_ROTATION) || is_due(settings, EW_STEP_PEELING);
-}
-
-static bool removes_branches(const struct ew_settings *settings)
-{
-    return is_due(settings, EW_STEP_PREDICTABILITY);
-}
-
-static bool lays_out(const struct ew_settings *settings)
-{
-    return is_due(settings, EW_STEP_CLONING) || is_due(settings, EW_STEP_PLACEMENT) ||
-           is_due(settings, EW_STEP_LOOP_BOTTOMS) || is_due(settings, EW_STEP_SPLITTING);
-}
-
-static bool leaves_work_for_linker(const struct ew_settings *settings)
-{
-    return annotates(settings) && settings->stage == EW_BEFORE_LINK;
-}
-
-/* A linker reads its options before it loads a plugin, so ours travel in the module. That also
- * makes them part of the key of a ThinLTO cache. */
-static const char SETTINGS[] = "edgewise.settings";
-
-static int embed_settings(struct ew_job *job)
-{
-    struct ew_settings later = job->settings;
-    later.stage = EW_AT_LINK;
-    later.profile = NULL;
-    ew_strings options = ew_settings_format(&job->arena, &later);
-    EW_EACH (option, options)
-        ew_embed_blob(job, SETTINGS, ew_bytes_of(*option));
+    for (int other = 0; other < EW_PASS_COUNT; other++)
+        if (ran >> other & 1 && ew_passes[other].after == pass)
+            return ew_fail(&job->error, "edgewise-%s must follow edgewise-%s, but ran before it",
+                           ew_passes[other].name, ew_passes[pass].name);
     return 0;
 }
 
-static int read_settings(struct ew_job *job, const char *const *options, size_t option_count)
+static void print_module(const struct ew_job *job, const char *when, enum ew_pass_id pass)
 {
-    ew_blobs embedded = option_count == 0 ? ew_embedded_blobs(job, SETTINGS) : (ew_blobs){0};
-    int status = 0;
-    for (size_t i = 0; i < option_count + embedded.count && status == 0; i++)
-        status = ew_settings_parse(
-            &job->settings,
-            i < embedded.count ? ew_copy(&job->arena, embedded.at[i].data, embedded.at[i].size)
-                               : options[i],
-            &job->error);
-    return status;
+    char *text = LLVMPrintModuleToString(job->module);
+    fprintf(stderr, "; *** IR Dump %s edgewise-%s ***\n%s", when, ew_passes[pass].name, text);
+    LLVMDisposeMessage(text);
 }
 
-static const struct pass {
-    const char *name;
-    unsigned points;
-    bool (*is_wanted)(const struct ew_settings *settings);
-    int (*run)(struct ew_job *job);
-} passes[] = {
-    {"edgewise-probes", EW_PIPELINE_START, counts, ew_insert_probes},
-    /* After inlining, so that one counter serves the probes of several functions. */
-    {"edgewise-counters", EW_OPTIMIZER_EARLY, counts, ew_lower_probes},
-    /* Last, so that no other pass has to work around the counters' loads and stores. */
-    {"edgewise-increments", EW_OPTIMIZER_LAST, counts, ew_expand_increments},
-    /* Before annotation, which may copy functions. */
-    {"edgewise-landmarks", EW_PIPELINE_START, samples, ew_insert_landmarks},
-    /* Where the probes went in, so that the graphs are the same. */
-    {"edgewise-annotate", EW_PIPELINE_START, annotates, ew_annotate},
-    {"edgewise-embed-settings", EW_PIPELINE_START, leaves_work_for_linker, embed_settings},
-    /* A link promotes the calls to other files by itself. */
-    {"edgewise-promote-calls", EW_EARLY_SIMPLIFICATION, uses_values, ew_promote_calls},
-    {"edgewise-specialize-sizes", EW_OPTIMIZER_EARLY, uses_values, ew_specialize_sizes},
-    {"edgewise-rotate", EW_OPTIMIZER_EARLY | EW_FULL_LTO_LAST, rotates, ew_rotate_loops},
-    {"edgewise-branchless", EW_OPTIMIZER_LAST | EW_FULL_LTO_LAST, removes_branches,
-     ew_remove_random_branches},
-    {"edgewise-settle-landmarks", EW_OPTIMIZER_LAST, samples, ew_settle_landmarks},
-    {"edgewise-layout", EW_OPTIMIZER_LAST | EW_FULL_LTO_LAST, lays_out, ew_lay_out},
-    {"edgewise-print-frequencies", 0, NULL, ew_print_frequencies},
-};
-
-const char *ew_pass_name(size_t index)
+static enum ew_outcome run_pass(struct ew_job *job, enum ew_pass_id pass)
 {
-    return index < EW_LENGTH(passes) ? passes[index].name : NULL;
+    if (job->settings.print_before >> pass & 1)
+        print_module(job, "Before", pass);
+    job->checks = getenv(EW_CHECK_VARIABLE) != NULL;
+    struct ew_invariants *before = job->checks ? ew_invariants_read(job) : NULL;
+
+    job->builder = LLVMCreateBuilderInContext(job->context);
+    enum ew_outcome outcome = RUN[pass](job);
+    LLVMDisposeBuilder(job->builder);
+
+    if (job->settings.print_after >> pass & 1)
+        print_module(job, "After", pass);
+    if (before && outcome != EW_FAILED && ew_verify(job, pass, before, outcome) != 0)
+        return EW_FAILED;
+    return outcome;
 }
 
-unsigned ew_pass_points(size_t index)
+bool ew_request_run(struct ew_request request, struct ew_host *host, LLVMModuleRef module,
+                    const char *const *options, size_t option_count, unsigned *ran)
 {
-    return passes[index].points;
-}
-
-bool ew_pass_run(size_t index, struct ew_host *host, LLVMModuleRef module,
-                 const char *const *options, size_t option_count, bool by_name)
-{
-    struct ew_job job = {.host = host, .module = module, .context = LLVMGetModuleContext(module)};
-    int status = read_settings(&job, options, option_count);
-    bool runs = status == 0 && (by_name || passes[index].is_wanted(&job.settings));
-    if (runs) {
-        job.builder = LLVMCreateBuilderInContext(job.context);
-        status = passes[index].run(&job);
-        LLVMDisposeBuilder(job.builder);
+    bool changed = false, failed = false;
+    for (int pass = 0; pass < EW_PASS_COUNT && !failed; pass++) {
+        if (!(request.passes >> pass & 1))
+            continue;
+        struct ew_job job = {
+            .host = host, .module = module, .context = LLVMGetModuleContext(module)};
+        failed = ew_read_settings(&job, options, option_count) != 0 ||
+                 (request.by_name && check_order(&job, pass, *ran) != 0);
+        for (int step = 0; request.step >= 0 && step < EW_STEP_COUNT; step++)
+            job.settings.disabled[step] = step != request.step && step != EW_STEP_ANNOTATION;
+        if (!failed && (request.by_name || ew_settings_want(&job.settings, pass))) {
+            enum ew_outcome outcome = run_pass(&job, pass);
+            failed = outcome == EW_FAILED;
+            if (outcome != EW_UNCHANGED)
+                ew_host_forget_analyses(host, module);
+            changed |= outcome != EW_UNCHANGED;
+            *ran |= (unsigned)(request.by_name && outcome == EW_CHANGED) << pass;
+        }
+        if (failed)
+            ew_host_error(module, ew_format(&job.arena, "edgewise: %s", job.error.message));
+        ew_arena_free(&job.arena);
     }
-    if (status != 0)
-        ew_host_error(module, ew_format(&job.arena, "edgewise: %s", job.error.message));
-    ew_arena_free(&job.arena);
-    return runs;
+    return changed;
 }

@@ -24,7 +24,8 @@ __attribute__((preserve_most)) static void start_early(void)
     ew_start(!ew_link_facts.is_library);
 }
 
-/* Generated code calls this from assembly (instrument/access.c), with the stack aligned any way. */
+/* Generated code calls this from assembly (instrument/emit/access.c), with the stack aligned any
+ * way. */
 #ifdef __x86_64__
 #define EACH_SSE_REGISTER(code) ".irp n, 0,1,2,3,4,5,6,7,8,9,10,11,12,13,14,15\n" code "\n.endr\n"
 /* The result is in r11, and all other registers are kept. The caller has stepped over its red zone.

@@ -12,8 +12,6 @@ tests_unit_test_damage_CPPFLAGS = $(AM_CPPFLAGS) -DEW_GOLDEN='"$(srcdir)/tests/g
 tests_unit_test_damage_LDADD = $(unit_libraries)
 tests_unit_test_frequency_LDADD = $(unit_libraries)
 tests_unit_test_infer_LDADD = $(unit_libraries)
-tests_unit_test_layout_SOURCES = tests/unit/test_layout.c \
-    opt/arrange.c opt/bottoms.c opt/exttsp.c opt/machine.c opt/paths.c
 tests_unit_test_layout_LDADD = $(unit_libraries)
 tests_unit_test_structure_LDADD = $(unit_libraries)
 
@@ -27,8 +25,7 @@ tests_oracle_add_naive_counters_LDADD = $(LLVM_LIBS)
 check_DATA = $(fuzzers)
 fuzzers = tests/fuzz/blockmap tests/fuzz/gcov tests/fuzz/llvm tests/fuzz/object tests/fuzz/own \
     tests/fuzz/table
-fuzzed_sources = $(filter-out coverage/write/% coverage/gcov/% merge/%,$(filter %.c,$(libedgewise_a_SOURCES))) \
-    ir/blockmap.c opt/arrange.c opt/bottoms.c opt/exttsp.c opt/machine.c opt/paths.c
+fuzzed_sources = $(filter-out coverage/write/% coverage/gcov/% profdata/merge/% profdata/tools/%,$(filter %.c,$(libedgewise_a_SOURCES)))
 FUZZ_CC = $(LLVM_BINDIR)/clang $(AM_CPPFLAGS) -std=c11 -O1 -gline-tables-only -DEW_EXACT_ALLOCATIONS \
     -fsanitize=address,undefined -fno-sanitize-recover=all
 tests/fuzz/objects/%.o: $(srcdir)/%.c

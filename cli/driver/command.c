@@ -1,7 +1,7 @@
 #include "cli/driver/command.h"
 
-#include "base/path.h"
-#include "base/suggest.h"
+#include "base/os/path.h"
+#include "base/text/suggest.h"
 
 #include <string.h>
 #include <unistd.h>
@@ -232,8 +232,8 @@ static int settle_mode(struct parser *p, struct ew_error *error)
     /* Here the back end runs elsewhere, or on code that other passes have changed after ours.
      * Nor can the table of a sampling build describe a function in two parts. */
     if ((p->emits_ir && !p->lto) || p->sanitizes || settings->samples)
-        for (int step = EW_STEP_CLONING; step <= EW_STEP_SPLITTING; step++)
-            settings->disabled[step] = true;
+        for (int step = 0; step < EW_STEP_COUNT; step++)
+            settings->disabled[step] |= ew_pass_has_step(EW_PASS_LAYOUT, step);
     return 0;
 }
 

@@ -2,8 +2,8 @@
 #ifndef EW_CLI_DRIVER_COMMAND_H
 #define EW_CLI_DRIVER_COMMAND_H
 
-#include "base/settings.h"
-#include "profdata/layout.h"
+#include "pipeline/settings.h"
+#include "profdata/abi/layout.h"
 
 struct ew_command {
     struct ew_settings settings;

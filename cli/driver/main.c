@@ -2,10 +2,10 @@
  *
  * The driver rewrites the command line and becomes clang. So diagnostics, exit status and
  * signals are clang's own, and there are no temporary files to clean up. */
-#include "base/file.h"
 #include "base/hash.h"
-#include "base/path.h"
-#include "base/text.h"
+#include "base/os/file.h"
+#include "base/os/path.h"
+#include "base/text/text.h"
 #include "cli/driver/runtime.h"
 
 #include <errno.h>
@@ -169,13 +169,13 @@ static ew_strings gather_arguments(struct driver *d, int argc, char **argv)
     return all;
 }
 
-static void add_to_tally(void)
+static void report_progress(void)
 {
-    const char *path = getenv(EW_TALLY_VARIABLE);
-    FILE *tally = path ? fopen(path, "ae") : NULL;
-    if (tally) {
-        fputc('.', tally);
-        fclose(tally);
+    const char *path = getenv(EW_PROGRESS_VARIABLE);
+    FILE *progress = path ? fopen(path, "ae") : NULL;
+    if (progress) {
+        fputc('.', progress);
+        fclose(progress);
     }
 }
 
@@ -187,7 +187,7 @@ static void become_clang(struct driver *d, int argc, char **argv)
         return;
     command.has_our_flags |= getenv(EW_FLAGS_VARIABLE) != NULL;
     if (command.has_input)
-        add_to_tally();
+        report_progress();
 
     ADD(d, EW_CLANG);
     for (int i = 1; !command.has_our_flags && i < argc; i++)

@@ -1,9 +1,9 @@
 #include "cli/driver/runtime.h"
 
-#include "base/file.h"
-#include "base/path.h"
-#include "base/target.h"
-#include "profdata/archive.h"
+#include "base/os/file.h"
+#include "base/os/path.h"
+#include "pipeline/target.h"
+#include "profdata/tools/archive.h"
 
 #include <errno.h>
 #include <stdlib.h>

@@ -1,5 +1,5 @@
 /* edgewise-gcov: stands in for gcov, on the files of gcc 9 to 16 and of clang. */
-#include "base/suggest.h"
+#include "base/text/suggest.h"
 #include "coverage/gcov/run.h"
 
 #include <getopt.h>

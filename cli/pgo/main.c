@@ -1,10 +1,10 @@
 /* edgewise pgo */
-#include "base/path.h"
+#include "base/os/path.h"
 #include "cli/command.h"
-#include "cli/matches.h"
+#include "cli/gates.h"
 #include "cli/pgo/stage.h"
-#include "profdata/loss.h"
-#include "profdata/save.h"
+#include "profdata/io/save.h"
+#include "profdata/model/loss.h"
 
 #include <sys/stat.h>
 

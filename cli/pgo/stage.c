@@ -1,12 +1,12 @@
 #include "cli/pgo/stage.h"
 
-#include "base/clock.h"
-#include "base/file.h"
-#include "base/lines.h"
-#include "base/path.h"
-#include "base/process.h"
-#include "base/settings.h"
-#include "base/text.h"
+#include "base/os/clock.h"
+#include "base/os/file.h"
+#include "base/os/path.h"
+#include "base/os/process.h"
+#include "base/text/lines.h"
+#include "base/text/text.h"
+#include "pipeline/settings.h"
 
 #include <errno.h>
 #include <fcntl.h>
@@ -93,7 +93,7 @@ int ew_stage_prepare(struct ew_stage *stage)
         return -1;
     const char *path = getenv("PATH");
     setenv("PATH", ew_format(arena, "%s:%s", bin, path ? path : "/usr/bin:/bin"), true);
-    setenv(EW_TALLY_VARIABLE, inside(stage, "tally"), true);
+    setenv(EW_PROGRESS_VARIABLE, inside(stage, "progress"), true);
     setenv("CCACHE_DISABLE", "1", true); /* a cache cannot see flags that come by the environment */
     return 0;
 }
@@ -108,10 +108,10 @@ void ew_stage_set_flags(const struct ew_stage *stage, ew_strings flags, const ch
     setenv("EDGEWISE_PROFILE_DIR", inside(stage, profiles), true);
 }
 
-static size_t count_compiles(const char *tally)
+static size_t count_compiles(const char *progress)
 {
     struct stat status;
-    return stat(tally, &status) == 0 ? (size_t)status.st_size : 0;
+    return stat(progress, &status) == 0 ? (size_t)status.st_size : 0;
 }
 
 static void print_end_of_log(struct ew_arena *arena, const char *log)
@@ -131,10 +131,10 @@ static int wait_showing(const struct ew_stage *stage, pid_t child, const char *h
 {
     if (!heading || !isatty(STDERR_FILENO))
         return ew_process_wait(child);
-    const char *tally = inside(stage, "tally");
+    const char *progress = inside(stage, "progress");
     int status = -1;
     while (waitpid(child, &status, WNOHANG) == 0) {
-        size_t compiles = count_compiles(tally);
+        size_t compiles = count_compiles(progress);
         fprintf(stderr, "\033[K%s: %.0f s%s%.0zu\r", heading, ew_now_seconds() - start,
                 compiles ? ", compiler runs: " : "", compiles);
         nanosleep(&(struct timespec){.tv_nsec = 100000000}, NULL);
@@ -218,10 +218,10 @@ static const char *begin_step(struct ew_stage *stage, const char *doing)
 int ew_stage_step(struct ew_stage *stage, const char *doing, const char *name, const char *command,
                   struct ew_step_result *result)
 {
-    const char *heading = begin_step(stage, doing), *tally = inside(stage, "tally");
-    unlink(tally);
+    const char *heading = begin_step(stage, doing), *progress = inside(stage, "progress");
+    unlink(progress);
     int status = run_logged(stage, heading, name, command, &result->seconds);
-    result->compiles = count_compiles(tally);
+    result->compiles = count_compiles(progress);
     if (status == 0 && !stage->verbose && isatty(STDERR_FILENO))
         fprintf(stderr, "%s: %.1f s\n", heading, result->seconds);
     return status;

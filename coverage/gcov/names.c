@@ -1,6 +1,6 @@
 #include "coverage/gcov/names.h"
 
-#include "base/path.h"
+#include "base/os/path.h"
 
 #include <md5.h>
 #include <sys/stat.h>

@@ -2,7 +2,8 @@
 #ifndef EW_COVERAGE_GCOV_NAMES_H
 #define EW_COVERAGE_GCOV_NAMES_H
 
-#include "coverage/gcov/session.h"
+#include "base/arena.h"
+#include "coverage/gcov/style.h"
 
 /* Without "." and doubled slashes, and without "DIR/.." where DIR is a real directory. */
 const char *ew_gcov_canonical_name(struct ew_arena *arena, const char *name);

@@ -2,7 +2,7 @@
 #ifndef EW_COVERAGE_GCOV_PRINT_H
 #define EW_COVERAGE_GCOV_PRINT_H
 
-#include "base/text.h"
+#include "base/text/json.h"
 #include "coverage/gcov/session.h"
 
 struct ew_gcov_summary {
@@ -28,7 +28,7 @@ void ew_gcov_print_text(struct ew_writer *out, const struct ew_session *session,
                         int64_t hottest);
 
 /* One element of the JSON format's "files". */
-void ew_gcov_print_json(struct ew_writer *out, const struct ew_session *session,
+void ew_gcov_print_json(struct ew_json *json, const struct ew_session *session,
                         const struct ew_session_source *source);
 
 #endif

@@ -1,8 +1,8 @@
 #include "coverage/gcov/run.h"
 
-#include "base/file.h"
-#include "base/parallel.h"
-#include "base/path.h"
+#include "base/os/file.h"
+#include "base/os/parallel.h"
+#include "base/os/path.h"
 #include "coverage/gcov/names.h"
 #include "coverage/gcov/print.h"
 
@@ -232,32 +232,33 @@ static int write_json(void *context, struct ew_task task)
     const struct ew_session_unit *unit = &run->units[task.index];
     const char *input = input_name(&session, request->inputs.at[task.index]);
     struct ew_writer file = {.arena = task.scratch},
-                     *json = request->to_stdout && !request->no_files ? &piece->out : &file;
-    EW_RESERVE(json->arena, *json,
-               96 * unit->unit.runs_of_lines.count + 32 * unit->unit.arcs.count);
+                     *out = request->to_stdout && !request->no_files ? &piece->out : &file;
+    EW_RESERVE(out->arena, *out, 96 * unit->unit.runs_of_lines.count + 32 * unit->unit.arcs.count);
+    struct ew_json json = {.out = out, .is_spaced = true};
+    ew_json_open(&json, NULL, "{");
+    ew_json_string(&json, "format_version", "1");
+    ew_json_string(&json, "gcc_version", EW_GCOV_VERSION);
     /* Clang records no directory, and callers need one. */
-    ew_text_json(json,
-                 "{\"format_version\": \"1\", \"gcc_version\": \"" EW_GCOV_VERSION
-                 "\", \"current_working_directory\": ",
-                 unit->unit.from_clang
-                     ? ew_path_real(task.scratch, ew_path_directory(task.scratch, unit->notes_path))
-                     : unit->unit.directory);
-    ew_text_json(json, ", \"data_file\": ", input);
-    ew_text(json, ", \"files\": [");
-    const char *separator = "";
+    ew_json_string(
+        &json, "current_working_directory",
+        unit->unit.from_clang
+            ? ew_path_real(task.scratch, ew_path_directory(task.scratch, unit->notes_path))
+            : unit->unit.directory);
+    ew_json_string(&json, "data_file", input);
+    ew_json_open(&json, "files", "[");
     EW_EACH (source, session.sources) {
         struct ew_gcov_summary summary;
         if (!summarize(run, piece, &session, source, &summary))
             continue;
-        ew_text(json, separator);
-        separator = ", ";
-        ew_gcov_print_json(json, &session, source);
+        ew_gcov_print_json(&json, &session, source);
         ew_text(&piece->out, request->to_stdout ? "" : "\n");
     }
-    ew_text(json, request->to_stdout ? "]}\n" : "]}");
+    ew_json_close(&json, "]");
+    ew_json_close(&json, "}");
+    ew_text(out, request->to_stdout ? "\n" : "");
     if (!request->to_stdout && !request->no_files)
         create(piece, ew_gcov_json_name(task.scratch, &request->style, input),
-               gzip(task.scratch, ew_written(json)), task.error);
+               gzip(task.scratch, ew_written(out)), task.error);
     return 0;
 }
 

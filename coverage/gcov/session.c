@@ -1,7 +1,7 @@
 #include "coverage/gcov/session.h"
 
-#include "base/demangle.h"
-#include "base/path.h"
+#include "base/os/path.h"
+#include "base/text/demangle.h"
 #include "coverage/gcov/names.h"
 #include "profdata/gcov/data.h"
 
@@ -33,7 +33,7 @@ int ew_session_load_unit(struct ew_arena *arena, struct ew_arena *scratch,
             .name = style->demangle ? ew_demangle(arena, notes->name) : notes->name};
         status = ew_gcov_solve(arena, &work, read, notes, &function.graph, unit->notes_path, error);
         if (status == 0)
-            function.tallies = ew_tally_function(arena, &work, read, notes, &function.graph);
+            function.shares = ew_gcov_count_lines(arena, &work, read, notes, &function.graph);
         EW_PUSH(arena, unit->functions, function);
         ew_arena_clear(&work);
     }
@@ -98,28 +98,29 @@ void ew_session_add_unit(struct ew_session *session, struct ew_session_unit *uni
     }
 }
 
-static bool is_in_span(const struct ew_session_function *function, const struct ew_tally *tally)
+static bool is_in_span(const struct ew_session_function *function,
+                       const struct ew_line_share *share)
 {
     const struct ew_gcov_function *notes = function->notes;
-    return function->in_group && tally->file == notes->file && notes->start_line <= tally->line &&
-           tally->line <= notes->end_line;
+    return function->in_group && share->file == notes->file && notes->start_line <= share->line &&
+           share->line <= notes->end_line;
 }
 
 void ew_session_close(struct ew_session *session)
 {
     for (uint32_t f = 0; f < session->functions.count; f++) {
         const struct ew_session_function *function = session->functions.at[f];
-        EW_EACH (tally, function->tallies)
+        EW_EACH (share, function->shares)
             EW_PUSH(session->arena,
-                    session->sources.at[session->source_of_file.at[f][tally->file]].parts,
-                    (struct ew_line_part){function, tally, f, is_in_span(function, tally)});
+                    session->sources.at[session->source_of_file.at[f][share->file]].parts,
+                    (struct ew_line_part){function, share, f, is_in_span(function, share)});
     }
 }
 
 static int by_line(const void *left, const void *right)
 {
     const struct ew_line_part *a = left, *b = right;
-    return EW_COMPARE(ew_pair_key(a->tally->line, a->order), ew_pair_key(b->tally->line, b->order));
+    return EW_COMPARE(ew_pair_key(a->share->line, a->order), ew_pair_key(b->share->line, b->order));
 }
 
 typedef struct ew_session_function *function_ref;
@@ -200,11 +201,11 @@ void ew_session_sort_source(struct ew_session_source *source)
     ew_arena_free(&arena);
 }
 
-static void mark(struct ew_session_line *line, const struct ew_tally *tally)
+static void mark(struct ew_session_line *line, const struct ew_line_share *share)
 {
     line->exists = true;
-    line->ordinary |= tally->ordinary;
-    line->unexecuted |= tally->unexecuted;
+    line->ordinary |= share->ordinary;
+    line->unexecuted |= share->unexecuted;
 }
 
 /* If any function owns a block on the line, the sums of the others are dropped. */
@@ -214,20 +215,20 @@ struct ew_session_line ew_session_next_line(const struct ew_session_source *sour
     struct ew_session_line line = {0};
     uint64_t listed = 0, visits = 0, in_groups = 0;
     bool owns = false;
-    for (; *next < source->parts.count && source->parts.at[*next].tally->line <= number; ++*next) {
+    for (; *next < source->parts.count && source->parts.at[*next].share->line <= number; ++*next) {
         const struct ew_line_part *part = &source->parts.at[*next];
-        if (part->tally->line < number)
+        if (part->share->line < number)
             continue;
         line.parts = line.part_count++ == 0 ? part : line.parts;
         if (!part->in_group || with_groups)
-            mark(&line, part->tally);
+            mark(&line, part->share);
         if (part->in_group) {
-            in_groups += with_groups ? ew_tally_count(part->tally) : 0;
+            in_groups += with_groups ? ew_line_executions(part->share) : 0;
             continue;
         }
-        listed += part->tally->listed_sum;
-        visits += part->tally->visits;
-        owns |= part->tally->owned_count > 0;
+        listed += part->share->listed_sum;
+        visits += part->share->visits;
+        owns |= part->share->owned_count > 0;
     }
     line.count = (int64_t)((owns ? visits : listed) + in_groups);
     return line;
@@ -236,17 +237,17 @@ struct ew_session_line ew_session_next_line(const struct ew_session_source *sour
 struct ew_session_line ew_session_group_line(const struct ew_line_part *part)
 {
     struct ew_session_line line = {
-        .parts = part, .part_count = 1, .count = (int64_t)ew_tally_count(part->tally)};
-    mark(&line, part->tally);
+        .parts = part, .part_count = 1, .count = (int64_t)ew_line_executions(part->share)};
+    mark(&line, part->share);
     return line;
 }
 
-ew_tallies ew_session_group_tallies(const struct ew_session_function *function)
+ew_line_shares ew_session_group_shares(const struct ew_session_function *function)
 {
-    ew_tallies span = {0};
-    EW_EACH (tally, function->tallies)
-        if (is_in_span(function, tally) && span.count++ == 0)
-            span.at = tally;
+    ew_line_shares span = {0};
+    EW_EACH (share, function->shares)
+        if (is_in_span(function, share) && span.count++ == 0)
+            span.at = share;
     return span;
 }
 

@@ -4,21 +4,14 @@
 #define EW_COVERAGE_GCOV_SESSION_H
 
 #include "base/map.h"
-#include "coverage/tally.h"
-
-/* gcov's flags. */
-struct ew_gcov_style {
-    bool all_blocks, branches, counts, unconditional, verbose;
-    bool human, colours, hotness, demangle;
-    bool long_names, preserve_paths, hash_names, relative_only;
-    const char *source_prefix;
-};
+#include "coverage/gcov/style.h"
+#include "coverage/read/gcov_lines.h"
 
 struct ew_session_function {
     const struct ew_gcov_function *notes;
     const char *name; /* as printed */
     struct ew_gcov_graph graph;
-    ew_tallies tallies;
+    ew_line_shares shares;
     bool in_group; /* another function starts on its line, as a template's instances do */
 };
 
@@ -37,7 +30,7 @@ int ew_session_load_unit(struct ew_arena *arena, struct ew_arena *scratch,
 /* One function's part in one line. */
 struct ew_line_part {
     const struct ew_session_function *function;
-    const struct ew_tally *tally;
+    const struct ew_line_share *share;
     uint32_t order;
     bool in_group; /* within the span of a function in a group, which is counted apart */
 };
@@ -84,7 +77,7 @@ struct ew_session_line ew_session_next_line(const struct ew_session_source *sour
 struct ew_session_line ew_session_group_line(const struct ew_line_part *part);
 
 /* The tallies of a function in a group that lie within its span. */
-ew_tallies ew_session_group_tallies(const struct ew_session_function *function);
+ew_line_shares ew_session_group_shares(const struct ew_session_function *function);
 
 /* How many of a function's blocks ran, as gcov counts them. */
 uint32_t ew_session_blocks_run(const struct ew_session_function *function);

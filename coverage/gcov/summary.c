@@ -4,8 +4,8 @@
 static void count_arcs(struct ew_gcov_summary *summary, const struct ew_line_part *part)
 {
     const struct ew_gcov_graph *graph = &part->function->graph;
-    for (uint32_t i = 0; i < part->tally->ending_count; i++) {
-        uint32_t b = part->tally->ending[i];
+    for (uint32_t i = 0; i < part->share->ending_count; i++) {
+        uint32_t b = part->share->ending[i];
         EW_EACH_OUT (e, &graph->cfg, b) {
             bool call = graph->arcs[e].kind == EW_ARC_CALL,
                  branch = graph->arcs[e].kind == EW_ARC_BRANCH;
@@ -23,7 +23,7 @@ struct ew_gcov_summary ew_gcov_summarize(const struct ew_session_source *source,
     struct ew_gcov_summary summary = {0};
     for (size_t next = 0; next < source->parts.count;) {
         size_t again = next;
-        uint32_t number = source->parts.at[next].tally->line;
+        uint32_t number = source->parts.at[next].share->line;
         struct ew_session_line line = ew_session_next_line(source, &next, number, with_groups);
         summary.lines += line.exists;
         summary.lines_run += line.count != 0;
@@ -31,10 +31,10 @@ struct ew_gcov_summary ew_gcov_summarize(const struct ew_session_source *source,
             const struct ew_line_part *part = &line.parts[p];
             if (!part->in_group)
                 count_arcs(&summary, part);
-            if (part->tally->owned_count == 0)
+            if (part->share->owned_count == 0)
                 continue;
             size_t from = again;
-            int64_t count = part->in_group ? (int64_t)part->tally->visits
+            int64_t count = part->in_group ? (int64_t)part->share->visits
                             : line.part_count == 1
                                 ? line.count
                                 : ew_session_next_line(source, &from, number, false).count;
@@ -100,17 +100,17 @@ void ew_gcov_print_function_summaries(struct ew_writer *out, const struct ew_ses
     struct ew_map ran = {0};
     for (size_t f = 0; f < session->functions.count; f++) {
         const struct ew_session_function *function = session->functions.at[f];
-        ew_tallies span = ew_session_group_tallies(function);
+        ew_line_shares span = ew_session_group_shares(function);
         uint32_t lines = 0, lines_run = 0;
-        EW_EACH (tally, function->tallies) {
-            if (span.count > 0 && tally >= span.at && tally < span.at + span.count)
+        EW_EACH (share, function->shares) {
+            if (span.count > 0 && share >= span.at && share < span.at + span.count)
                 continue;
             uint32_t *state =
                 ew_map_slot(out->arena, &ran,
-                            ew_pair_key(session->source_of_file.at[f][tally->file], tally->line));
+                            ew_pair_key(session->source_of_file.at[f][share->file], share->line));
             lines += *state == EW_NONE;
-            lines_run += *state != true && tally->listed_sum != 0;
-            *state = *state == true || tally->listed_sum != 0;
+            lines_run += *state != true && share->listed_sum != 0;
+            *state = *state == true || share->listed_sum != 0;
         }
         ew_text_format(out, "Function '%s'\n", function->name);
         ew_gcov_print_line_summary(out, lines, lines_run);

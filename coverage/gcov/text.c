@@ -1,7 +1,7 @@
 /* A .gcov file. */
 #include "coverage/gcov/print.h"
 
-#include "base/lines.h"
+#include "base/text/lines.h"
 
 #include <inttypes.h>
 
@@ -111,8 +111,8 @@ static void print_details(const struct printer *p, struct ew_session_line line, 
     for (const struct ew_line_part *part = line.parts; part && part < line.parts + line.part_count;
          part++) {
         const struct ew_gcov_graph *graph = &part->function->graph;
-        for (uint32_t i = 0; part->in_group == in_group && i < part->tally->ending_count; i++) {
-            uint32_t b = part->tally->ending[i];
+        for (uint32_t i = 0; part->in_group == in_group && i < part->share->ending_count; i++) {
+            uint32_t b = part->share->ending[i];
             if (p->style->all_blocks && !only_resumes(graph, b)) {
                 struct ew_session_line row = {.exists = true,
                                               .ordinary = graph->exceptional[b],
@@ -167,14 +167,14 @@ static void print_group_member(const struct printer *p, const struct ew_session_
     ew_text(p->out, SEPARATOR);
     ew_text_format(p->out, p->style->colours ? PAINT("36", "%s") ":\n" : "%s:\n", function->name);
     print_function_row(p, function);
-    ew_tallies span = ew_session_group_tallies(function);
+    ew_line_shares span = ew_session_group_shares(function);
     size_t next = 0;
     for (uint32_t number = function->notes->start_line; number <= function->notes->end_line;
          number++) {
         struct ew_line_part part = {.function = function, .in_group = true};
         if (next < span.count && span.at[next].line == number)
-            part.tally = &span.at[next++];
-        print_line(p, part.tally ? ew_session_group_line(&part) : (struct ew_session_line){0},
+            part.share = &span.at[next++];
+        print_line(p, part.share ? ew_session_group_line(&part) : (struct ew_session_line){0},
                    number, true);
     }
 }
@@ -229,7 +229,7 @@ void ew_gcov_print_text(struct ew_writer *out, const struct ew_session *session,
      * so is everything after the last line with code. */
     struct ew_session_function *const *functions = source->functions.at;
     uint32_t last_code =
-                 source->parts.count ? source->parts.at[source->parts.count - 1].tally->line : 0,
+                 source->parts.count ? source->parts.at[source->parts.count - 1].share->line : 0,
              group_end = 0;
     size_t next_part = 0, first = 0, end = 0;
     for (uint32_t number = 1; number <= p.text.count; number++) {

@@ -1,6 +1,6 @@
 /* Source text with each line's count, and how many of its branches and conditions were seen. */
-#include "base/file.h"
-#include "base/lines.h"
+#include "base/os/file.h"
+#include "base/text/lines.h"
 #include "coverage/write/format.h"
 
 #include <inttypes.h>

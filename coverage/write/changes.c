@@ -1,6 +1,6 @@
 #include "coverage/write/changes.h"
 
-#include "base/path.h"
+#include "base/os/path.h"
 #include "coverage/write/format.h"
 
 #include <inttypes.h>
@@ -45,19 +45,19 @@ struct ew_ratio ew_write_changed_lines(struct ew_writer *out, const struct ew_re
 }
 
 /* The baseline's files by base name, each list chained through `next`. */
-struct namesakes {
+struct source_index {
     struct ew_map first;
     uint32_t *next;
 };
 
 /* The baseline may come from another checkout, so the path that ends in the file's name will do. */
 static const struct ew_covered_file *find_earlier(const struct ew_coverage *baseline,
-                                                  const struct namesakes *namesakes,
+                                                  const struct source_index *source_index,
                                                   const struct ew_covered_file *file)
 {
     const struct ew_covered_file *best = NULL;
-    for (uint32_t i = ew_map_get(&namesakes->first, ew_string_key(ew_path_base(file->path)));
-         i != EW_NONE; i = namesakes->next[i]) {
+    for (uint32_t i = ew_map_get(&source_index->first, ew_string_key(ew_path_base(file->path)));
+         i != EW_NONE; i = source_index->next[i]) {
         const struct ew_covered_file *other = baseline->files.at[i];
         if (strcmp(other->path, file->path) == 0)
             return other;
@@ -101,17 +101,17 @@ static size_t list_lost(struct ew_writer *out, const struct ew_covered_file *fil
 void ew_write_lost_lines(struct ew_writer *out, const struct ew_report *report,
                          const struct ew_coverage *baseline, const struct ew_diff *diff)
 {
-    struct namesakes namesakes = {.next = ew_new_ids(out->arena, baseline->files.count)};
+    struct source_index source_index = {.next = ew_new_ids(out->arena, baseline->files.count)};
     for (uint32_t i = 0; i < baseline->files.count; i++) {
-        uint32_t *first = ew_map_slot(out->arena, &namesakes.first,
+        uint32_t *first = ew_map_slot(out->arena, &source_index.first,
                                       ew_string_key(ew_path_base(baseline->files.at[i]->path)));
-        namesakes.next[i] = *first;
+        source_index.next[i] = *first;
         *first = i;
     }
     struct ew_writer list = {.arena = out->arena};
     size_t lost = 0, compared = 0;
     EW_EACH (file, report->coverage.files) {
-        const struct ew_covered_file *earlier = find_earlier(baseline, &namesakes, *file);
+        const struct ew_covered_file *earlier = find_earlier(baseline, &source_index, *file);
         compared += earlier != NULL;
         if (earlier && earlier->lines.count > 0)
             lost += list_lost(&list, *file, earlier, ew_diff_find(diff, (*file)->path));

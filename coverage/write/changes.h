@@ -2,8 +2,8 @@
 #ifndef EW_COVERAGE_WRITE_CHANGES_H
 #define EW_COVERAGE_WRITE_CHANGES_H
 
-#include "coverage/diff.h"
-#include "coverage/gather.h"
+#include "coverage/read/diff.h"
+#include "coverage/report/gather.h"
 
 /* Returns how many of the changed lines with code ran. */
 struct ew_ratio ew_write_changed_lines(struct ew_writer *out, const struct ew_report *report,

@@ -1,6 +1,6 @@
 /* Cobertura XML (coverage-04.dtd). A package is a run of files in one directory; a class is a file.
  */
-#include "base/path.h"
+#include "base/os/path.h"
 #include "coverage/write/format.h"
 
 #include <inttypes.h>

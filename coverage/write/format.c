@@ -1,7 +1,7 @@
 #include "coverage/write/format.h"
 
-#include "base/file.h"
-#include "base/parallel.h"
+#include "base/os/file.h"
+#include "base/os/parallel.h"
 
 /* Files are written in batches, so that memory does not grow with the report. */
 enum { BATCH_FILES = 64 };

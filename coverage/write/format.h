@@ -2,8 +2,8 @@
 #ifndef EW_COVERAGE_WRITE_FORMAT_H
 #define EW_COVERAGE_WRITE_FORMAT_H
 
-#include "base/text.h"
-#include "coverage/gather.h"
+#include "base/text/text.h"
+#include "coverage/report/gather.h"
 
 /* A format that is one stream of text: a head, a part for each file, and a tail. Parts are written
  * in parallel; `out->arena` also serves as scratch. The head and the tail may be NULL. */

@@ -3,12 +3,12 @@
  * A page holds its source as plain text in chunks, and its counts as JSON. The script turns a chunk
  * into rows only when it comes into view, so a huge file opens at once and can still be searched.
  */
-#include "base/file.h"
-#include "base/lines.h"
-#include "base/parallel.h"
-#include "base/path.h"
+#include "base/os/file.h"
+#include "base/os/parallel.h"
+#include "base/os/path.h"
+#include "base/text/lines.h"
 #include "coverage/write/format.h"
-#include "profdata/loss.h"
+#include "profdata/model/loss.h"
 
 #include <ctype.h>
 #include <inttypes.h>
@@ -60,41 +60,54 @@ static void write_totals(struct ew_writer *out, struct ew_totals totals)
     ew_text(out, "</p>\n");
 }
 
-/* Lines as [number, count, [branch counts], [true, false, ... for each condition term]]. */
+/* As [branch counts], [true, false, ... for each condition term]. */
+static void write_outcomes(struct ew_json *json, const struct ew_covered_file *file,
+                           const struct ew_line_cursor *cursor)
+{
+    ew_json_open(json, NULL, "[");
+    for (size_t b = cursor->first_branch; b < cursor->branch_end; b++)
+        ew_json_number(json, NULL, file->branches.at[b].count);
+    ew_json_close(json, "]");
+    ew_json_open(json, NULL, "[");
+    for (size_t c = cursor->first_condition; c < cursor->condition_end; c++) {
+        const struct ew_covered_condition *condition = &file->conditions.at[c];
+        for (uint32_t term = 0; term < condition->terms; term++) {
+            ew_json_number(json, NULL, condition->seen_true >> term & 1);
+            ew_json_number(json, NULL, condition->seen_false >> term & 1);
+        }
+    }
+    ew_json_close(json, "]");
+}
+
+/* Lines as [number, count, outcomes if any], and functions as [line, count, name]. */
 static void write_counts(struct ew_writer *out, const struct ew_covered_file *file)
 {
     struct ew_line_cursor cursor = {0};
-    ew_text(out, "<script type=\"application/json\" id=\"counts\">{\"lines\":[");
+    struct ew_json json = {.out = out};
+    ew_text(out, "<script type=\"application/json\" id=\"counts\">");
+    ew_json_open(&json, NULL, "{");
+    ew_json_open(&json, "lines", "[");
     EW_EACH (line, file->lines) {
-        ew_text_number(out, line == file->lines.at ? "[" : ",[", line->line);
-        ew_text_number(out, ",", line->count);
+        ew_json_open(&json, NULL, "[");
+        ew_json_number(&json, NULL, line->line);
+        ew_json_number(&json, NULL, line->count);
         ew_line_cursor_move(&cursor, file, line->line);
-        if (cursor.branches.total + cursor.conditions.total > 0) {
-            ew_text(out, ",[");
-            for (size_t b = cursor.first_branch; b < cursor.branch_end; b++)
-                ew_text_number(out, b == cursor.first_branch ? "" : ",",
-                               file->branches.at[b].count);
-            ew_text(out, "],[");
-            for (size_t c = cursor.first_condition; c < cursor.condition_end; c++) {
-                const struct ew_covered_condition *condition = &file->conditions.at[c];
-                for (uint32_t term = 0; term < condition->terms; term++) {
-                    ew_text_number(out, out->at[out->count - 1] == '[' ? "" : ",",
-                                   condition->seen_true >> term & 1);
-                    ew_text_number(out, ",", condition->seen_false >> term & 1);
-                }
-            }
-            ew_text(out, "]");
-        }
-        ew_text(out, "]");
+        if (cursor.branches.total + cursor.conditions.total > 0)
+            write_outcomes(&json, file, &cursor);
+        ew_json_close(&json, "]");
     }
-    ew_text(out, "],\"functions\":[");
+    ew_json_close(&json, "]");
+    ew_json_open(&json, "functions", "[");
     EW_EACH (function, file->functions) {
-        ew_text_number(out, function == file->functions.at ? "[" : ",[", function->line);
-        ew_text_number(out, ",", function->count);
-        ew_text_json(out, ",", function->name);
-        ew_text(out, "]");
+        ew_json_open(&json, NULL, "[");
+        ew_json_number(&json, NULL, function->line);
+        ew_json_number(&json, NULL, function->count);
+        ew_json_string(&json, NULL, function->name);
+        ew_json_close(&json, "]");
     }
-    ew_text(out, "]}</script>\n");
+    ew_json_close(&json, "]");
+    ew_json_close(&json, "}");
+    ew_text(out, "</script>\n");
 }
 
 static void write_source(struct ew_writer *out, ew_lines lines)
@@ -150,23 +163,30 @@ static struct ew_bytes index_page(struct ew_arena *arena, const struct ew_report
     }
     ew_text(&out, "<nav></nav></header>\n<main id=\"tree\"><noscript>This report needs "
                   "JavaScript.</noscript></main>\n"
-                  "<script type=\"application/json\" id=\"files\">[");
+                  "<script type=\"application/json\" id=\"files\">");
+    struct ew_json json = {.out = &out};
+    ew_json_open(&json, NULL, "[");
     EW_EACH (file, report->coverage.files) {
         struct ew_totals totals = ew_file_totals(*file);
-        ew_text_json(&out, file == report->coverage.files.at ? "[" : ",\n[", (*file)->name);
-        ew_text_json(&out, ",", page_name(arena, *file));
+        if (file != report->coverage.files.at)
+            ew_json_new_line(&json);
+        ew_json_open(&json, NULL, "[");
+        ew_json_string(&json, NULL, (*file)->name);
+        ew_json_string(&json, NULL, page_name(arena, *file));
         for (int m = 0; m < EW_MEASURE_COUNT; m++) {
-            ew_text_number(&out, ",", totals.of[m].hit);
-            ew_text_number(&out, ",", totals.of[m].total);
+            ew_json_number(&json, NULL, totals.of[m].hit);
+            ew_json_number(&json, NULL, totals.of[m].total);
         }
-        ew_text(&out, "]");
+        ew_json_close(&json, "]");
     }
-    ew_text(&out, "]</script>\n</body></html>\n");
+    ew_json_close(&json, "]");
+    ew_text(&out, "</script>\n</body></html>\n");
     return ew_written(&out);
 }
 
-static bool is_page_name(const char *name)
+static bool is_page_name(const char *name, const void *unused)
 {
+    (void)unused;
     size_t length = strlen(name), tail = HASH_DIGITS + strlen(".html");
     return length > tail && ew_ends_with(name, ".html") && name[length - tail - 1] == '.' &&
            strspn(name + length - tail, "0123456789abcdef") == HASH_DIGITS;
@@ -179,7 +199,7 @@ static int remove_old_pages(struct ew_arena *arena, const struct site *site, str
     struct ew_map current = {0};
     EW_EACH (file, site->report->coverage.files)
         ew_map_mark(arena, &current, ew_string_key(page_name(arena, *file)));
-    int status = ew_path_walk(arena, site->pages, is_page_name, &pages, error);
+    int status = ew_path_walk(arena, site->pages, is_page_name, NULL, &pages, error);
     EW_EACH (page, pages)
         if (!ew_map_has(&current, ew_string_key(ew_path_base(*page))))
             unlink(*page);

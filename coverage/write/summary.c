@@ -1,5 +1,5 @@
 /* The table for a terminal: each file's coverage and the lines that did not run. */
-#include "base/file.h"
+#include "base/os/file.h"
 #include "coverage/write/format.h"
 
 #include <inttypes.h>

@@ -12,8 +12,8 @@ static void put_words(struct ew_writer *out, const uint32_t *words, size_t count
 /* llvm-cov does not know of the checksum that gcc 12 added to both headers. In the notes, it takes
  * ours for the length of a directory that spans the real one. In the data, it takes the checksum
  * and the two words after it for a record, where gcov sees a checksum and an empty record. */
-struct ew_gcov_chain ew_chain_begin(struct ew_arena *arena, uint32_t version, uint32_t stamp,
-                                    const char *directory, uint32_t runs)
+struct ew_gcov_chain ew_gcov_chain_begin(struct ew_arena *arena, uint32_t version, uint32_t stamp,
+                                         const char *directory, uint32_t runs)
 {
     const struct ew_writer empty = {.arena = arena};
     struct ew_gcov_chain chain = {
@@ -50,8 +50,8 @@ static void add_arcs(struct ew_gcov_chain *chain, uint32_t src, uint32_t first_d
     ew_gcov_end_record(&chain->arcs, &chain->header, record);
 }
 
-void ew_chain_begin_function(struct ew_gcov_chain *chain, const char *name, const char *file,
-                             uint32_t start_line, uint32_t end_line, uint64_t entries)
+void ew_gcov_chain_begin_function(struct ew_gcov_chain *chain, const char *name, const char *file,
+                                  uint32_t start_line, uint32_t end_line, uint64_t entries)
 {
     uint32_t identity[] = {++chain->function_count, start_line, (uint32_t)ew_string_key(name)};
     size_t record = ew_gcov_begin_record(&chain->data, EW_TAG_FUNCTION);
@@ -90,18 +90,19 @@ static void add_link(struct ew_gcov_chain *chain, const char *file, uint32_t lin
     ew_gcov_end_record(&chain->lines, &chain->header, record);
 }
 
-void ew_chain_add_line(struct ew_gcov_chain *chain, const char *file, uint32_t line, uint64_t count)
+void ew_gcov_chain_add_line(struct ew_gcov_chain *chain, const char *file, uint32_t line,
+                            uint64_t count)
 {
     add_link(chain, file, line, count, &count, 1);
 }
 
-void ew_chain_add_decision(struct ew_gcov_chain *chain, const char *file, uint32_t line,
-                           const uint64_t *taken, uint32_t count)
+void ew_gcov_chain_add_decision(struct ew_gcov_chain *chain, const char *file, uint32_t line,
+                                const uint64_t *taken, uint32_t count)
 {
     add_link(chain, file, line, 0, taken, count);
 }
 
-void ew_chain_end_function(struct ew_gcov_chain *chain)
+void ew_gcov_chain_end_function(struct ew_gcov_chain *chain)
 {
     add_arcs(chain, chain->spacer, EW_GCOV_EXIT, &chain->entries, 1);
     size_t record = ew_gcov_begin_record(&chain->notes, EW_TAG_BLOCKS);
@@ -115,7 +116,7 @@ void ew_chain_end_function(struct ew_gcov_chain *chain)
     ew_gcov_end_record(&chain->data, &chain->header, record);
 }
 
-void ew_chain_end(struct ew_gcov_chain *chain)
+void ew_gcov_chain_end(struct ew_gcov_chain *chain)
 {
     ew_put_u32(&chain->data, 0);
 }

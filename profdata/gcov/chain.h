@@ -15,16 +15,16 @@ struct ew_gcov_chain {
     uint64_t entries;
 };
 
-struct ew_gcov_chain ew_chain_begin(struct ew_arena *arena, uint32_t version, uint32_t stamp,
-                                    const char *directory, uint32_t runs);
-void ew_chain_begin_function(struct ew_gcov_chain *chain, const char *name, const char *file,
-                             uint32_t start_line, uint32_t end_line, uint64_t entries);
-void ew_chain_add_line(struct ew_gcov_chain *chain, const char *file, uint32_t line,
-                       uint64_t count);
+struct ew_gcov_chain ew_gcov_chain_begin(struct ew_arena *arena, uint32_t version, uint32_t stamp,
+                                         const char *directory, uint32_t runs);
+void ew_gcov_chain_begin_function(struct ew_gcov_chain *chain, const char *name, const char *file,
+                                  uint32_t start_line, uint32_t end_line, uint64_t entries);
+void ew_gcov_chain_add_line(struct ew_gcov_chain *chain, const char *file, uint32_t line,
+                            uint64_t count);
 /* Adds branches to a line without changing its count. */
-void ew_chain_add_decision(struct ew_gcov_chain *chain, const char *file, uint32_t line,
-                           const uint64_t *taken, uint32_t count);
-void ew_chain_end_function(struct ew_gcov_chain *chain);
-void ew_chain_end(struct ew_gcov_chain *chain);
+void ew_gcov_chain_add_decision(struct ew_gcov_chain *chain, const char *file, uint32_t line,
+                                const uint64_t *taken, uint32_t count);
+void ew_gcov_chain_end_function(struct ew_gcov_chain *chain);
+void ew_gcov_chain_end(struct ew_gcov_chain *chain);
 
 #endif

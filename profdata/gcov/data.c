@@ -1,7 +1,7 @@
 #include "profdata/gcov/data.h"
 
-#include "base/file.h"
 #include "base/map.h"
+#include "base/os/file.h"
 
 #include <errno.h>
 

@@ -1,6 +1,6 @@
 #include "profdata/gcov/sum.h"
 
-#include "profdata/histogram.h"
+#include "profdata/model/histogram.h"
 
 /* gcc tracks this many values at a site. No function comes near the other limit. */
 enum { MOST_VALUES = 32, MOST_COUNTERS = 1 << 24 };
@@ -119,10 +119,10 @@ static void add_sites(struct ew_arena *arena, struct summed_counters *sum, const
         site->overflowed |= (int64_t)total < 0;
         site->total = add_signed(site->total, (int64_t)total < 0 ? -total : total, weight);
         for (uint64_t left = ew_gcov_counter(values, at++); left > 0; left--, at += 2)
-            ew_histogram_add(
-                arena, &site->values,
-                (struct ew_bar){ew_gcov_counter(values, at), ew_gcov_counter(values, at + 1)},
-                weight);
+            ew_histogram_add(arena, &site->values,
+                             (struct ew_value_count){ew_gcov_counter(values, at),
+                                                     ew_gcov_counter(values, at + 1)},
+                             weight);
     }
 }
 

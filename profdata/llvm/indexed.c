@@ -1,6 +1,6 @@
 /* .profdata: a header, summaries, and an on-disk hash table from names to their records. */
 #include "profdata/llvm/formats.h"
-#include "profdata/summary.h"
+#include "profdata/model/summary.h"
 
 enum { OLDEST = 7, WITH_BITMAPS = 11, USUAL = 12, WITH_SHORT_HASHES = 13, CONTEXT_HASH_BIT = 60 };
 
@@ -78,17 +78,17 @@ int ew_llvm_read_indexed(const struct ew_llvm_input *input)
 static void write_summary(struct ew_writer *out, const struct ew_llvm_profile *profile,
                           bool context)
 {
-    struct ew_census census = {0};
+    struct ew_distribution distribution = {0};
     uint64_t largest[2] = {0, 0}; /* among first counters, and among the others */
     EW_EACH (record, profile->records) {
         if (profile->flags & EW_LLVM_CONTEXT &&
             ((*record)->hash >> CONTEXT_HASH_BIT & 1) != context)
             continue;
-        ew_census_add_function(&census, (*record)->counters, (*record)->shape.counters);
+        ew_distribution_add_function(&distribution, (*record)->counters, (*record)->shape.counters);
         for (uint32_t c = 0; c < (*record)->shape.counters; c++)
             largest[c > 0] = EW_MAX(largest[c > 0], (*record)->counters[c]);
     }
-    struct ew_summary summary = ew_census_summarize(&census, 1);
+    struct ew_summary summary = ew_distribution_summarize(&distribution, 1);
     const uint64_t fields[] = {6,          EW_CUTOFF_COUNT, summary.functions, summary.counts,
                                largest[0], summary.largest, largest[1],        summary.total};
     ew_put_raw(out, fields, sizeof fields);

@@ -7,7 +7,7 @@
 #include "base/bytes.h"
 #include "base/error.h"
 #include "base/map.h"
-#include "profdata/histogram.h"
+#include "profdata/model/histogram.h"
 
 /* The high half of a version word. */
 #define EW_LLVM_LOOP_ENTRIES ((uint64_t)1 << 55)

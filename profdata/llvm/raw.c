@@ -1,5 +1,5 @@
 /* .profraw: a dump of the program's own sections. Several may follow each other in one file. */
-#include "profdata/frame.h"
+#include "profdata/format/frame.h"
 #include "profdata/llvm/formats.h"
 
 enum { RAW_VERSION = 10 };

@@ -1,6 +1,6 @@
 /* LLVM's text format: flag rows, then for each function one item a row. */
-#include "base/text.h"
-#include "base/lines.h"
+#include "base/text/text.h"
+#include "base/text/lines.h"
 #include "profdata/llvm/formats.h"
 
 #include <ctype.h>
@@ -79,7 +79,7 @@ static void read_sites(struct parser *p, struct ew_llvm_record *record)
         for (uint32_t left = count_in(p, take(p)); left > 0 && !p->failed; left--) {
             const char *row = take(p), *colon = strrchr(row, ':');
             const char *what = ew_copy(scratch, row, colon ? (size_t)(colon - row) : 0);
-            struct ew_bar value = {.count = number_in(p, colon ? colon + 1 : "")};
+            struct ew_value_count value = {.count = number_in(p, colon ? colon + 1 : "")};
             value.value = kind == EW_LLVM_SIZES ? number_in(p, what)
                           : strcmp(what, UNKNOWN_TARGET) == 0
                               ? 0

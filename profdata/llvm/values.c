@@ -25,7 +25,7 @@ static bool next_kind(struct ew_reader *block, struct kind *kind)
     size_t pairs = 0;
     for (size_t s = 0; s < kind->lengths.size; s++)
         pairs += kind->lengths.data[s];
-    kind->pairs = ew_read(ew_get_raw(block, pairs * sizeof(struct ew_bar)));
+    kind->pairs = ew_read(ew_get_raw(block, pairs * sizeof(struct ew_value_count)));
     return !block->failed && kind->number < EW_LLVM_VALUE_KINDS;
 }
 
@@ -53,7 +53,7 @@ void ew_llvm_add_values(const struct ew_llvm_input *input, struct ew_reader *in,
         }
         for (size_t s = 0; input->weight > 0 && ew_left(&kind.pairs) > 0; s++) {
             for (int left = kind.lengths.data[s]; left > 0; left--) {
-                struct ew_bar value = {0};
+                struct ew_value_count value = {0};
                 ew_get_into(&kind.pairs, &value, sizeof value);
                 if (program && kind.number == EW_LLVM_CALL_TARGETS) {
                     uint32_t target = ew_map_get(&program->by_offset, value.value - program->base);
@@ -82,7 +82,7 @@ void ew_llvm_put_values(struct ew_writer *out, const struct ew_llvm_record *reco
             ew_put_raw(out, &(uint8_t){s < sites ? (uint8_t)record->sites[kind][s].count : 0}, 1);
         for (size_t s = 0; s < sites; s++)
             ew_put_raw(out, record->sites[kind][s].at,
-                       record->sites[kind][s].count * sizeof(struct ew_bar));
+                       record->sites[kind][s].count * sizeof(struct ew_value_count));
     }
     header[0] = (uint32_t)(out->count - start);
     memcpy(out->at + start, header, sizeof header);

@@ -1,6 +1,6 @@
 #include "runtime/core/binary.h"
 
-#include "profdata/checksum.h"
+#include "profdata/abi/checksum.h"
 
 /* The driver changes it in the object, so this file must not read it. */
 const struct ew_link_facts ew_link_facts = {.mark = EW_LINK_MARK};

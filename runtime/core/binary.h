@@ -2,7 +2,7 @@
 #ifndef EW_RUNTIME_CORE_BINARY_H
 #define EW_RUNTIME_CORE_BINARY_H
 
-#include "profdata/layout.h"
+#include "profdata/abi/layout.h"
 
 #include <stddef.h>
 

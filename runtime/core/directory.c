@@ -1,6 +1,6 @@
 #include "runtime/core/directory.h"
 
-#include "base/path.h"
+#include "base/os/path.h"
 #include "runtime/core/binary.h"
 #include "runtime/core/origin.h"
 #include "runtime/linux/memory.h"

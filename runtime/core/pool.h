@@ -1,4 +1,4 @@
-/* This process's hold on a pool (profdata/pool.h): opening it, mapping it and making it larger.
+/* This process's hold on a pool (profdata/abi/pool.h): opening it, mapping it and making it larger.
  *
  * All work on files is done at the start. The pool is then large enough for many threads and
  * children, and its descriptor is closed. So a process can give up its rights, its root and its
@@ -9,7 +9,7 @@
 #ifndef EW_RUNTIME_CORE_POOL_H
 #define EW_RUNTIME_CORE_POOL_H
 
-#include "profdata/pool.h"
+#include "profdata/abi/pool.h"
 #include "runtime/linux/file.h"
 
 enum { EW_MOST_VIEWS = 20 };

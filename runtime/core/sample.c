@@ -1,6 +1,6 @@
-/* Called by a training build when the clock of a group (profdata/samples.h) wraps. */
+/* Called by a training build when the clock of a group (profdata/abi/samples.h) wraps. */
 #include "base/arena.h"
-#include "profdata/samples.h"
+#include "profdata/abi/samples.h"
 #include "runtime/core/binary.h"
 #include "runtime/core/sandbox.h"
 #include "runtime/linux/memory.h"
@@ -8,7 +8,7 @@
 extern const char __ehdr_start[] __attribute__((weak, visibility("hidden")));
 
 /* On x86-64 the arguments come on the stack, and every register is kept: see
- * ew_build_sampler_call in instrument/access.c. */
+ * ew_build_sampler_call in instrument/emit/access.c. */
 #ifdef __x86_64__
 #define SAMPLER(name, value)                                                                       \
     __attribute__((used)) static void name##_body(uint64_t *group, uint64_t value);                \

@@ -1,6 +1,6 @@
 #include "runtime/core/store.h"
 
-#include "profdata/checksum.h"
+#include "profdata/abi/checksum.h"
 #include "runtime/core/binary.h"
 #include "runtime/core/directory.h"
 #include "runtime/linux/file.h"

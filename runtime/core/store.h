@@ -3,7 +3,7 @@
 #ifndef EW_RUNTIME_CORE_STORE_H
 #define EW_RUNTIME_CORE_STORE_H
 
-#include "profdata/dump.h"
+#include "profdata/abi/dump.h"
 
 /* Memory for one piece of work, released together. Zeroed to start with. */
 struct ew_scratch {

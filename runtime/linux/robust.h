@@ -10,7 +10,7 @@
 #ifndef EW_RUNTIME_LINUX_ROBUST_H
 #define EW_RUNTIME_LINUX_ROBUST_H
 
-#include "profdata/pool.h"
+#include "profdata/abi/pool.h"
 
 /* Finds out where threads keep their list and their id. Only this makes system calls. */
 void ew_robust_start(void);

@@ -1,5 +1,5 @@
 /* The one thread-local word of this binary, in which generated code finds its thread's counters.
- * See EW_BIAS in profdata/layout.h. */
+ * See EW_BIAS in profdata/abi/layout.h. */
 #ifndef EW_RUNTIME_LINUX_TLS_H
 #define EW_RUNTIME_LINUX_TLS_H
 

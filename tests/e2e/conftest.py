@@ -15,6 +15,7 @@ TESTS = Path(__file__).resolve().parent.parent
 BIN = Path(os.environ["EDGEWISE_BUILD"]).resolve() / "bin"
 sys.path.insert(0, str(TESTS / "oracle"))
 os.environ["PATH"] = f"{BIN}:{os.environ['PATH']}"
+os.environ["EDGEWISE_CHECK"] = "1"
 for inherited in "EDGEWISE_PROFILE_DIR", "MAKEFLAGS":
     os.environ.pop(inherited, None)
 needs_llvm = pytest.mark.skipif(not (BIN / "edgewise-cc").exists(), reason="built without LLVM")

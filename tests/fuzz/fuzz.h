@@ -1,6 +1,6 @@
 /* What the libFuzzer harnesses share. tests/e2e/test_fuzz.py makes their seeds and runs them. */
-#ifndef EW_TESTS_FUZZ_H
-#define EW_TESTS_FUZZ_H
+#ifndef EW_TESTS_FUZZ_FUZZ_H
+#define EW_TESTS_FUZZ_FUZZ_H
 
 #include "base/bytes.h"
 #include "base/error.h"

@@ -1,7 +1,7 @@
 /* The block address map, and all that the layout does with it. LLVM decodes the section's bytes;
  * the input here is what it passes on, as a series of numbers. */
-#include "opt/arrange.h"
-#include "opt/paths.h"
+#include "opt/layout/arrange.h"
+#include "opt/layout/tail_duplication.h"
 #include "tests/fuzz/fuzz.h"
 
 enum { FUNCTION, BLOCK, EDGE, SIZE, KINDS };
@@ -10,17 +10,20 @@ static void report_one(struct ew_block_map *map, struct ew_reader *in)
 {
     uint64_t kind = ew_get_number(in) % KINDS;
     uint32_t id = (uint32_t)ew_get_number(in), value = (uint32_t)ew_get_number(in);
-    if (kind == FUNCTION)
+    if (kind == FUNCTION) {
         ew_block_map_add_function(map, "f");
-    else if (kind == BLOCK)
-        ew_block_map_add_block(map, &(struct ew_machine_block){.id = id,
-                                                               .is_landing_pad = value & 1,
-                                                               .jumps_indirectly = value & 2,
-                                                               .can_be_copied = !(value & 4)});
-    else if (kind == EDGE)
+    } else if (kind == BLOCK) {
+        ew_block_map_add_block(map,
+                               (struct ew_reported_block){.id = id, .is_landing_pad = value & 1});
+        ew_block_map_add_instruction(
+            map, (struct ew_reported_instruction){.is_indirect_branch = value & 2,
+                                                  .is_not_duplicable = value & 4,
+                                                  .emits_nothing = value & 8});
+    } else if (kind == EDGE) {
         ew_block_map_add_edge(map, id, value / 100.0);
-    else
+    } else {
         ew_block_map_add_size(map, id, value);
+    }
 }
 
 /* An order starts at the entry, names no block twice, and has a place for every copy. */

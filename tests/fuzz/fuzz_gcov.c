@@ -1,5 +1,5 @@
 /* A .gcno and a .gcda file, as a report and as a merge read them. */
-#include "coverage/gcc.h"
+#include "coverage/read/gcc.h"
 #include "profdata/gcov/sum.h"
 #include "tests/fuzz/fuzz.h"
 

@@ -1,10 +1,10 @@
 /* Objects, archives and executables, and the sections of ours in them. */
-#include "base/file.h"
-#include "profdata/journal.h"
-#include "profdata/layout.h"
-#include "profdata/notes.h"
-#include "profdata/object.h"
-#include "sampled/binary.h"
+#include "base/os/file.h"
+#include "profdata/abi/layout.h"
+#include "profdata/format/journal.h"
+#include "profdata/format/notes.h"
+#include "profdata/format/object.h"
+#include "profdata/perf/binary.h"
 #include "tests/fuzz/fuzz.h"
 
 int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size_bytes)

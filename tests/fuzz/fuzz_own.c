@@ -1,12 +1,12 @@
 /* Our own files. A checksum would turn away every mutation, so the first byte says what the input
  * is, and for most kinds the harness packs it into sound frames. */
-#include "profdata/align.h"
-#include "profdata/checksum.h"
-#include "profdata/counts.h"
-#include "profdata/journal.h"
+#include "opt/match/align.h"
+#include "profdata/abi/checksum.h"
+#include "profdata/format/journal.h"
+#include "profdata/model/counts.h"
 
-#include "profdata/readings.h"
-#include "profdata/save.h"
+#include "profdata/format/counter_evaluation.h"
+#include "profdata/io/save.h"
 #include "tests/fuzz/fuzz.h"
 
 #include <stdlib.h>
@@ -27,8 +27,8 @@ static void read_counters(struct ew_profile *profile, const struct ew_notes *not
     if (!listed)
         return;
     assert(ew_dump_unpack(&dump, slab));
-    ew_read_dump(profile, notes, listed, 1);
-    ew_read_slab(profile, notes, slab, NULL, 3);
+    ew_evaluate_dump(profile, notes, listed, 1);
+    ew_evaluate_slab(profile, notes, slab, NULL, 3);
 }
 
 static void read_raw(struct ew_profile *profile, const struct ew_bytes parts[2])
@@ -43,7 +43,7 @@ static void read_raw(struct ew_profile *profile, const struct ew_bytes parts[2])
     struct ew_notes notes;
     if (ew_notes_read(profile, &cache, ew_written(&file), &notes, "notes", &error) == 0)
         read_counters(profile, &notes, parts[1]);
-    ew_credit_readings(&cache);
+    ew_credit_probes(&cache);
 }
 
 static void read_index(struct ew_arena *arena, const struct ew_bytes parts[2])

@@ -1,6 +1,6 @@
 /* A sampling build's table of marks and its graphs, and the inference on them. */
 #include "cfg/infer.h"
-#include "sampled/table.h"
+#include "profdata/perf/table.h"
 #include "tests/fuzz/fuzz.h"
 
 static void read_table(struct ew_arena *arena, struct ew_bytes table)
@@ -20,15 +20,15 @@ static void read_table(struct ew_arena *arena, struct ew_bytes table)
 
 static void infer(struct ew_arena *arena, struct ew_reader in)
 {
-    struct ew_landmark_graph graph = ew_landmark_graph_decode(arena, &in);
+    struct ew_sample_graph graph = ew_sample_graph_decode(arena, &in);
     if (in.failed)
         return;
     struct ew_dfs dfs = ew_dfs_run(arena, &graph.cfg);
     struct ew_cycles cycles = ew_cycles_find(arena, &graph.cfg, &dfs);
     struct ew_evidence evidence = ew_no_evidence(arena, &graph.cfg);
     for (uint32_t b = 0; b < graph.cfg.block_count; b++)
-        evidence.block[b] =
-            (struct ew_wish){ew_get_number(&in), graph.has_counter[b], 2 * graph.has_counter[b]};
+        evidence.block[b] = (struct ew_flow_target){ew_get_number(&in), graph.has_counter[b],
+                                                    2 * graph.has_counter[b]};
     ew_infer_counts(arena, &graph.cfg, &cycles, graph.probability, evidence);
 }
 

@@ -1,7 +1,7 @@
 /* scramble PROFILE SEED OUTPUT: replaces all that a profile says by random numbers. The optimizer
  * must make a correct program of any profile. */
-#include "profdata/samples.h"
-#include "profdata/save.h"
+#include "profdata/abi/samples.h"
+#include "profdata/io/save.h"
 
 #include <stdio.h>
 #include <stdlib.h>
@@ -28,13 +28,14 @@ static void scramble_record(struct ew_profile *profile, const struct ew_record *
         scramble_counts(context->counts, record->key.probe_count);
     for (uint64_t p = 0; p < record->key.probe_count; p++)
         ew_histogram_add(&profile->arena, &record->details->windows,
-                         (struct ew_bar){p * EW_MISS_LEVELS + below(EW_MISS_LEVELS), 1000}, 1);
+                         (struct ew_value_count){p * EW_MISS_LEVELS + below(EW_MISS_LEVELS), 1000},
+                         1);
     for (uint32_t s = 0; s < 2 * record->key.site_count; s++) {
         const struct ew_function_key *target =
             &profile->records.at[below(profile->records.count)].key;
         uint64_t value = below(2) ? below(EW_LARGE_SIZE) : ew_target_id(target->name, target->unit);
         ew_histogram_add(&profile->arena, &record->samples[s / 2],
-                         (struct ew_bar){value, below(1 << 20)}, 1);
+                         (struct ew_value_count){value, below(1 << 20)}, 1);
     }
 }
 

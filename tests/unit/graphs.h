@@ -1,6 +1,6 @@
 /* Graphs for tests: written out by hand, or random from a seed. */
-#ifndef EW_TESTS_GRAPHS_H
-#define EW_TESTS_GRAPHS_H
+#ifndef EW_TESTS_UNIT_GRAPHS_H
+#define EW_TESTS_UNIT_GRAPHS_H
 
 #include "cfg/cycles.h"
 

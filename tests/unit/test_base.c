@@ -1,6 +1,6 @@
 #include "base/bytes.h"
 #include "base/map.h"
-#include "base/path.h"
+#include "base/os/path.h"
 #include "tests/unit/graphs.h"
 
 static void test_paths_join_as_text(void **state)

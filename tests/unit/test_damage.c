@@ -1,9 +1,9 @@
 /* Every truncation and every single-bit flip of our files is noticed, and bombs are refused. */
-#include "base/file.h"
-#include "profdata/checksum.h"
-#include "profdata/frame.h"
-#include "profdata/merged.h"
-#include "profdata/notes.h"
+#include "base/os/file.h"
+#include "profdata/abi/checksum.h"
+#include "profdata/format/frame.h"
+#include "profdata/format/merged.h"
+#include "profdata/format/notes.h"
 #include "tests/unit/graphs.h"
 
 #include <glob.h>
@@ -30,9 +30,9 @@ static bool opens(const char *path, struct ew_bytes file)
 static void test_every_cut_and_flip_is_noticed(void **state)
 {
     glob_t found;
-    assert_int_equal(
-        glob(EW_GOLDEN "/[12]/{merged.ewprof,raw/*.ewdump,raw/*.ewnotes}", GLOB_BRACE, NULL, &found),
-        0);
+    assert_int_equal(glob(EW_GOLDEN "/[12]/{merged.ewprof,raw/*.ewdump,raw/*.ewnotes}", GLOB_BRACE,
+                          NULL, &found),
+                     0);
     assert_int_equal(found.gl_pathc, 10);
     for (char **path = found.gl_pathv; *path; path++) {
         struct ew_bytes file;

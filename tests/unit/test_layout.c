@@ -1,7 +1,7 @@
 /* Placement, loop bottoms and the cold split, on machine graphs written out by hand. */
 #include "cfg/probability.h"
-#include "opt/arrange.h"
-#include "opt/exttsp.h"
+#include "opt/layout/arrange.h"
+#include "opt/layout/exttsp.h"
 #include "tests/unit/graphs.h"
 
 enum { BLOCK_BYTES = 64 };

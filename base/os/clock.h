@@ -1,0 +1,14 @@
+#ifndef EW_BASE_OS_CLOCK_H
+#define EW_BASE_OS_CLOCK_H
+
+#include <time.h>
+
+/* From an arbitrary start; only differences mean anything. */
+static inline double ew_now_seconds(void)
+{
+    struct timespec now;
+    clock_gettime(CLOCK_MONOTONIC, &now);
+    return (double)now.tv_sec + (double)now.tv_nsec / 1e9;
+}
+
+#endif

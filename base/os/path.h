@@ -1,0 +1,45 @@
+/* File names as text, and finding files below a directory. */
+#ifndef EW_BASE_OS_PATH_H
+#define EW_BASE_OS_PATH_H
+
+#include "base/arena.h"
+#include "base/error.h"
+
+bool ew_starts_with(const char *text, const char *prefix);
+bool ew_ends_with(const char *text, const char *suffix);
+
+/* The part after the last slash. */
+const char *ew_path_base(const char *path);
+/* The part before the last slash; "." if there is none. */
+char *ew_path_directory(struct ew_arena *arena, const char *path);
+
+/* `name` as seen from `directory`, without "." and with ".." resolved as text. */
+char *ew_path_join(struct ew_arena *arena, const char *directory, const char *name);
+
+/* Absolute and free of links; for a file that does not exist, just absolute. */
+char *ew_path_real(struct ew_arena *arena, const char *path);
+
+/* The rest of `path` if it lies below `directory`, else NULL. */
+const char *ew_path_within(const char *directory, const char *path);
+
+/* How many trailing components two paths share. */
+unsigned ew_path_shared_tail(const char *a, const char *b);
+
+/* Both follow links. */
+bool ew_is_regular_file(const char *path);
+bool ew_is_directory(const char *path);
+
+/* 0 if there is no such file. */
+uint64_t ew_modified_ns(const char *path);
+
+/* Starts the name of a directory that counts only while a link leads to it. */
+#define EW_LINKED_PREFIX ".edgewise-"
+
+/* Appends, in sorted order, the files below `root` whose names `wanted` accepts, or all if it is
+ * NULL. Version-control directories are not entered. Those with EW_LINKED_PREFIX are entered only
+ * by a link, and no others by one. */
+typedef bool ew_name_filter(const char *name, const void *context);
+int ew_path_walk(struct ew_arena *arena, const char *root, ew_name_filter *wanted,
+                 const void *context, ew_strings *found, struct ew_error *error);
+
+#endif

@@ -1,0 +1,209 @@
+#include "coverage/read/inputs.h"
+
+#include "base/os/parallel.h"
+#include "base/os/path.h"
+#include "coverage/read/own.h"
+#include "profdata/format/notes.h"
+#include "profdata/format/object.h"
+#include "profdata/io/inputs.h"
+
+#include <stdlib.h>
+#include <unistd.h>
+
+static bool is_gcov_name(const char *path)
+{
+    return ew_kind_of_name(path) & (EW_GCNO_FILE | EW_GCDA_FILE);
+}
+
+struct finder {
+    struct ew_coverage_inputs *coverage_inputs;
+    struct ew_arena *arena;
+    struct ew_inputs inputs;
+    struct ew_map gcov_stems;
+    ew_strings candidates; /* for objects */
+    bool *has_notes;       /* by candidate */
+};
+
+static uint64_t stem_key(struct ew_arena *arena, const char *path, size_t suffix_length)
+{
+    return ew_string_key(ew_copy(arena, path, strlen(path) - suffix_length));
+}
+
+static int add_gcov_file(struct finder *s, const char *path, struct ew_error *error)
+{
+    size_t suffix_length = strlen(".gcno");
+    if (!ew_map_mark(s->arena, &s->gcov_stems, stem_key(s->arena, path, suffix_length)))
+        return 0;
+    const char *notes = ew_format(s->arena, "%.*s.gcno", (int)(strlen(path) - suffix_length), path);
+    if (access(notes, F_OK) != 0)
+        return ew_fail(error,
+                       "%s: has no .gcno beside it, so its counts mean nothing; put it back beside "
+                       "its object, or delete it",
+                       path);
+    EW_PUSH(s->arena, s->coverage_inputs->gcov_notes, notes);
+    return 0;
+}
+
+static int add_directory(struct finder *s, const char *path, struct ew_error *error)
+{
+    ew_strings raw = {0};
+    struct ew_found_input found;
+    if (ew_discover(s->arena, path, EW_RAW_FILE | EW_GCNO_FILE | EW_GCDA_FILE | EW_OBJECT_FILE,
+                    &found, error) != 0)
+        return -1;
+    EW_PUSH(s->arena, s->coverage_inputs->locator.source_index.trees, path);
+    EW_EACH (file, found.files) {
+        enum ew_file_kind kind = ew_kind_of_name(*file);
+        if (kind == EW_RAW_FILE)
+            EW_PUSH(s->arena, raw, *file);
+        else if (kind == EW_OBJECT_FILE)
+            EW_PUSH(s->arena, s->candidates, *file);
+        else if (add_gcov_file(s, *file, error) != 0)
+            return -1;
+    }
+    ew_inputs_add_listing(&s->inputs, raw);
+    return 0;
+}
+
+static int add_file(struct finder *s, const char *path, const char *real, struct ew_error *error)
+{
+    if (is_gcov_name(path))
+        return add_gcov_file(s, real, error);
+    if (ew_object_section(s->arena, real, EW_NOTES_SECTION).size == 0)
+        return ew_inputs_add(&s->inputs, path, error);
+    EW_PUSH(s->arena, s->candidates, real);
+    return 0;
+}
+
+static int add_object(void *context, struct ew_task task)
+{
+    struct finder *s = context;
+    const char *path = s->candidates.at[task.index];
+    struct ew_bytes notes = ew_object_section(task.scratch, path, EW_NOTES_SECTION);
+    s->has_notes[task.index] = notes.size > 0;
+    pthread_mutex_lock(&s->coverage_inputs->locator.lock);
+    int status =
+        ew_notes_list_functions(&s->coverage_inputs->profile, notes, NULL, path, task.error);
+    pthread_mutex_unlock(&s->coverage_inputs->locator.lock);
+    return status;
+}
+
+static int add_objects(struct finder *s, struct ew_error *error)
+{
+    s->has_notes = EW_NEW(s->arena, bool, s->candidates.count);
+    if (ew_parallel("reading objects", s->candidates.count, add_object, s, error) != 0)
+        return -1;
+    for (size_t i = 0; i < s->candidates.count; i++) {
+        const char *path = s->candidates.at[i];
+        if (s->has_notes[i])
+            ew_locator_hint(&s->coverage_inputs->locator, ew_path_directory(s->arena, path));
+        if (s->has_notes[i] && ew_ends_with(path, ".o"))
+            EW_PUSH(s->arena, s->coverage_inputs->objects, path);
+    }
+    return 0;
+}
+
+static bool lies_within(struct ew_arena *arena, const char *real, const struct ew_map *named)
+{
+    while (strcmp(real, "/") != 0) {
+        real = ew_path_directory(arena, real);
+        if (ew_map_has(named, ew_string_key(real)))
+            return true;
+    }
+    return false;
+}
+
+/* A directory that lies within another, or is named twice, would be counted twice. */
+static int add_paths(struct finder *s, ew_strings paths, struct ew_error *error)
+{
+    struct ew_map named = {0};
+    const char **reals = EW_NEW(s->arena, const char *, paths.count); /* NULL for a repeat */
+    for (size_t i = 0; i < paths.count; i++) {
+        const char *real = ew_path_real(s->arena, paths.at[i]);
+        reals[i] = ew_map_mark(s->arena, &named, ew_string_key(real)) ? real : NULL;
+    }
+    int status = 0;
+    for (size_t i = 0; status == 0 && i < paths.count; i++) {
+        if (!reals[i])
+            continue;
+        if (!ew_is_directory(reals[i]))
+            status = add_file(s, paths.at[i], reals[i], error);
+        else if (!lies_within(s->arena, reals[i], &named))
+            status = add_directory(s, reals[i], error);
+    }
+    return status;
+}
+
+/* A profile directory or a merged profile alone has no sources in it. */
+static void choose_trees(struct ew_coverage_inputs *coverage_inputs, const char *here)
+{
+    struct ew_locator *locator = &coverage_inputs->locator;
+    ew_strings *trees = &locator->source_index.trees;
+    if (locator->root)
+        trees->count = 0;
+    else if (coverage_inputs->objects.count == 0 && locator->hints.count > 0)
+        EW_PUSH(&locator->arena, *trees, locator->hints.at[0]);
+    if (trees->count == 0)
+        EW_PUSH(&locator->arena, *trees, locator->root ? locator->root : here);
+}
+
+int ew_coverage_inputs_find(struct ew_coverage_inputs *coverage_inputs, ew_strings paths,
+                            struct ew_error *error)
+{
+    struct ew_locator *locator = &coverage_inputs->locator;
+    struct finder s = {.coverage_inputs = coverage_inputs,
+                       .arena = &locator->arena,
+                       .inputs.arena = &locator->arena};
+    pthread_mutex_init(&locator->lock, NULL);
+    if (add_paths(&s, paths, error) != 0 ||
+        ew_inputs_load(&s.inputs, &coverage_inputs->profile, error) != 0)
+        return -1;
+    EW_EACH (directory, coverage_inputs->profile.link_directories)
+        ew_locator_hint(locator, *directory);
+    if (add_objects(&s, error) != 0)
+        return -1;
+    EW_EACH (notes, coverage_inputs->gcov_notes)
+        ew_locator_hint(locator, ew_path_directory(s.arena, *notes));
+
+    const char *here = ew_path_real(s.arena, ".");
+    choose_trees(coverage_inputs, here);
+    ew_locator_hint(locator, here);
+    ew_profile_sort(&coverage_inputs->profile);
+    return 0;
+}
+
+int ew_cover_record(struct ew_coverage_inputs *coverage_inputs, const struct ew_record *record,
+                    struct ew_coverage *coverage, struct ew_arena *scratch, struct ew_error *error)
+{
+    struct ew_function function;
+    if (record->key.purpose != EW_COVERAGE)
+        return 0;
+    if (ew_record_decode(scratch, record, &function, error) != 0)
+        return -1;
+    if (function.artificial)
+        return 0;
+    struct ew_covered_file **files =
+        EW_NEW(scratch, struct ew_covered_file *, function.files.count);
+    bool any = false;
+    for (size_t f = 0; f < function.files.count; f++) {
+        struct ew_located source =
+            ew_locate(&coverage_inputs->locator, NULL, function.files.at[f].name,
+                      function.files.at[f].content_hash);
+        if (source.state == EW_SOURCE_SYSTEM)
+            continue;
+        struct ew_covered_file *file = ew_coverage_file(coverage, source.path);
+        file->was_edited |= source.state == EW_SOURCE_EDITED;
+        file->is_missing |=
+            source.state == EW_SOURCE_MISSING && function.files.at[f].content_hash != 0;
+        /* A #line directive may name a file that never was, and so cannot have been edited. */
+        files[f] =
+            source.state == EW_SOURCE_FOUND || function.files.at[f].content_hash == 0 ? file : NULL;
+        any |= files[f] != NULL;
+    }
+    if (any)
+        ew_cover_own_function(coverage, scratch, &function, record->counts, files);
+    for (size_t f = 0; f < function.files.count; f++)
+        if (files[f])
+            ew_covered_file_trim(files[f]);
+    return 0;
+}

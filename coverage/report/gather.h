@@ -1,0 +1,23 @@
+/* From what a survey found to the coverage that a report shows. */
+#ifndef EW_COVERAGE_REPORT_GATHER_H
+#define EW_COVERAGE_REPORT_GATHER_H
+
+#include "coverage/read/inputs.h"
+
+struct ew_gather_options {
+    ew_strings include, exclude; /* patterns */
+    bool ignore_markers, mangled;
+};
+
+struct ew_report {
+    struct ew_coverage coverage; /* settled; files sorted by name */
+    const char *root;            /* what the names are relative to */
+    struct ew_totals totals;
+    unsigned losses; /* a set of ew_loss */
+};
+
+/* Warns of each source that was edited or is missing. It is an error if nothing is left. */
+int ew_gather(struct ew_coverage_inputs *coverage_inputs, const struct ew_gather_options *options,
+              struct ew_report *report, struct ew_error *error);
+
+#endif

@@ -1,0 +1,117 @@
+#include "coverage/report/markers.h"
+
+#include "base/os/file.h"
+#include "base/os/path.h"
+#include "base/text/lines.h"
+
+#include <ctype.h>
+
+static const char INFIX[] = "_EXCL_";
+
+enum scope { EVERYTHING, BRANCHES, SCOPE_COUNT };
+enum { LINE = 1, START = 2, STOP = 4, FUNCTION = 8 };
+
+static bool has_tool_name(const uint8_t *start, const uint8_t *infix)
+{
+    static const char *const tools[] = {"LCOV", "GCOV", "GCOVR"};
+    for (size_t i = 0; i < EW_LENGTH(tools); i++) {
+        size_t length = strlen(tools[i]);
+        if ((size_t)(infix - start) >= length && memcmp(infix - length, tools[i], length) == 0)
+            return true;
+    }
+    return false;
+}
+
+/* The text goes on after a line, to a NUL at the end of the file. */
+static void find_markers(struct ew_bytes line, unsigned found[SCOPE_COUNT])
+{
+    static const char *const words[] = {"LINE", "START", "STOP", "FUNCTION"};
+    const uint8_t *end = line.data + line.size;
+    for (const uint8_t *at = line.data; (at = memmem(at, (size_t)(end - at), INFIX, strlen(INFIX)));
+         at++) {
+        const char *word = (const char *)at + strlen(INFIX);
+        enum scope scope = ew_starts_with(word, "BR_") ? BRANCHES : EVERYTHING;
+        word += scope == BRANCHES ? strlen("BR_") : 0;
+        for (size_t i = 0; i < EW_LENGTH(words) && has_tool_name(line.data, at); i++)
+            if (ew_starts_with(word, words[i]) && !isalnum((unsigned char)word[strlen(words[i])]))
+                found[scope] |= 1U << i;
+    }
+}
+
+struct exclusions {
+    size_t line_count;
+    bool *excluded[SCOPE_COUNT]; /* by line number */
+};
+
+static void exclude_function(const struct ew_covered_file *file, uint32_t line,
+                             struct exclusions *out)
+{
+    const struct ew_covered_function *innermost = NULL;
+    EW_EACH (function, file->functions)
+        if (function->line <= line && line <= function->end_line)
+            innermost = function;
+    for (size_t l = innermost ? innermost->line : 1;
+         innermost && l <= innermost->end_line && l <= out->line_count; l++)
+        out->excluded[EVERYTHING][l] = true;
+}
+
+static int read_markers(const struct ew_covered_file *file, ew_lines lines, struct exclusions *out,
+                        struct ew_error *error)
+{
+    static const char *const prefix[] = {"", "BR_"};
+    uint32_t opened_at[SCOPE_COUNT] = {0};
+    for (uint32_t number = 1; number <= lines.count; number++) {
+        unsigned found[SCOPE_COUNT] = {0};
+        find_markers(lines.at[number - 1], found);
+        for (int scope = 0; scope < SCOPE_COUNT; scope++) {
+            if (found[scope] & START && !opened_at[scope])
+                opened_at[scope] = number;
+            if (found[scope] & STOP && !opened_at[scope])
+                ew_warn("%s:%u: EXCL_%sSTOP closes no range", file->path, number, prefix[scope]);
+            if (found[scope] & STOP)
+                opened_at[scope] = 0;
+            out->excluded[scope][number] |= opened_at[scope] || found[scope] & (LINE | START);
+        }
+        if (found[EVERYTHING] & FUNCTION)
+            exclude_function(file, number, out);
+    }
+    for (int scope = 0; scope < SCOPE_COUNT; scope++)
+        if (opened_at[scope])
+            return ew_fail(error,
+                           "%s:%u: EXCL_%sSTART is never closed; add the matching EXCL_%sSTOP",
+                           file->path, opened_at[scope], prefix[scope], prefix[scope]);
+    return 0;
+}
+
+static bool is_excluded(const struct exclusions *exclusions, uint32_t line, enum scope scope)
+{
+    return line <= exclusions->line_count &&
+           (exclusions->excluded[EVERYTHING][line] || exclusions->excluded[scope][line]);
+}
+
+#define REMOVE_EXCLUDED(vector, exclusions, scope)                                                 \
+    do {                                                                                           \
+        size_t kept = 0;                                                                           \
+        EW_EACH (item, vector)                                                                     \
+            if (!is_excluded(exclusions, item->line, scope))                                       \
+                (vector).at[kept++] = *item;                                                       \
+        (vector).count = kept;                                                                     \
+    } while (0)
+
+int ew_apply_markers(struct ew_arena *scratch, struct ew_covered_file *file, struct ew_error *error)
+{
+    struct ew_bytes text = ew_file_read_if_regular(scratch, file->path);
+    if (text.size == 0 || !memmem(text.data, text.size, INFIX, strlen(INFIX)))
+        return 0;
+    ew_lines lines = ew_split_lines(scratch, text);
+    struct exclusions exclusions = {
+        lines.count,
+        {EW_NEW(scratch, bool, lines.count + 1), EW_NEW(scratch, bool, lines.count + 1)}};
+    if (read_markers(file, lines, &exclusions, error) != 0)
+        return -1;
+    REMOVE_EXCLUDED(file->lines, &exclusions, EVERYTHING);
+    REMOVE_EXCLUDED(file->functions, &exclusions, EVERYTHING);
+    REMOVE_EXCLUDED(file->branches, &exclusions, BRANCHES);
+    REMOVE_EXCLUDED(file->conditions, &exclusions, BRANCHES);
+    return 0;
+}

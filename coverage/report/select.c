@@ -1,0 +1,71 @@
+#include "coverage/report/select.h"
+
+#include "base/os/path.h"
+
+#include <fnmatch.h>
+#include <string.h>
+
+static const char *common_directory(struct ew_coverage *coverage)
+{
+    const char *common = NULL;
+    EW_EACH (file, coverage->files) {
+        if ((*file)->lines.count == 0)
+            continue;
+        common = common ? common : ew_path_directory(&coverage->arena, (*file)->path);
+        while (!ew_path_within(common, (*file)->path))
+            common = ew_path_directory(&coverage->arena, common);
+    }
+    return common ? common : "/";
+}
+
+/* A relative pattern that matches only above the root says nothing about the project's files. */
+static bool matches(struct ew_arena *arena, const char *pattern, const char *path, const char *root)
+{
+    pattern = ew_path_join(arena, "", pattern);
+    const char *above = ew_path_directory(arena, root);
+    bool inside = pattern[0] != '/' && ew_path_within(root, path);
+    for (const char *at = path; at; at = strchr(at, '/') ? strchr(at, '/') + 1 : NULL) {
+        size_t offset = (size_t)(at - path);
+        bool only_above = inside && offset < strlen(above) &&
+                          fnmatch(pattern, above + offset, FNM_LEADING_DIR) == 0;
+        if (!only_above && fnmatch(pattern, at, FNM_LEADING_DIR) == 0)
+            return true;
+    }
+    return false;
+}
+
+static bool matches_any(ew_strings patterns, const char *path, const char *root)
+{
+    struct ew_arena arena = {0};
+    bool any = false;
+    EW_EACH (pattern, patterns)
+        any = any || matches(&arena, *pattern, path, root);
+    ew_arena_free(&arena);
+    return any;
+}
+
+static int by_name(const void *left, const void *right)
+{
+    return strcmp((*(struct ew_covered_file *const *)left)->name,
+                  (*(struct ew_covered_file *const *)right)->name);
+}
+
+const char *ew_select_files(struct ew_coverage *coverage, const char *root, ew_strings include,
+                            ew_strings exclude)
+{
+    root = root ? root : common_directory(coverage);
+    size_t kept = 0;
+    EW_EACH (each, coverage->files) {
+        struct ew_covered_file *file = *each;
+        if ((include.count > 0 && !matches_any(include, file->path, root)) ||
+            matches_any(exclude, file->path, root))
+            continue;
+        const char *relative = ew_path_within(root, file->path);
+        file->name = relative ? relative : file->path;
+        coverage->files.at[kept++] = file;
+    }
+    coverage->files.count = kept;
+    coverage->by_path = (struct ew_map){0};
+    EW_SORT(coverage->files, by_name);
+    return root;
+}

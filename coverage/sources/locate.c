@@ -1,0 +1,178 @@
+#include "coverage/sources/locate.h"
+
+#include "base/hash.h"
+#include "base/os/file.h"
+#include "base/os/path.h"
+
+void ew_locator_hint(struct ew_locator *locator, const char *directory)
+{
+    for (;; directory = ew_path_directory(&locator->arena, directory)) {
+        if (!ew_map_mark(&locator->arena, &locator->known_hints, ew_string_key(directory)))
+            return;
+        EW_PUSH(&locator->arena, locator->hints, directory);
+    }
+}
+
+static bool is_system_header(const struct ew_locator *locator, const char *path)
+{
+    static const char *const places[] = {
+        "/usr/include/",   "/usr/local/include/", "/include/c++/",      "/lib/gcc/",
+        "/lib/gcc-cross/", "/lib/clang/",         "-linux-gnu/include/"};
+    if (locator->system_headers)
+        return false;
+    for (size_t i = 0; i < EW_LENGTH(places); i++) {
+        const char *at = strstr(path, places[i]);
+        if (at && !(locator->root && ew_path_within(locator->root, path) &&
+                    at < path + strlen(locator->root)))
+            return true;
+    }
+    return false;
+}
+
+struct search {
+    struct ew_locator *locator;
+    struct ew_arena *scratch;
+    const char *name;
+    uint64_t content_hash;
+    const char *found;   /* the right file */
+    const char *indexed; /* the first with the right name and other content */
+};
+
+/* 0 if it is no regular file. Many questions try the same paths, so each is read only once. */
+static uint64_t hash_of(struct search *s, const char *path)
+{
+    struct ew_locator *locator = s->locator;
+    uint64_t key = ew_string_key(path), hash = 0;
+    pthread_mutex_lock(&locator->lock);
+    uint32_t known = ew_map_get(&locator->hash_of_path, key);
+    if (known < locator->hashes.count)
+        hash = locator->hashes.at[known];
+    pthread_mutex_unlock(&locator->lock);
+    if (known != EW_NONE)
+        return hash;
+
+    hash = ew_file_read_and_hash(s->scratch, path).hash;
+    pthread_mutex_lock(&locator->lock);
+    *ew_map_slot(&locator->arena, &locator->hash_of_path, key) = (uint32_t)locator->hashes.count;
+    EW_PUSH(&locator->arena, locator->hashes, hash);
+    pthread_mutex_unlock(&locator->lock);
+    return hash;
+}
+
+static bool try_in(struct search *s, const char *directory)
+{
+    const char *path =
+        s->name[0] == '/' ? s->name : ew_format(s->scratch, "%s/%s", directory, s->name);
+    uint64_t hash = s->content_hash != 0 ? hash_of(s, path) : 0;
+    if (s->content_hash != 0 ? hash == s->content_hash : ew_is_regular_file(path))
+        s->found = path;
+    else if (hash != 0 && !s->indexed)
+        s->indexed = path;
+    return s->found != NULL;
+}
+
+/* Without a hash to go by, only one clear favourite will do. */
+static bool try_trees(struct search *s, const char *wanted)
+{
+    struct ew_source_index *source_index = &s->locator->source_index;
+    pthread_mutex_lock(&s->locator->lock);
+    struct ew_indexed_file closest = ew_source_index_find(source_index, wanted, s->content_hash);
+    s->found = s->content_hash != 0 || !closest.has_rivals ? closest.path : NULL;
+    if (!s->found && !s->indexed && s->content_hash != 0)
+        s->indexed = ew_source_index_find(source_index, wanted, 0).path;
+    pthread_mutex_unlock(&s->locator->lock);
+    return s->found != NULL;
+}
+
+static bool try_hints(struct search *s, size_t first, size_t end)
+{
+    for (size_t i = first; s->name[0] != '/' && i < end && i < s->locator->hints.count; i++)
+        if (try_in(s, s->locator->hints.at[i]))
+            return true;
+    return false;
+}
+
+/* The first hints, from link commands, nearly always answer, and save listing the tree. */
+static void search(struct search *s, const char *directory, const char *recorded)
+{
+    enum { LIKELY_HINTS = 16 };
+    const char *root = s->locator->root;
+    bool knows_place = recorded[0] == '/';
+    if (root && !(knows_place && ew_path_within(root, recorded)) &&
+        ((!knows_place && try_in(s, root)) || try_trees(s, recorded)))
+        return;
+    if (knows_place && try_in(s, directory))
+        return;
+    if (s->content_hash == 0) { /* a namesake in some other tree is too wild a guess */
+        if (!knows_place)
+            try_hints(s, 0, SIZE_MAX);
+        return;
+    }
+    if (!try_hints(s, 0, LIKELY_HINTS) && !try_trees(s, recorded))
+        try_hints(s, LIKELY_HINTS, SIZE_MAX);
+}
+
+static struct ew_located answer(struct ew_arena *arena, struct ew_locator *locator,
+                                const char *directory, const char *name, uint64_t content_hash)
+{
+    const char *recorded = ew_path_join(arena, directory ? directory : "", name);
+    if (recorded[0] == '/' && is_system_header(locator, recorded))
+        return (struct ew_located){recorded, EW_SOURCE_SYSTEM};
+    struct search s = {
+        .locator = locator, .scratch = arena, .name = name, .content_hash = content_hash};
+    search(&s, directory, recorded);
+    struct ew_located located = {s.found ? s.found : s.indexed,
+                                 s.found ? EW_SOURCE_FOUND : EW_SOURCE_EDITED};
+    if (located.path)
+        located.path = ew_path_real(arena, located.path);
+    else
+        located = (struct ew_located){
+            ew_path_join(arena, locator->hints.count ? locator->hints.at[0] : "/", recorded),
+            EW_SOURCE_MISSING};
+
+    if (is_system_header(locator, located.path))
+        located.state = EW_SOURCE_SYSTEM;
+    return located;
+}
+
+/* The answer that is known. Failing that it is `found`, which is kept unless its path is NULL. */
+static struct ew_located recall(struct ew_locator *locator, uint64_t question,
+                                struct ew_located found)
+{
+    pthread_mutex_lock(&locator->lock);
+    uint32_t *known = ew_map_slot(&locator->arena, &locator->by_question, question);
+    if (*known < locator->answers.count) {
+        found = locator->answers.at[*known];
+    } else if (found.path) {
+        *known = (uint32_t)locator->answers.count;
+        found.path = ew_copy(&locator->arena, found.path, strlen(found.path));
+        EW_PUSH(&locator->arena, locator->answers, found);
+    }
+    pthread_mutex_unlock(&locator->lock);
+    return found;
+}
+
+struct ew_located ew_locate(struct ew_locator *locator, const char *directory, const char *name,
+                            uint64_t content_hash)
+{
+    uint64_t question = ew_hash(
+        name, strlen(name), directory && name[0] != '/' ? ew_string_key(directory) : content_hash);
+    struct ew_located located = recall(locator, question, (struct ew_located){0});
+    if (located.path)
+        return located;
+    struct ew_arena scratch = {0};
+    located = recall(locator, question, answer(&scratch, locator, directory, name, content_hash));
+    ew_arena_free(&scratch);
+    return located;
+}
+
+void ew_warn_of_source(const char *path, enum ew_source_state state)
+{
+    if (state == EW_SOURCE_EDITED)
+        ew_warn("%s: has been edited, so its counts from before are left out; "
+                "rebuild and run again, and delete the old profiles to end this warning",
+                path);
+    /* A configure script deletes the programs that it tries. */
+    if (state == EW_SOURCE_MISSING && !ew_starts_with(ew_path_base(path), "conftest."))
+        ew_warn("%s: source not found; if it has moved, name its new place with --root", path);
+}

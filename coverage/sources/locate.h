@@ -1,0 +1,46 @@
+/* Finds the source files that notes name.
+ *
+ * Our notes hold a name as the compiler was given it, and a hash of the content, but no build
+ * directory. So a name is tried in the directories where things were built, and then the tree is
+ * searched; the hash tells the right file from a namesake and from an edited version.
+ * Any thread may ask, and answers are remembered. */
+#ifndef EW_COVERAGE_SOURCES_LOCATE_H
+#define EW_COVERAGE_SOURCES_LOCATE_H
+
+#include "base/map.h"
+#include "coverage/sources/source_index.h"
+
+#include <pthread.h>
+
+enum ew_source_state { EW_SOURCE_FOUND, EW_SOURCE_EDITED, EW_SOURCE_MISSING, EW_SOURCE_SYSTEM };
+
+struct ew_located {
+    const char *path; /* absolute; a guess if missing */
+    enum ew_source_state state;
+};
+
+struct ew_locator {
+    const char *root;    /* absolute; where the sources are now. May be NULL */
+    bool system_headers; /* treat them like any other file */
+    struct ew_source_index
+        source_index; /* its trees are absolute, and searched when all else fails */
+    ew_strings hints; /* absolute; directories that a relative name may start from */
+
+    struct ew_arena arena;
+    pthread_mutex_t lock;
+    EW_VECTOR(struct ew_located) answers;
+    EW_VECTOR(uint64_t) hashes;
+    struct ew_map by_question, known_hints, hash_of_path;
+};
+
+/* Adds a directory and those above it to the hints. */
+void ew_locator_hint(struct ew_locator *locator, const char *directory);
+
+/* `directory` is where it was compiled, if known, else NULL. `content_hash` is 0 if unknown. */
+struct ew_located ew_locate(struct ew_locator *locator, const char *directory, const char *name,
+                            uint64_t content_hash);
+
+/* Tells the user that a source was edited or is missing, if it was or is. */
+void ew_warn_of_source(const char *path, enum ew_source_state state);
+
+#endif

@@ -1,0 +1,52 @@
+/* An optimized function as a flow network, whose arcs are the places where a counter could go.
+ *
+ * Stops cut a block into pieces. Each piece is an arc, and so is each edge. Flow is conserved
+ * where arcs meet, except at node 0, the outside world: there lie the entry, the exits, both
+ * sides of each stop, and both ends of each edge that cannot hold code.
+ *
+ * A register loop is a single node. Its pieces are arcs from node 0 to itself, so that no
+ * other count is ever derived from a counter that is stored late. The loop's body is a small
+ * network of its own, which finds the fewest registers from which those pieces' counts follow. */
+#ifndef EW_INSTRUMENT_COUNTERS_COUNTER_GRAPH_H
+#define EW_INSTRUMENT_COUNTERS_COUNTER_GRAPH_H
+
+#include "instrument/source/may_not_return.h"
+#include "ir/graph.h"
+
+struct ew_place {
+    LLVMValueRef before; /* for a piece; NULL for an edge */
+    uint32_t edge;
+    uint32_t select_edge;    /* count by the condition of this edge's branch instead; or EW_NONE */
+    uint32_t body, body_arc; /* for a piece in a register loop; else `body` is EW_NONE */
+};
+
+struct ew_probe_copy {
+    LLVMValueRef call;
+    uint32_t arc; /* EW_NONE in unreachable code */
+};
+
+struct ew_arcs {
+    struct ew_cfg cfg;
+    ew_edges ends;
+    EW_VECTOR(struct ew_place) places;
+    EW_VECTOR(double) cost;
+};
+
+struct ew_loop_body {
+    uint32_t header;
+    struct ew_arcs arcs;
+    ew_ids pieces; /* the function's arcs that it counts */
+};
+
+struct ew_counter_graph {
+    struct ew_arcs arcs;
+    EW_VECTOR(struct ew_probe_copy) probes;
+    EW_VECTOR(struct ew_loop_body) bodies;
+};
+
+struct ew_counter_graph ew_counter_graph_build(struct ew_arena *arena,
+                                               const struct ew_ir_graph *graph,
+                                               const struct ew_returning *returning,
+                                               LLVMValueRef probe);
+
+#endif

@@ -1,0 +1,104 @@
+#include "instrument/probes/choose.h"
+
+#include "cfg/counters.h"
+#include "ir/estimate.h"
+#include "profdata/model/counts.h"
+
+enum { CHOSEN = 0 };
+
+/* Among places that run equally often, the start of a block is best: it needs no new
+ * block and never follows a tail call. */
+static const double EDGE_SURCHARGE = 1.01, CRITICAL_SURCHARGE = 1.1;
+static const double FREE = 1e-30, IMPOSSIBLE = 1e200;
+
+static struct ew_stretch *first_stretch(struct ew_function *function, uint32_t b)
+{
+    return &function->stretches.at[function->blocks[b].first_stretch];
+}
+
+static bool share_a_line(const struct ew_function *function, struct ew_edge edge)
+{
+    const struct ew_source_block *src = &function->blocks[edge.src];
+    const struct ew_stretch *from =
+        &function->stretches.at[src->first_stretch + src->stretch_count - 1];
+    const struct ew_stretch *to = &function->stretches.at[function->blocks[edge.dst].first_stretch];
+    if (from->line_count == 0)
+        return false;
+    struct ew_line last = function->lines.at[from->first_line + from->line_count - 1];
+    for (uint32_t l = to->first_line; l < to->first_line + to->line_count; l++)
+        if (function->lines.at[l].file == last.file && function->lines.at[l].number == last.number)
+            return true;
+    return false;
+}
+
+/* Coverage asks for nothing by subtraction: each stretch with a line has a probe, and so has
+ * each way out of a decision. An edge within one line is needed to count that line's visits. */
+static void choose_for_coverage(const struct ew_ir_graph *graph, struct ew_function *function)
+{
+    const struct ew_cfg *cfg = &function->cfg;
+    first_stretch(function, 0)->probe = CHOSEN;
+    EW_EACH (stretch, function->stretches)
+        if (stretch->line_count > 0)
+            stretch->probe = CHOSEN;
+    for (uint32_t e = 0; e < cfg->edge_count; e++) {
+        struct ew_edge edge = cfg->edge[e];
+        bool decides =
+            ew_out_degree(cfg, edge.src) > 1 && !LLVMIsAInvokeInst(graph->terminator[edge.src]);
+        bool needed = decides || function->edges[e].unwinds ||
+                      (function->blocks[edge.src].may_not_return && share_a_line(function, edge));
+        if (!needed || !ew_dfs_reaches(&graph->dfs, edge.src))
+            continue;
+        if (ew_in_degree(cfg, edge.dst) == 1 || !ew_ir_edge_has_place(graph, e))
+            first_stretch(function, edge.dst)->probe = CHOSEN;
+        else
+            function->edges[e].probe = CHOSEN;
+    }
+}
+
+/* Training needs only the edges off a spanning tree; here a block is its one stretch. */
+static void choose_for_training(struct ew_arena *arena, const struct ew_ir_graph *graph,
+                                struct ew_described *described)
+{
+    struct ew_function *function = &described->function;
+    const struct ew_cfg *cfg = &function->cfg;
+    struct ew_estimate estimate = ew_ir_estimate(arena, graph);
+    struct ew_cfg counter_graph = ew_function_network(arena, function);
+    double *cost = EW_NEW(arena, double, counter_graph.edge_count);
+    bool *wanted = EW_NEW(arena, bool, counter_graph.edge_count);
+    for (uint32_t b = 0; b < cfg->block_count; b++) {
+        cost[b] = FREE + estimate.frequency[b];
+        wanted[b] = true;
+    }
+    /* Counted at its entry, a function that never returns is still seen to have run. */
+    if (described->has_exit_points)
+        cost[0] = FREE / 2;
+    for (uint32_t e = 0, arc = cfg->block_count; e < cfg->edge_count; e++, arc++) {
+        wanted[arc] = counter_graph.edge[arc].src != counter_graph.edge[arc].dst;
+        double surcharge = ew_ir_edge_is_critical(graph, e) ? CRITICAL_SURCHARGE : EDGE_SURCHARGE;
+        cost[arc] = ew_ir_edge_has_place(graph, e)
+                        ? surcharge * (FREE + ew_edge_frequency(cfg, estimate, e))
+                        : IMPOSSIBLE;
+    }
+    const bool *counted =
+        ew_counters_choose(arena, &counter_graph, cost, wanted, EW_ANY_TREE).counted;
+    bool incomplete = false;
+    for (uint32_t e = 0; e < cfg->edge_count; e++) {
+        if (counted[cfg->block_count + e] && ew_ir_edge_has_place(graph, e))
+            function->edges[e].probe = CHOSEN;
+        else
+            incomplete |= counted[cfg->block_count + e];
+    }
+    for (uint32_t b = 0; b < cfg->block_count; b++)
+        if (counted[b] || incomplete)
+            function->stretches.at[b].probe = CHOSEN;
+}
+
+void ew_choose_probes(struct ew_arena *arena, const struct ew_ir_graph *graph,
+                      struct ew_described *described)
+{
+    if (described->function.key.purpose == EW_COVERAGE)
+        choose_for_coverage(graph, &described->function);
+    else
+        choose_for_training(arena, graph, described);
+    ew_function_number_probes(&described->function);
+}

@@ -1,0 +1,168 @@
+#include "instrument/probes/probes.h"
+
+#include "instrument/emit/effects.h"
+#include "instrument/emit/value_profile.h"
+#include "instrument/probes/choose.h"
+#include "instrument/probes/inline_stacks.h"
+#include "instrument/probes/resolvers.h"
+#include "ir/identity.h"
+
+#include <llvm-c/DebugInfo.h>
+
+static const char DESCRIPTIONS[] = "edgewise.functions",
+                  SAMPLED_DESCRIPTIONS[] = "edgewise.sampled";
+
+/* Named metadata that marks a module as done. The second also makes the back end write the table of
+ * the sample probes' addresses. */
+static const char DONE[] = "edgewise.instrumented", SAMPLED_DONE[] = "llvm.pseudo_probe_desc";
+
+LLVMValueRef ew_probe_function(LLVMModuleRef module)
+{
+    return LLVMGetNamedFunction(module, EW_PROBE_NAME);
+}
+
+LLVMValueRef ew_build_sample_probe(struct ew_job *job, LLVMValueRef before, uint64_t index)
+{
+    LLVMValueRef intrinsic = LLVMGetIntrinsicDeclaration(
+        job->module, LLVMLookupIntrinsicID(EW_SAMPLE_PROBE_NAME, sizeof EW_SAMPLE_PROBE_NAME - 1),
+        NULL, 0);
+    ew_build_before(job, before);
+    return ew_build_call(job, intrinsic,
+                         (LLVMValueRef[]){ew_int(job, 64, 0), ew_int(job, 64, index),
+                                          ew_int(job, 32, 0), ew_int(job, 64, UINT64_MAX)});
+}
+
+struct inserter {
+    struct ew_job *job;
+    enum ew_purpose purpose;
+    struct ew_sources sources;
+    LLVMValueRef probe; /* NULL in a build for sampling */
+    LLVMAttributeRef free_to_inline;
+    uint32_t first_id, next_site;
+    bool wants_stacks; /* in the function at hand */
+};
+
+static void insert_probe(struct inserter *in, uint32_t probe, LLVMValueRef before)
+{
+    LLVMValueRef call;
+    if (in->purpose == EW_SAMPLING) {
+        call = ew_build_sample_probe(in->job, before, in->first_id + probe);
+    } else {
+        ew_build_before(in->job, before);
+        call = ew_build_call(in->job, in->probe,
+                             &(LLVMValueRef){ew_int(in->job, 32, in->first_id + probe)});
+        LLVMAddCallSiteAttribute(call, LLVMAttributeFunctionIndex, in->free_to_inline);
+    }
+    if (in->wants_stacks)
+        ew_stack_mark_probe(in->job, call);
+}
+
+/* Sample probes cost nothing, so every stretch gets one. Edges get only a number, for the counts
+ * that inference will give them. */
+static void choose_all_probes(struct ew_function *function)
+{
+    EW_EACH (stretch, function->stretches)
+        stretch->probe = 0;
+    for (uint32_t e = 0; e < function->cfg.edge_count; e++)
+        function->edges[e].probe = 0;
+    ew_function_number_probes(function);
+}
+
+static void probe_function(struct inserter *in, LLVMValueRef ir_function)
+{
+    bool samples = in->purpose == EW_SAMPLING;
+    struct ew_arena arena = {0};
+    struct ew_ir_graph graph = ew_ir_graph_read(&arena, ir_function);
+    struct ew_described described = ew_describe(&arena, &in->sources, &graph, in->purpose);
+    if (samples)
+        choose_all_probes(&described.function);
+    else
+        ew_choose_probes(&arena, &graph, &described);
+
+    const struct ew_function *function = &described.function;
+    /* Without a branch, a function does the same for every caller. */
+    in->wants_stacks = in->purpose != EW_COVERAGE &&
+                       (samples ? graph.cfg.block_count : function->key.probe_count) > 1;
+    if (in->purpose != EW_COVERAGE)
+        ew_stack_mark_calls(in->job, &arena, function, described.calls);
+    for (size_t s = 0; s < function->stretches.count; s++)
+        if (function->stretches.at[s].probe != EW_NONE)
+            insert_probe(in, function->stretches.at[s].probe, described.stretch_start.at[s]);
+    for (uint32_t e = 0; !samples && e < graph.cfg.edge_count; e++)
+        if (function->edges[e].probe != EW_NONE)
+            insert_probe(in, function->edges[e].probe, ew_ir_edge_place(&graph, e));
+    in->first_id += function->key.probe_count;
+    for (size_t s = 0; !samples && s < described.sites.count; s++)
+        LLVMAddCallSiteAttribute(ew_mark_site(in->job, described.sites.at[s], in->next_site++),
+                                 LLVMAttributeFunctionIndex, in->free_to_inline);
+
+    struct ew_writer description = {.arena = &arena};
+    ew_function_encode(&description, function);
+    ew_embed_blob(in->job, samples ? SAMPLED_DESCRIPTIONS : DESCRIPTIONS, ew_written(&description));
+    ew_arena_free(&arena);
+}
+
+/* No report shows the C++ library, and much of a C++ program's time is spent there. */
+static bool is_standard_library(struct ew_sources *sources, LLVMValueRef function)
+{
+    uint32_t source = ew_sources_find(sources, LLVMGetSubprogram(function));
+    const char *name = source == EW_NONE ? "" : sources->list.at[source].file.name;
+    return name[0] == '/' && strstr(name, "/include/c++/");
+}
+
+static void probe_module(struct inserter *in)
+{
+    in->sources = ew_sources_new(in->job);
+    EW_EACH_FUNCTION (function, in->job->module)
+        if (ew_is_profiled(function) &&
+            !(in->purpose == EW_COVERAGE && is_standard_library(&in->sources, function)))
+            probe_function(in, function);
+    if (in->job->settings.strips_lines)
+        LLVMStripModuleDebugInfo(in->job->module);
+}
+
+/* False if the module already has the marker. */
+static bool mark_done(LLVMModuleRef module, const char *marker)
+{
+    bool is_new = !LLVMGetNamedMetadata(module, marker, strlen(marker));
+    LLVMGetOrInsertNamedMetadata(module, marker, strlen(marker));
+    return is_new;
+}
+
+enum ew_outcome ew_insert_probes(struct ew_job *job)
+{
+    if (!mark_done(job->module, DONE))
+        return EW_UNCHANGED;
+    ew_shield_resolvers(job);
+    ew_effects_admit_probes(job);
+
+    LLVMTypeRef id_type = LLVMInt32TypeInContext(job->context);
+    static const char cost[] = "call-inline-cost";
+    struct inserter in = {
+        .job = job,
+        .purpose = job->settings.mode == EW_MODE_COVER ? EW_COVERAGE : EW_TRAINING,
+        .probe = ew_declare_mark(job, EW_PROBE_NAME, &id_type, 1),
+        .free_to_inline = LLVMCreateStringAttribute(job->context, cost, sizeof cost - 1, "0", 1)};
+    probe_module(&in);
+    if (!LLVMGetFirstUse(in.probe)) /* the linker would look for it even so */
+        LLVMDeleteFunction(in.probe);
+    return EW_CHANGED;
+}
+
+enum ew_outcome ew_insert_sample_probes(struct ew_job *job)
+{
+    if (!mark_done(job->module, SAMPLED_DONE))
+        return EW_UNCHANGED;
+    probe_module(&(struct inserter){.job = job, .purpose = EW_SAMPLING});
+    return EW_CHANGED;
+}
+
+ew_blobs ew_take_descriptions(struct ew_job *job)
+{
+    return ew_take_blobs(job, DESCRIPTIONS);
+}
+
+ew_blobs ew_take_sampled_descriptions(struct ew_job *job)
+{
+    return ew_take_blobs(job, SAMPLED_DESCRIPTIONS);
+}

@@ -1,0 +1,152 @@
+// Edits and queries of the IR that LLVM's C API lacks.
+#include "ir/host.h"
+
+#include <llvm/ADT/SetVector.h>
+#include <llvm/IR/DebugInfoMetadata.h>
+#include <llvm/IR/Instructions.h>
+#include <llvm/IR/Module.h>
+#include <llvm/ProfileData/InstrProf.h>
+#include <llvm/Transforms/Utils/BasicBlockUtils.h>
+#include <llvm/Transforms/Utils/Cloning.h>
+#include <llvm/Transforms/Utils/Local.h>
+#include <llvm/Transforms/Utils/ModuleUtils.h>
+
+using namespace llvm;
+
+void ew_host_error(LLVMModuleRef module, const char *message)
+{
+    unwrap(module)->getContext().emitError(message);
+}
+
+LLVMBasicBlockRef ew_host_split_edge(LLVMValueRef terminator, unsigned index)
+{
+    return wrap(SplitKnownCriticalEdge(
+        unwrap<Instruction>(terminator), index,
+        CriticalEdgeSplittingOptions().setMergeIdenticalEdges().setKeepOneInputPHIs()));
+}
+
+LLVMBasicBlockRef ew_host_insert_if(LLVMValueRef condition, LLVMValueRef at)
+{
+    return wrap(
+        SplitBlockAndInsertIfThen(unwrap(condition), unwrap<Instruction>(at)->getIterator(), false)
+            ->getParent());
+}
+
+void ew_host_copy_blocks(const LLVMBasicBlockRef *blocks, size_t count, LLVMBasicBlockRef *copies)
+{
+    ValueToValueMapTy map;
+    SmallVector<BasicBlock *> made;
+    for (size_t i = 0; i < count; i++) {
+        made.push_back(CloneBasicBlock(unwrap(blocks[i]), map, "", unwrap(blocks[i])->getParent()));
+        map[unwrap(blocks[i])] = made.back();
+        copies[i] = wrap(made.back());
+    }
+    remapInstructionsInBlocks(made, map);
+}
+
+void ew_host_hoist_block(LLVMBasicBlockRef block, LLVMValueRef before)
+{
+    Instruction *at = unwrap<Instruction>(before);
+    hoistAllInstructionsInto(at->getParent(), at, unwrap(block));
+}
+
+void ew_host_rewrite_debug_uses(LLVMValueRef value,
+                                LLVMValueRef (*replacement)(void *, LLVMBasicBlockRef),
+                                void *context)
+{
+    LocalAsMetadata *used = LocalAsMetadata::getIfExists(unwrap(value));
+    if (!used)
+        return;
+    SmallSetVector<DbgVariableRecord *, 4> records;
+    for (DbgVariableRecord *record : used->getAllDbgVariableRecordUsers())
+        records.insert(record);
+    for (Metadata *list : used->getAllArgListUsers())
+        for (DbgVariableRecord *record : cast<DIArgList>(list)->getAllDbgVariableRecordUsers())
+            records.insert(record);
+    for (DbgVariableRecord *record : records)
+        record->replaceVariableLocationOp(unwrap(value),
+                                          unwrap(replacement(context, wrap(record->getParent()))));
+}
+
+void ew_host_remove_incoming(LLVMValueRef phi, unsigned index)
+{
+    unwrap<PHINode>(phi)->removeIncomingValue(index, false);
+}
+
+void ew_host_remove_dead_blocks(LLVMValueRef function)
+{
+    EliminateUnreachableBlocks(*unwrap<Function>(function), nullptr, true);
+}
+
+bool ew_host_has_address_taken(LLVMBasicBlockRef block)
+{
+    return unwrap(block)->hasAddressTaken();
+}
+
+bool ew_host_is_interposable(LLVMValueRef function)
+{
+    return unwrap<Function>(function)->isInterposable();
+}
+
+void ew_host_bind_runtime_calls(LLVMModuleRef module)
+{
+    if (!unwrap(module)->getRtLibUseGOT())
+        unwrap(module)->setRtLibUseGOT();
+}
+
+void ew_host_keep_global(LLVMValueRef global)
+{
+    appendToUsed(*unwrap<GlobalValue>(global)->getParent(), {unwrap<GlobalValue>(global)});
+}
+
+void ew_host_exempt_from_sanitizers(LLVMValueRef global)
+{
+    unwrap<GlobalValue>(global)->setNoSanitizeMetadata();
+}
+
+void ew_host_erase_named_metadata(LLVMModuleRef module, const char *name)
+{
+    unwrap(module)->getNamedMetadata(name)->eraseFromParent();
+}
+
+bool ew_host_has_metadata(LLVMValueRef function, const char *kind)
+{
+    return unwrap<Function>(function)->hasMetadata(kind);
+}
+
+uint64_t ew_host_profile_id(LLVMValueRef function)
+{
+    std::string name = getIRPGOFuncName(*unwrap<Function>(function));
+    createPGOFuncNameMetadata(*unwrap<Function>(function), name);
+    return IndexedInstrProf::ComputeHash(name);
+}
+
+uint64_t ew_host_profile_id_of_name(const char *name)
+{
+    return IndexedInstrProf::ComputeHash(name);
+}
+
+bool ew_host_is_artificial(LLVMValueRef function)
+{
+    const DISubprogram *source = unwrap<Function>(function)->getSubprogram();
+    return source && source->isArtificial();
+}
+
+LLVMMetadataRef ew_host_unit_file(LLVMValueRef function)
+{
+    return wrap(unwrap<Function>(function)->getSubprogram()->getUnit()->getFile());
+}
+
+LLVMValueRef ew_host_clone_function(LLVMValueRef function)
+{
+    ValueToValueMapTy map;
+    return wrap(CloneFunction(unwrap<Function>(function), map));
+}
+
+LLVMModuleRef ew_host_clone_module(LLVMModuleRef module, bool (*keep)(void *, LLVMValueRef),
+                                   void *context)
+{
+    ValueToValueMapTy map;
+    auto keeps = [=](const GlobalValue *global) { return keep(context, wrap(global)); };
+    return wrap(CloneModule(*unwrap(module), map, keeps).release());
+}

@@ -1,0 +1,117 @@
+#include "opt/annotate/values.h"
+
+#include "ir/identity.h"
+#include "profdata/abi/samples.h"
+
+/* LLVM acts on at most three values of a site. */
+enum { MOST_VALUES = 4 };
+
+static void add_target(struct ew_job *job, struct ew_targets *targets, const char *name,
+                       const char *unit, LLVMValueRef function)
+{
+    *ew_map_slot(&job->arena, &targets->by_id, ew_target_id(name, unit)) =
+        (uint32_t)targets->functions.count;
+    EW_PUSH(&job->arena, targets->functions, function);
+}
+
+struct ew_targets ew_targets_find(struct ew_job *job, struct ew_lookup *lookup,
+                                  ew_profiled_functions functions)
+{
+    struct ew_targets targets = {.elsewhere =
+                                     job->settings.stage == EW_BEFORE_LINK ? lookup : NULL};
+    EW_EACH_FUNCTION (function, job->module) {
+        add_target(job, &targets, ew_name_of(function), ew_unit_of(&job->arena, function),
+                   function);
+        /* Another module may know it by its present name, which the link can change. */
+        if (targets.elsewhere && ew_has_local_linkage(function) && ew_has_address_taken(function))
+            ew_host_profile_id(function);
+    }
+    EW_EACH (profiled, functions)
+        add_target(job, &targets, ew_old_key(&(*profiled)->match)->name,
+                   ew_old_key(&(*profiled)->match)->unit, (*profiled)->graph.function);
+    return targets;
+}
+
+/* What LLVM's value profiles know a target by; 0 if it cannot be called directly from here. */
+static uint64_t profile_id(struct ew_job *job, const struct ew_targets *targets, uint64_t id)
+{
+    uint32_t target = ew_map_get(&targets->by_id, id);
+    if (target < targets->functions.count)
+        return ew_host_profile_id(targets->functions.at[target]);
+    if (!targets->elsewhere || id == EW_OTHER_TARGET)
+        return 0;
+    ew_records records = ew_lookup_by_key(&job->arena, targets->elsewhere, (uint32_t)id);
+    EW_EACH (record, records) {
+        const char *name = record->key.name, *unit = record->key.unit;
+        if (ew_target_id(name, unit) == id)
+            return ew_host_profile_id_of_name(*unit ? ew_format(&job->arena, "%s;%s", unit, name)
+                                                    : name);
+    }
+    return 0;
+}
+
+/* The samples give the shares, and the count of the site's block gives the scale. */
+static void annotate_site(struct ew_job *job, const struct ew_targets *targets,
+                          struct ew_ir_site site, uint64_t executions, ew_histogram *histogram)
+{
+    ew_histogram_keep_commonest(histogram, SIZE_MAX);
+    const struct ew_value_count *samples = histogram->at;
+    size_t sample_count = histogram->count;
+    double total = 0;
+    for (size_t i = 0; i < sample_count; i++)
+        total += (double)samples[i].count;
+    executions = EW_MIN(executions, INT64_MAX);
+    LLVMMetadataRef operands[3 + 2 * MOST_VALUES] = {
+        ew_metadata_string(job, "VP"),
+        LLVMValueAsMetadata(ew_int(job, 32, ew_value_kinds[site.kind].llvm_kind)),
+        LLVMValueAsMetadata(ew_int(job, 64, executions))};
+    size_t used = 3;
+    for (size_t i = 0; i < sample_count && used < EW_LENGTH(operands); i++) {
+        uint64_t value = samples[i].value,
+                 count = (uint64_t)((double)executions * ((double)samples[i].count / total));
+        if (ew_value_kinds[site.kind].is_function && (value = profile_id(job, targets, value)) == 0)
+            continue;
+        count = EW_MIN(count, executions);
+        operands[used++] = LLVMValueAsMetadata(ew_int(job, 64, value));
+        operands[used++] = LLVMValueAsMetadata(ew_int(job, 64, count));
+    }
+    if (used > 3 && executions > 0)
+        ew_set_metadata(job, site.call, "prof", LLVMMDNodeInContext2(job->context, operands, used));
+}
+
+void ew_annotate_values(struct ew_job *job, struct ew_arena *arena,
+                        const struct ew_targets *targets, const struct ew_instance *instance)
+{
+    const struct ew_profiled_function *profiled = instance->profiled;
+    if (profiled->fingerprint.sites.count == 0)
+        return;
+    ew_ir_sites sites = ew_ir_sites_find(arena, instance->function);
+    for (size_t s = 0; s < sites.count; s++)
+        annotate_site(job, targets, sites.at[s],
+                      instance->counts.block[profiled->fingerprint.function.sites[s].block],
+                      &profiled->match.samples[s]);
+}
+
+enum ew_outcome ew_promote_calls(struct ew_job *job)
+{
+    bool changed = ew_host_run_module_passes(job->host, job->module,
+                                             "require<profile-summary>,pgo-icall-prom");
+    return changed ? EW_CHANGED : EW_UNCHANGED;
+}
+
+enum ew_outcome ew_specialize_sizes(struct ew_job *job)
+{
+    bool changed = false;
+    unsigned prof = ew_metadata_kind(job->context, "prof");
+    EW_EACH_FUNCTION (function, job->module) {
+        struct ew_arena arena = {0};
+        ew_ir_sites sites = ew_ir_sites_find(&arena, function);
+        bool any = false;
+        EW_EACH (site, sites)
+            any |= site->kind == EW_SIZE_SITE && LLVMGetMetadata(site->call, prof);
+        ew_arena_free(&arena);
+        if (any)
+            changed |= ew_host_run_function_passes(job->host, function, "pgo-memop-opt");
+    }
+    return changed ? EW_CHANGED : EW_UNCHANGED;
+}

@@ -1,0 +1,64 @@
+/* Finds the records that a module's functions had when the profile was made.
+ *
+ * A function is looked for under its name. Among static functions of one name, those whose file
+ * shares most of its path with ours are meant, or with a name that ours used to have. Records of
+ * the same code are added up; failing any, the most alike of the other versions is taken.
+ *
+ * A function that is not found may have been renamed. Candidates are the functions that this file
+ * no longer has and that had its body, its callees, or its place in a caller. */
+#ifndef EW_OPT_MATCH_MATCH_H
+#define EW_OPT_MATCH_MATCH_H
+
+#include "cfg/infer.h"
+#include "opt/match/align.h"
+#include "profdata/format/journal.h"
+#include "profdata/io/lookup.h"
+
+/* A record that gives a function its counts. */
+struct ew_version {
+    struct ew_record record;
+    struct ew_function function;
+    struct ew_alignment alignment; /* zeroed for the same code */
+    double kept;                   /* the share of its counts in blocks that were recognized */
+};
+
+/* A function of the module, and what the profile has for it. */
+struct ew_match {
+    /* The caller fills in these. */
+    const struct ew_function *function;
+    const struct ew_cycles *cycles;
+    bool is_sole_definition; /* no other file can define it */
+    /* Guesses each edge's probability from the code. Only an edited function needs it. */
+    double *(*guess)(struct ew_arena *arena, const void *code);
+    const void *code;
+
+    enum ew_match_result result;
+    EW_VECTOR(struct ew_version) versions;
+
+    /* opt/match/transfer.h fills in these. */
+    struct ew_graph_counts counts;
+    ew_histogram *samples; /* by site */
+    double *miss_rate;     /* by block: of its branch; NULL if no branch's pattern was sampled */
+};
+typedef EW_VECTOR(struct ew_match *) ew_matches;
+
+/* The module whose functions are to be matched. */
+struct ew_match_scope {
+    const char *source_file;
+    bool recovers; /* may take the counts of edited, moved and renamed functions */
+    /* Whether the module defines or declares a function. */
+    bool (*has_function)(void *module, const char *name);
+    void *module;
+};
+
+/* Sets each match's result and versions. */
+void ew_match_functions(struct ew_arena *arena, struct ew_lookup *lookup,
+                        const struct ew_match_scope *scope, ew_matches matches);
+
+/* The key that the profile knows a function by. */
+static inline const struct ew_function_key *ew_old_key(const struct ew_match *match)
+{
+    return match->versions.count ? &match->versions.at[0].record.key : &match->function->key;
+}
+
+#endif

@@ -1,0 +1,108 @@
+#include "pipeline/settings.h"
+
+#include "base/os/path.h"
+#include "base/text/suggest.h"
+
+#include <string.h>
+
+static const char *const MODES[EW_MODE_COUNT] = {"none", "train", "cover", "use"};
+static const char *const STAGES[EW_STAGE_COUNT] = {"whole", "before-link", "at-link"};
+
+static int add_passes(unsigned *passes, const char *name, struct ew_error *error)
+{
+    unsigned named = ew_passes_named(name);
+    *passes |= named;
+    return named ? 0 : ew_fail(error, "no pass or step is called '%s'", name);
+}
+
+int ew_settings_parse(struct ew_settings *settings, const char *option, struct ew_error *error)
+{
+    const char *value = strchr(option, '=') ? strchr(option, '=') + 1 : "";
+    enum ew_step step;
+    if (ew_starts_with(option, "mode=")) {
+        int mode = ew_find_name(MODES, EW_MODE_COUNT, "mode", value, error);
+        if (mode < 0)
+            return -1;
+        settings->mode = (enum ew_mode)mode;
+    } else if (ew_starts_with(option, "stage=")) {
+        int stage = ew_find_name(STAGES, EW_STAGE_COUNT, "stage", value, error);
+        if (stage < 0)
+            return -1;
+        settings->stage = (enum ew_lto_stage)stage;
+    } else if (ew_starts_with(option, "profile=")) {
+        settings->profile = value;
+    } else if (ew_starts_with(option, "directory=")) {
+        settings->directory = value;
+    } else if (strcmp(option, "strip-lines") == 0) {
+        settings->strips_lines = true;
+    } else if (strcmp(option, "sampling") == 0) {
+        settings->samples = true;
+    } else if (strcmp(option, "allow-lost-counts") == 0) {
+        settings->allows_lost_counts = true;
+    } else if (ew_starts_with(option, "disable=")) {
+        if (ew_step_find(value, &step, error) != 0)
+            return -1;
+        settings->disabled[step] = true;
+    } else if (ew_starts_with(option, "print-before=")) {
+        return add_passes(&settings->print_before, value, error);
+    } else if (ew_starts_with(option, "print-after=")) {
+        return add_passes(&settings->print_after, value, error);
+    } else {
+        return ew_fail(
+            error,
+            "unknown setting '%s'; choose from mode=, stage=, profile=, directory=, disable=, "
+            "print-before=, print-after=, strip-lines, sampling, allow-lost-counts",
+            option);
+    }
+    return 0;
+}
+
+ew_strings ew_settings_format(struct ew_arena *arena, const struct ew_settings *settings)
+{
+    ew_strings options = {0};
+    EW_PUSH(arena, options, ew_format(arena, "mode=%s", MODES[settings->mode]));
+    if (settings->stage != EW_WHOLE_COMPILE)
+        EW_PUSH(arena, options, ew_format(arena, "stage=%s", STAGES[settings->stage]));
+    if (settings->profile)
+        EW_PUSH(arena, options, ew_format(arena, "profile=%s", settings->profile));
+    if (settings->directory)
+        EW_PUSH(arena, options, ew_format(arena, "directory=%s", settings->directory));
+    if (settings->strips_lines)
+        EW_PUSH(arena, options, "strip-lines");
+    if (settings->samples)
+        EW_PUSH(arena, options, "sampling");
+    if (settings->allows_lost_counts)
+        EW_PUSH(arena, options, "allow-lost-counts");
+    for (int step = 0; step < EW_STEP_COUNT; step++)
+        if (settings->disabled[step])
+            EW_PUSH(arena, options, ew_format(arena, "disable=%s", ew_step_names[step]));
+    return options;
+}
+
+static bool is_kind_of_build(const struct ew_settings *settings, enum ew_when when)
+{
+    bool optimizes = settings->mode == EW_MODE_USE && !settings->disabled[EW_STEP_ANNOTATION];
+    switch (when) {
+    case EW_WHEN_COUNTING:
+        return settings->mode == EW_MODE_TRAIN || settings->mode == EW_MODE_COVER;
+    case EW_WHEN_SAMPLING:
+        return settings->samples && settings->stage != EW_AT_LINK;
+    case EW_WHEN_READING:
+        return optimizes && settings->stage != EW_AT_LINK;
+    case EW_WHEN_LINK_FOLLOWS:
+        return optimizes && settings->stage == EW_BEFORE_LINK;
+    case EW_WHEN_FINISHING:
+        return optimizes && settings->stage != EW_BEFORE_LINK;
+    case EW_WHEN_NAMED:
+        break;
+    }
+    return false;
+}
+
+bool ew_settings_want(const struct ew_settings *settings, enum ew_pass_id pass)
+{
+    bool has_work = ew_passes[pass].steps == 0;
+    for (int step = 0; step < EW_STEP_COUNT; step++)
+        has_work |= ew_pass_has_step(pass, step) && !settings->disabled[step];
+    return has_work && is_kind_of_build(settings, ew_passes[pass].when);
+}

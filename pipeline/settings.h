@@ -1,0 +1,48 @@
+/* What the driver tells the plugin, as `-edgewise=NAME=VALUE` options. */
+#ifndef EW_PIPELINE_SETTINGS_H
+#define EW_PIPELINE_SETTINGS_H
+
+#include "base/arena.h"
+#include "pipeline/passes.h"
+
+/* How `edgewise pgo` reaches the driver through any build system: flags that go before each
+ * command's own, and a file to which each command adds a byte. */
+#define EW_FLAGS_VARIABLE "EDGEWISE_FLAGS"
+#define EW_PROGRESS_VARIABLE "EDGEWISE_PROGRESS"
+
+/* If set, every pass is followed by the checks of ir/verify.h. */
+#define EW_CHECK_VARIABLE "EDGEWISE_CHECK"
+
+enum ew_mode { EW_MODE_NONE, EW_MODE_TRAIN, EW_MODE_COVER, EW_MODE_USE, EW_MODE_COUNT };
+
+/* Link-time optimization runs the late passes in the linker. */
+enum ew_lto_stage { EW_WHOLE_COMPILE, EW_BEFORE_LINK, EW_AT_LINK, EW_STAGE_COUNT };
+
+struct ew_settings {
+    enum ew_mode mode;
+    enum ew_lto_stage stage;
+    const char *profile;     /* to read; may be NULL */
+    const char *directory;   /* for the runtime to write in; may be NULL */
+    bool strips_lines;       /* the line tables are there only for us to read */
+    bool samples;            /* marks blocks for `edgewise import`, whatever the mode */
+    bool allows_lost_counts; /* in the profile that is read */
+    bool disabled[EW_STEP_COUNT];
+    unsigned print_before, print_after; /* a bit for each pass around which to print the IR */
+};
+
+/* Whether the build writes notes, which name source lines. */
+static inline bool ew_settings_need_lines(const struct ew_settings *settings)
+{
+    return settings->mode == EW_MODE_TRAIN || settings->mode == EW_MODE_COVER || settings->samples;
+}
+
+/* Applies one NAME=VALUE, and keeps pointing into it. */
+int ew_settings_parse(struct ew_settings *settings, const char *option, struct ew_error *error);
+
+/* The options that give these settings. */
+ew_strings ew_settings_format(struct ew_arena *arena, const struct ew_settings *settings);
+
+/* Whether a build with these settings runs the pass. */
+bool ew_settings_want(const struct ew_settings *settings, enum ew_pass_id pass);
+
+#endif

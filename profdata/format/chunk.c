@@ -1,0 +1,179 @@
+#include "profdata/format/chunk.h"
+
+/* Most counts are 0, so the others are listed, each after how many were skipped. */
+static void encode_counts(struct ew_writer *out, const uint64_t *counts, uint32_t count)
+{
+    uint32_t listed = 0;
+    for (uint32_t p = 0; p < count; p++)
+        listed += counts[p] > 0;
+    ew_put_number(out, listed);
+    for (uint32_t p = 0, next = 0; p < count; p++) {
+        if (counts[p] == 0)
+            continue;
+        ew_put_number(out, p - next);
+        ew_put_number(out, counts[p]);
+        next = p + 1;
+    }
+}
+
+static void add_counts(struct ew_reader *in, uint64_t *counts, uint32_t count, uint64_t weight)
+{
+    for (uint32_t left = ew_get_count(in), p = 0; left > 0; left--, p++) {
+        p += ew_get_below(in, count - p);
+        uint64_t value = ew_multiply_saturating(ew_get_number(in), weight);
+        if (in->failed)
+            return;
+        counts[p] = ew_add_saturating(counts[p], value);
+    }
+}
+
+/* A record's histograms are its sites' and then its windows. */
+static ew_histogram *histogram_at(const struct ew_record *record, uint32_t index)
+{
+    return index < record->key.site_count ? &record->samples[index] : &record->details->windows;
+}
+
+static size_t count_bars(const struct ew_record *record)
+{
+    size_t bins = 0;
+    for (uint32_t h = 0; h <= record->key.site_count; h++)
+        bins += histogram_at(record, h)->count;
+    return bins;
+}
+
+static void encode_record(struct ew_writer *out, const struct ew_record *record)
+{
+    encode_counts(out, record->counts, record->key.probe_count);
+    ew_put_number(out, count_bars(record));
+    for (uint32_t h = 0; h <= record->key.site_count; h++) {
+        EW_EACH (bin, *histogram_at(record, h)) {
+            ew_put_number(out, h);
+            ew_put_number(out, bin->value);
+            ew_put_number(out, bin->count);
+        }
+    }
+    ew_put_number(out, record->details->contexts.count);
+    EW_EACH (context, record->details->contexts) {
+        ew_inline_stack_encode(out, &context->stack);
+        encode_counts(out, context->counts, record->key.probe_count);
+    }
+}
+
+static bool are_same_records(ew_records a, ew_records b)
+{
+    for (size_t i = 0; a.count == b.count && i < a.count; i++)
+        if (a.at[i].description.data != b.at[i].description.data)
+            return false;
+    return a.count == b.count;
+}
+
+static struct ew_part pack_descriptions(struct ew_arena *arena, struct ew_arena *scratch,
+                                        ew_records records, const struct ew_chunk_cache *cache)
+{
+    EW_EACH (known, cache->known)
+        if (are_same_records(known->records, records))
+            return known->descriptions;
+    struct ew_writer plain = {.arena = scratch};
+    EW_EACH (record, records)
+        ew_put_bytes(&plain, record->description);
+    return ew_part_pack(arena, EW_FRAME_DESCRIPTIONS, ew_written(&plain));
+}
+
+struct ew_chunk ew_chunk_pack(struct ew_arena *arena, ew_records records,
+                              const struct ew_chunk_cache *cache)
+{
+    struct ew_arena scratch = {0};
+    struct ew_writer counts = {.arena = &scratch};
+    for (size_t i = 0, next = 0; i < records.count; i++) {
+        if (ew_record_weight(&records.at[i]) == 0 && count_bars(&records.at[i]) == 0)
+            continue;
+        ew_put_number(&counts, i - next);
+        encode_record(&counts, &records.at[i]);
+        next = i + 1;
+    }
+    struct ew_chunk chunk = {ew_format(arena, "%s", records.at[0].key.name),
+                             ew_format(arena, "%s", records.at[records.count - 1].key.name),
+                             pack_descriptions(arena, &scratch, records, cache),
+                             ew_part_pack(arena, EW_FRAME_COUNTS, ew_written(&counts))};
+    ew_arena_free(&scratch);
+    return chunk;
+}
+
+struct adder {
+    struct ew_profile *profile;
+    struct ew_arena scratch;
+    uint64_t weight;
+    const char *path;
+    struct ew_error *error;
+};
+
+static void add_record(struct adder *a, struct ew_reader *in, const struct ew_record *record,
+                       size_t *room)
+{
+    uint32_t probes = record->key.probe_count;
+    add_counts(in, record->counts, probes, a->weight);
+    for (uint32_t left = ew_get_count(in); left > 0 && !in->failed; left--) {
+        ew_histogram *histogram =
+            histogram_at(record, ew_get_below(in, record->key.site_count + 1));
+        struct ew_value_count bin = {.value = ew_get_number(in)};
+        bin.count = ew_get_number(in);
+        ew_histogram_add(&a->profile->arena, histogram, bin, a->weight);
+    }
+    for (uint32_t left = ew_get_count(in); left > 0 && !in->failed; left--) {
+        struct ew_inline_stack stack = ew_inline_stack_decode(in);
+        if (!ew_take_context_room(room, probes))
+            ew_reject(in);
+        else
+            add_counts(in, ew_profile_context(a->profile, record, &stack), probes, a->weight);
+    }
+}
+
+static int find_records(struct adder *a, struct ew_chunk_cache *cache, struct ew_part part,
+                        ew_records *records)
+{
+    struct ew_arena *arena = &a->profile->arena;
+    uint32_t known = ew_map_get(&cache->by_checksum, part.checksum);
+    if (known < cache->known.count) {
+        *records = cache->known.at[known].records;
+        return 0;
+    }
+    struct ew_bytes plain;
+    if (ew_part_read(&a->scratch, part, EW_FRAME_DESCRIPTIONS, &plain, a->path, a->error) != 0)
+        return -1;
+    for (struct ew_reader in = ew_read(plain); ew_left(&in) > 0;) {
+        const struct ew_record *record = ew_profile_intern(a->profile, ew_get_bytes(&in));
+        if (!record)
+            return ew_fail_damaged(a->error, a->path, "a function's description is malformed");
+        EW_PUSH(arena, *records, *record);
+    }
+    *ew_map_slot(arena, &cache->by_checksum, part.checksum) = (uint32_t)cache->known.count;
+    EW_PUSH(arena, cache->known, (struct ew_known_chunk){*records, part});
+    return 0;
+}
+
+static int add_chunk(struct adder *a, struct ew_chunk_cache *cache, const struct ew_chunk *chunk)
+{
+    ew_records records = {0};
+    struct ew_bytes plain;
+    if (find_records(a, cache, chunk->descriptions, &records) != 0 ||
+        ew_part_read(&a->scratch, chunk->counts, EW_FRAME_COUNTS, &plain, a->path, a->error) != 0)
+        return -1;
+    struct ew_reader in = ew_read(plain);
+    size_t room = ew_context_room(plain.size);
+    for (size_t i = 0; ew_left(&in) > 0; i++) {
+        i += ew_get_below(&in, records.count - i);
+        if (!in.failed && i < records.count)
+            add_record(a, &in, &records.at[i], &room);
+    }
+    return in.failed ? ew_fail_damaged(a->error, a->path, "a function's counts are malformed") : 0;
+}
+
+int ew_chunk_add(struct ew_profile *profile, struct ew_chunk_cache *cache,
+                 const struct ew_chunk *chunk, uint64_t weight, const char *path,
+                 struct ew_error *error)
+{
+    struct adder a = {.profile = profile, .weight = weight, .path = path, .error = error};
+    int status = add_chunk(&a, cache, chunk);
+    ew_arena_free(&a.scratch);
+    return status;
+}

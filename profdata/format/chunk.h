@@ -1,0 +1,35 @@
+/* A chunk of a merged profile: the descriptions of some functions, and apart from them their
+ * counts. Profiles of one program have the same descriptions, which are then decoded only once. */
+#ifndef EW_PROFDATA_FORMAT_CHUNK_H
+#define EW_PROFDATA_FORMAT_CHUNK_H
+
+#include "profdata/format/frame.h"
+#include "profdata/model/profile.h"
+
+struct ew_chunk {
+    const char *first_name, *last_name;
+    struct ew_part descriptions, counts;
+};
+
+struct ew_known_chunk {
+    ew_records records;
+    struct ew_part descriptions;
+};
+
+/* The records of the chunks that one profile has seen. A zeroed one is empty. */
+struct ew_chunk_cache {
+    EW_VECTOR(struct ew_known_chunk) known;
+    struct ew_map by_checksum;
+};
+
+/* There is at least one record. Descriptions that `cache` has seen together are not packed again,
+ * so the files that it saw must stay open. */
+struct ew_chunk ew_chunk_pack(struct ew_arena *arena, ew_records records,
+                              const struct ew_chunk_cache *cache);
+
+/* `weight` multiplies the counts. */
+int ew_chunk_add(struct ew_profile *profile, struct ew_chunk_cache *cache,
+                 const struct ew_chunk *chunk, uint64_t weight, const char *path,
+                 struct ew_error *error);
+
+#endif

@@ -1,0 +1,63 @@
+/* The optimizer's journal: what it found and decided for each function. It lies in a section of
+ * the object that is not loaded, and that the linker passes on. */
+#ifndef EW_PROFDATA_FORMAT_JOURNAL_H
+#define EW_PROFDATA_FORMAT_JOURNAL_H
+
+#include "base/bytes.h"
+#include "base/error.h"
+#include "cfg/graph.h"
+
+#define EW_JOURNAL_SECTION ".edgewise_journal"
+
+enum ew_match_result {
+    EW_EXACT,
+    EW_RECOVERED, /* from a version that differs */
+    EW_UNMATCHED,
+};
+
+/* The use of one of the profile's functions. */
+struct ew_match_entry {
+    const char *name;
+    const char *old_name, *old_unit; /* as the profile has it */
+    enum ew_match_result result;
+    uint32_t kept_permille; /* of its counts: those in blocks that were recognized */
+};
+
+struct ew_loop_entry {
+    const char *function, *verdict;
+    uint32_t line, blocks; /* the line is 0 without debug information */
+    uint64_t entries, trips;
+};
+
+struct ew_journal_block {
+    uint32_t id, copy; /* the back end's number; and 0, or which copy of that block it is */
+    uint32_t size_bytes, line;
+    uint64_t count;
+};
+
+/* Blocks are in the back end's order, and then come the copies. */
+struct ew_layout_entry {
+    const char *function;
+    struct ew_cfg cfg;
+    struct ew_journal_block *blocks;
+    uint64_t *edge_count;
+    ew_ids order; /* without the cold blocks; empty if the back end's stands */
+    uint64_t jumps_before, jumps_after;
+};
+
+struct ew_journal {
+    EW_VECTOR(struct ew_match_entry) matches;
+    EW_VECTOR(struct ew_loop_entry) loops;
+    EW_VECTOR(struct ew_layout_entry) layouts;
+};
+
+/* Entries are appended to what becomes a frame of the type EW_FRAME_JOURNAL. */
+void ew_journal_put_match(struct ew_writer *out, const struct ew_match_entry *entry);
+void ew_journal_put_loop(struct ew_writer *out, const struct ew_loop_entry *entry);
+void ew_journal_put_layout(struct ew_writer *out, const struct ew_layout_entry *entry);
+
+/* Appends the entries of a section's frames. */
+int ew_journal_read(struct ew_arena *arena, struct ew_bytes frames, struct ew_journal *journal,
+                    const char *path, struct ew_error *error);
+
+#endif

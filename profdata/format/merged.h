@@ -1,0 +1,41 @@
+/* Merged profiles (.ewprof): an index, the pages of a directory, then chunks of records sorted by
+ * name. A compile unpacks only the chunks that hold its functions. */
+#ifndef EW_PROFDATA_FORMAT_MERGED_H
+#define EW_PROFDATA_FORMAT_MERGED_H
+
+#include "profdata/format/chunk.h"
+#include "profdata/format/directory.h"
+#include "profdata/model/summary.h"
+
+#include <stdio.h>
+
+/* From this size on, a file is not read whole where a piece at a time will do. */
+enum { EW_LARGE_PROFILE_BYTES = 4 << 20 };
+
+/* What the index says. */
+struct ew_merged {
+    const char *path;
+    uint64_t runs;
+    unsigned losses;
+    struct ew_summary summary;
+    EW_VECTOR(struct ew_part) pages; /* at least one */
+    EW_VECTOR(struct ew_chunk) chunks;
+};
+
+void ew_merged_write(FILE *out, const struct ew_merged *merged);
+
+/* Reads only the index, and checks the file's size. The result points into `file`. */
+int ew_merged_open(struct ew_arena *arena, struct ew_bytes file, const char *path,
+                   struct ew_merged *merged, struct ew_error *error);
+
+/* Checks every other byte. */
+int ew_merged_verify(const struct ew_merged *merged, struct ew_error *error);
+
+/* The first chunk that could hold this name or a later one. */
+size_t ew_merged_seek(const struct ew_merged *merged, const char *name);
+
+/* Adds all of a file's counts to `profile`, times `weight`; or none, if a byte is wrong. */
+int ew_merged_add(struct ew_profile *profile, struct ew_chunk_cache *cache, struct ew_bytes file,
+                  uint64_t weight, const char *path, struct ew_error *error);
+
+#endif

@@ -1,0 +1,59 @@
+/* Notes: what a binary's counters mean.
+ *
+ * One module's notes are its function descriptions, the contexts that they were inlined in, its
+ * groups of samples and its recipes. Its counters are the recipes' in order, then the groups', each
+ * part padded to a whole group. A notes file lists a binary's modules. */
+#ifndef EW_PROFDATA_FORMAT_NOTES_H
+#define EW_PROFDATA_FORMAT_NOTES_H
+
+#include "profdata/format/frame.h"
+#include "profdata/model/counter_expressions.h"
+#include "profdata/model/profile.h"
+
+/* Where a group's samples go, and what is added to their values. */
+struct ew_bound_group {
+    ew_histogram *histogram;
+    uint64_t base;
+};
+
+/* A module's notes, bound to the counts of a profile. */
+struct ew_module_notes {
+    EW_VECTOR(struct ew_expressions) expression_lists;
+    EW_VECTOR(struct ew_bound_group) groups;
+    uint64_t **probes;
+    /* The values of all recipes, summed over the readings that are not yet credited. */
+    uint64_t *sums;
+    size_t counter_count, most_values;
+};
+
+struct ew_notes {
+    uint64_t binary_id;
+    size_t counter_count;
+    EW_VECTOR(const struct ew_module_notes *) modules;
+};
+
+/* What has been decoded for one profile, so that runs of one binary share their notes, and binaries
+ * their common objects'. A zeroed one is empty. */
+struct ew_notes_cache {
+    EW_VECTOR(struct ew_notes) binaries;
+    EW_VECTOR(const struct ew_module_notes *) modules;
+    struct ew_map by_binary_id, by_checksum;
+};
+
+/* Gives `profile` a record for each function in some module frames, and appends the records'
+ * indexes to `records` unless that is NULL. */
+int ew_notes_list_functions(struct ew_profile *profile, struct ew_bytes frames, ew_ids *records,
+                            const char *path, struct ew_error *error);
+
+/* The notes in one module frame; NULL on failure. */
+const struct ew_module_notes *ew_notes_bind(struct ew_profile *profile,
+                                            struct ew_notes_cache *cache,
+                                            const struct ew_frame *frame, const char *path,
+                                            struct ew_error *error);
+
+/* Reads a notes file, and gives `profile` a record for each function. The notes live in its arena.
+ */
+int ew_notes_read(struct ew_profile *profile, struct ew_notes_cache *cache, struct ew_bytes file,
+                  struct ew_notes *notes, const char *path, struct ew_error *error);
+
+#endif

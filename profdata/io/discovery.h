@@ -1,0 +1,42 @@
+/* Input discovery: from a path that a user names to the files that it stands for, and their kinds.
+ * Every command finds its inputs here. */
+#ifndef EW_PROFDATA_IO_DISCOVERY_H
+#define EW_PROFDATA_IO_DISCOVERY_H
+
+#include "base/bytes.h"
+#include "base/error.h"
+
+/* Bits, so that a caller can ask for several. */
+enum ew_file_kind {
+    EW_UNKNOWN_FILE = 0,
+    EW_RAW_FILE = 1,    /* the notes, pool or dump of a binary, or an archive of those */
+    EW_MERGED_FILE = 2, /* a merged profile, binary or text */
+    EW_CACHE_FILE = 4,  /* see profdata/io/cache.h */
+    EW_LLVM_FILE = 8,   /* a raw, indexed or text profile of LLVM's */
+    EW_GCDA_FILE = 16,
+    EW_GCNO_FILE = 32,
+    EW_OBJECT_FILE = 64, /* perhaps an object, archive, library or executable */
+};
+
+/* By its last component alone. */
+enum ew_file_kind ew_kind_of_name(const char *path);
+
+struct ew_found_input {
+    const char *path; /* as named */
+    bool is_directory;
+    /* Sorted. A directory is searched at any depth. Any other path gives just itself. */
+    ew_strings files;
+    struct ew_bytes piped; /* what was read, if it is standard input ("-") or a pipe */
+};
+
+/* In a directory, takes the files whose names are of one of `kinds`; finding none is no error. */
+int ew_discover(struct ew_arena *arena, const char *path, unsigned kinds,
+                struct ew_found_input *found, struct ew_error *error);
+
+/* For one of an input's files. Where the name is the user's choice, the content decides. */
+enum ew_file_kind ew_kind_of_profile(const struct ew_found_input *input, const char *path);
+
+/* For a directory in which a profile was expected. */
+int ew_fail_empty_directory(struct ew_error *error, const char *path);
+
+#endif

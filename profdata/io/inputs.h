@@ -1,0 +1,54 @@
+/* Groups the files of our own profiles into inputs, and loads those into one profile. */
+#ifndef EW_PROFDATA_IO_INPUTS_H
+#define EW_PROFDATA_IO_INPUTS_H
+
+#include "profdata/format/merged.h"
+#include "profdata/format/notes.h"
+#include "profdata/io/discovery.h"
+
+/* A merged profile, an archive, or the raw files of one pool. */
+struct ew_input {
+    const char *path; /* for raw files, their common stem */
+    const char *const *raw_files;
+    size_t raw_file_count; /* 0 for a merged profile */
+    uint64_t weight;
+    struct ew_bytes piped; /* a merged profile that has already been read */
+};
+
+struct ew_inputs {
+    struct ew_arena *arena;
+    bool raw_only; /* pass over merged profiles in directories */
+
+    EW_VECTOR(struct ew_input) list;
+    struct ew_map named_stems;
+};
+
+/* A directory is searched at any depth. One raw file stands for
+ * all its binary's files in that directory, however many of them are named. */
+int ew_inputs_add(struct ew_inputs *inputs, const char *path, struct ew_error *error);
+
+/* The same for a path that has been searched already. */
+int ew_inputs_add_found(struct ew_inputs *inputs, const struct ew_found_input *found,
+                        struct ew_error *error);
+
+/* Adds the profiles among `files`, which are sorted. */
+void ew_inputs_add_listing(struct ew_inputs *inputs, ew_strings files);
+
+/* Adds inputs to a profile, one after another. Zeroed but for `profile`, it is ready. */
+struct ew_loader {
+    struct ew_profile *profile;
+    struct ew_notes_cache notes;
+    struct ew_chunk_cache chunks;
+};
+
+int ew_loader_add(struct ew_loader *loader, const struct ew_input *input, struct ew_error *error);
+/* Only after this is the profile complete. */
+void ew_loader_finish(const struct ew_loader *loader);
+
+int ew_inputs_load(const struct ew_inputs *inputs, struct ew_profile *profile,
+                   struct ew_error *error);
+
+/* Loads one file or directory; it is an error if that holds no profile. */
+int ew_profile_load(struct ew_profile *profile, const char *path, struct ew_error *error);
+
+#endif

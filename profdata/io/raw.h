@@ -1,0 +1,20 @@
+/* Raw profiles: the notes, pool and dump that one binary leaves in one directory.
+ * They may be read while the program runs; each count is then read exactly once. */
+#ifndef EW_PROFDATA_IO_RAW_H
+#define EW_PROFDATA_IO_RAW_H
+
+#include "profdata/format/notes.h"
+
+/* The path of a raw file without its suffix. */
+char *ew_raw_stem(struct ew_arena *arena, const char *path);
+
+/* Where the archive with this number would be, beside another raw file. */
+char *ew_archive_path(struct ew_arena *arena, const char *neighbour, uint64_t number);
+
+/* Adds the profile whose files start with `stem`. `files` are those known to exist. Nothing is
+ * counted unless all of them are sound, and the probes get theirs from ew_credit_probes. */
+int ew_raw_add(struct ew_profile *profile, struct ew_notes_cache *cache, const char *stem,
+               const char *const *files, size_t file_count, uint64_t weight,
+               struct ew_error *error);
+
+#endif

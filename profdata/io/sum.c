@@ -1,0 +1,184 @@
+#include "profdata/io/sum.h"
+
+#include "base/os/file.h"
+#include "profdata/text/text_profile.h"
+
+#include <pthread.h>
+#include <sys/stat.h>
+
+/* A slice of this many names takes about a megabyte. */
+enum { NAMES_FOR_A_SEAM = 1024 };
+
+/* Well within what the kernel lets a process map. Any more are read whole. */
+enum { MOST_LARGE_INPUTS = 16384 };
+
+/* Each worker sums into a profile of its own. */
+struct adder {
+    struct ew_sum *sum;
+    const struct ew_inputs *inputs;
+    struct ew_profile parts[EW_MOST_WORKERS];
+    struct ew_loader loaders[EW_MOST_WORKERS];
+    _Atomic size_t large_count;
+    pthread_mutex_t lock; /* for the sum */
+};
+
+static bool is_large(const struct ew_input *input)
+{
+    struct stat status;
+    return input->raw_file_count == 0 && !input->piped.data && stat(input->path, &status) == 0 &&
+           status.st_size >= EW_LARGE_PROFILE_BYTES;
+}
+
+static int open_large(struct adder *a, const struct ew_input *input, struct ew_task task)
+{
+    struct ew_sum *sum = a->sum;
+    struct ew_error *error = task.error;
+    struct ew_large_input large = {.weight = input->weight};
+    if (ew_file_map(input->path, &large.mapping, error) != 0)
+        return -1;
+    if (ew_is_text_profile(large.mapping)) {
+        ew_file_unmap(large.mapping);
+        return ew_loader_add(&a->loaders[task.worker], input, error);
+    }
+    pthread_mutex_lock(&a->lock);
+    int status = ew_merged_open(&sum->arena, large.mapping, input->path, &large.merged, error);
+    pthread_mutex_unlock(&a->lock);
+    if (status != 0 || ew_merged_verify(&large.merged, error) != 0) {
+        ew_file_unmap(large.mapping);
+        return -1;
+    }
+    pthread_mutex_lock(&a->lock);
+    EW_PUSH(&sum->arena, sum->large, large);
+    pthread_mutex_unlock(&a->lock);
+    ew_profile_add_runs(&a->parts[task.worker], large.merged.runs, large.weight);
+    a->parts[task.worker].losses |= large.merged.losses;
+    return 0;
+}
+
+static int add_input(void *context, struct ew_task task)
+{
+    struct adder *a = context;
+    const struct ew_input *input = &a->inputs->list.at[task.index];
+    struct ew_loader *loader = &a->loaders[task.worker];
+    loader->profile = &a->parts[task.worker];
+    int status = is_large(input) && a->large_count++ < MOST_LARGE_INPUTS
+                     ? open_large(a, input, task)
+                     : ew_loader_add(loader, input, task.error);
+    return a->sum->account ? a->sum->account(a->sum->context, status, task.error) : status;
+}
+
+int ew_sum_load(struct ew_sum *sum, const struct ew_inputs *inputs, struct ew_error *error)
+{
+    struct adder a = {.sum = sum, .inputs = inputs, .lock = PTHREAD_MUTEX_INITIALIZER};
+    int status = ew_parallel("reading", inputs->list.count, add_input, &a, error);
+    for (int worker = 0; worker < EW_MOST_WORKERS; worker++) {
+        ew_loader_finish(&a.loaders[worker]);
+        if (worker > 0) {
+            ew_profile_absorb(&a.parts[0], &a.parts[worker]);
+            ew_profile_free(&a.parts[worker]);
+        }
+    }
+    sum->held = a.parts[0];
+    ew_sum_cut(sum);
+    return status;
+}
+
+static void note_name(struct ew_sum *sum, struct ew_map *seen, const char *name)
+{
+    uint64_t key = ew_string_key(name);
+    if (key % NAMES_FOR_A_SEAM == 0 && ew_map_mark(&sum->arena, seen, key))
+        EW_PUSH(&sum->arena, sum->seams, name);
+}
+
+void ew_sum_cut(struct ew_sum *sum)
+{
+    struct ew_map seen = {0};
+    ew_profile_sort(&sum->held);
+    EW_EACH (record, sum->held.records)
+        note_name(sum, &seen, record->key.name);
+    EW_EACH (input, sum->large)
+        EW_EACH (chunk, input->merged.chunks)
+            note_name(sum, &seen, chunk->last_name);
+    EW_SORT(sum->seams, ew_compare_strings);
+}
+
+/* The names above `after`, up to `last`. NULL stands for no bound. */
+struct bounds {
+    const char *after, *last;
+};
+
+static bool is_before(struct bounds bounds, const char *name)
+{
+    return bounds.after && strcmp(name, bounds.after) <= 0;
+}
+
+static bool is_past(struct bounds bounds, const char *name)
+{
+    return bounds.last && strcmp(name, bounds.last) > 0;
+}
+
+static ew_records within(struct bounds bounds, ew_records sorted)
+{
+    size_t first, end;
+    EW_FIRST_WHERE(first, sorted.count, !is_before(bounds, sorted.at[first].key.name));
+    EW_FIRST_WHERE(end, sorted.count, is_past(bounds, sorted.at[end].key.name));
+    return first < end ? (ew_records){.at = sorted.at + first, .count = end - first}
+                       : (ew_records){0};
+}
+
+static int add_chunks(const struct ew_large_input *input, struct bounds bounds,
+                      struct ew_profile *profile, struct ew_chunk_cache *cache,
+                      struct ew_error *error)
+{
+    const struct ew_merged *merged = &input->merged;
+    for (size_t at = ew_merged_seek(merged, bounds.after ? bounds.after : "");
+         at < merged->chunks.count && !is_past(bounds, merged->chunks.at[at].first_name); at++)
+        if (!is_before(bounds, merged->chunks.at[at].last_name) &&
+            ew_chunk_add(profile, cache, &merged->chunks.at[at], input->weight, merged->path,
+                         error) != 0)
+            return -1;
+    return 0;
+}
+
+struct sweep {
+    const struct ew_sum *sum;
+    ew_slice_function *visit;
+    void *context;
+};
+
+static int visit_slice(void *context, struct ew_task task)
+{
+    const struct sweep *sweep = context;
+    const struct ew_sum *sum = sweep->sum;
+    struct bounds bounds = {task.index > 0 ? sum->seams.at[task.index - 1] : NULL,
+                            task.index < sum->seams.count ? sum->seams.at[task.index] : NULL};
+    struct ew_slice slice = {.records = within(bounds, sum->held.records)};
+    struct ew_profile profile = {0};
+    int status = 0;
+    for (size_t i = 0; status == 0 && i < sum->large.count; i++)
+        status = add_chunks(&sum->large.at[i], bounds, &profile, &slice.cache, task.error);
+    if (profile.records.count > 0) {
+        ew_profile_add_records(&profile, slice.records);
+        ew_records_sort(profile.records);
+        slice.records = within(bounds, profile.records);
+    }
+    if (status == 0)
+        status = sweep->visit(sweep->context, &slice, task);
+    ew_profile_free(&profile);
+    return status;
+}
+
+int ew_sum_sweep(const struct ew_sum *sum, const char *doing, ew_slice_function *visit,
+                 void *context, struct ew_error *error)
+{
+    return ew_parallel(doing, ew_slice_count(sum), visit_slice,
+                       &(struct sweep){sum, visit, context}, error);
+}
+
+void ew_sum_free(struct ew_sum *sum)
+{
+    EW_EACH (input, sum->large)
+        ew_file_unmap(input->mapping);
+    ew_profile_free(&sum->held);
+    ew_arena_free(&sum->arena);
+}

@@ -1,0 +1,60 @@
+/* The sum of any number of profiles, in little memory.
+ *
+ * Raw and small profiles are added up at once. Large ones are only opened: they are sorted by name,
+ * so their sum can be made a slice at a time, in parallel, and forgotten again.
+ *
+ * A slice ends at a seam: a name whose hash marks it as one. That depends on nothing but the name,
+ * and a file's chunks end at seams too. So all profiles of a program are cut in the same places.
+ *
+ * Cost: a chunk is unpacked once for each slice that it overlaps, which for profiles of one
+ * program is once. */
+#ifndef EW_PROFDATA_IO_SUM_H
+#define EW_PROFDATA_IO_SUM_H
+
+#include "base/os/parallel.h"
+#include "profdata/io/inputs.h"
+
+struct ew_large_input {
+    struct ew_bytes mapping;
+    struct ew_merged merged;
+    uint64_t weight;
+};
+
+/* A zeroed one is empty. */
+struct ew_sum {
+    struct ew_profile held; /* all but the large inputs, and the runs of those too */
+    struct ew_arena arena;
+    EW_VECTOR(struct ew_large_input) large;
+    ew_strings seams;
+
+    /* If set, it is told of each input, and may turn a failure into 0. */
+    int (*account)(void *context, int status, const struct ew_error *error);
+    void *context;
+};
+
+/* Fills an empty sum, and cuts it. */
+int ew_sum_load(struct ew_sum *sum, const struct ew_inputs *inputs, struct ew_error *error);
+
+/* Cuts a sum whose `held` the caller has filled. It sorts that profile. */
+void ew_sum_cut(struct ew_sum *sum);
+
+static inline size_t ew_slice_count(const struct ew_sum *sum)
+{
+    return sum->seams.count + 1;
+}
+
+void ew_sum_free(struct ew_sum *sum);
+
+/* Sorted, and perhaps empty. The cache has the chunks that it came from. */
+struct ew_slice {
+    ew_records records;
+    struct ew_chunk_cache cache;
+};
+
+typedef int ew_slice_function(void *context, const struct ew_slice *slice, struct ew_task task);
+
+/* Hands each slice to `visit`, from several threads. */
+int ew_sum_sweep(const struct ew_sum *sum, const char *doing, ew_slice_function *visit,
+                 void *context, struct ew_error *error);
+
+#endif

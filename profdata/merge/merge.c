@@ -1,0 +1,96 @@
+#include "profdata/merge/kinds.h"
+
+#include "base/os/path.h"
+
+static const struct merger {
+    unsigned kinds;
+    const char *description;
+    int (*merge)(struct ew_merge_job *job, struct ew_error *error);
+} MERGERS[] = {{EW_RAW_FILE | EW_MERGED_FILE, "an Edgewise profile", ew_merge_own},
+               {EW_LLVM_FILE, "an LLVM profile", ew_merge_llvm},
+               {EW_GCDA_FILE, "gcov data", ew_merge_gcda}};
+
+struct sorter {
+    struct ew_merge_job *job;
+    const char *real_output, *first_path;
+    const struct merger *merger; /* NULL until a file's kind is known */
+};
+
+static int take_kind(struct sorter *s, enum ew_file_kind kind, const char *path,
+                     struct ew_error *error)
+{
+    for (const struct merger *merger = MERGERS; merger != MERGERS + EW_LENGTH(MERGERS); merger++) {
+        if (!(merger->kinds & kind) || merger == s->merger)
+            continue;
+        if (s->merger)
+            return ew_fail(
+                error,
+                "%s is %s and %s is %s; they count different things, so merge each kind apart",
+                s->first_path, s->merger->description, path, merger->description);
+        s->merger = merger;
+        s->first_path = path;
+    }
+    return 0;
+}
+
+/* Left in an input directory by the same command, the output would be counted twice. */
+static bool is_old_output(const struct sorter *s, const char *path)
+{
+    return strcmp(ew_path_base(path), ew_path_base(s->real_output)) == 0 &&
+           strcmp(ew_path_real(s->job->arena, path), s->real_output) == 0;
+}
+
+static int add_input(struct sorter *s, const struct ew_weighted_path *named, struct ew_error *error)
+{
+    struct ew_merge_input input = {.weight = named->weight};
+    struct ew_found_input *found = &input.found;
+    if (ew_discover(s->job->arena, named->path,
+                    EW_RAW_FILE | EW_MERGED_FILE | EW_LLVM_FILE | EW_GCDA_FILE, found, error) != 0)
+        return -1;
+    size_t kept = 0;
+    EW_EACH (file, found->files) {
+        if (found->is_directory && is_old_output(s, *file))
+            continue;
+        if (take_kind(s, ew_kind_of_profile(found, *file), *file, error) != 0)
+            return -1;
+        found->files.at[kept++] = *file;
+    }
+    found->files.count = kept;
+    EW_PUSH(s->job->arena, s->job->inputs, input);
+    return kept > 0 ? 0 : ew_fail_empty_directory(error, named->path);
+}
+
+int ew_merge(struct ew_arena *arena, const struct ew_merge_request *request, struct ew_error *error)
+{
+    struct ew_merge_job job = {.arena = arena, .request = request};
+    struct sorter sorter = {&job, ew_path_real(arena, request->output), NULL, NULL};
+    EW_RESERVE(arena, job.inputs, request->inputs.count);
+    EW_EACH (input, request->inputs)
+        if (add_input(&sorter, input, error) != 0)
+            return -1;
+    const struct merger *merger = sorter.merger ? sorter.merger : MERGERS;
+    if (request->text && merger->kinds == EW_GCDA_FILE)
+        return ew_fail(error, "gcov data has no text form; use 'edgewise-gcov' to read it");
+    if (merger->merge(&job, error) != 0)
+        return -1;
+    if (job.skipped > 0)
+        ew_warn("skipped %zu of %zu profiles", job.skipped, job.skipped + job.merged);
+    return 0;
+}
+
+int ew_merge_account(struct ew_merge_job *job, int status, const struct ew_error *error)
+{
+    if (status != 0 && !job->request->skip_damaged)
+        return -1;
+    if (status != 0)
+        ew_warn("skipped %s", error->message);
+    ++*(status != 0 ? &job->skipped : &job->merged);
+    return 0;
+}
+
+int ew_merge_check_any(const struct ew_merge_job *job, struct ew_error *error)
+{
+    return job->merged > 0 ? 0
+                           : ew_fail(error, "no input could be read, so %s is left as it was",
+                                     job->request->output);
+}

@@ -1,0 +1,132 @@
+#include "profdata/model/counts.h"
+
+#include "cfg/dominators.h"
+#include "cfg/flow.h"
+
+/* A block with k stretches takes k + 1 consecutive nodes, after the outside world. */
+static uint32_t start_node(const struct ew_function *function, uint32_t block)
+{
+    return 1 + block + function->blocks[block].first_stretch;
+}
+
+static uint32_t end_node(const struct ew_function *function, uint32_t block)
+{
+    return start_node(function, block) + function->blocks[block].stretch_count;
+}
+
+/* In a training build, only a block that returns twice may stop. Flow starts afresh there. */
+static uint32_t exit_node(const struct ew_function *function, uint32_t block)
+{
+    bool outside = ew_out_degree(&function->cfg, block) == 0 ||
+                   (function->blocks[block].may_not_return && function->key.purpose == EW_TRAINING);
+    return outside ? 0 : end_node(function, block);
+}
+
+struct ew_cfg ew_function_network(struct ew_arena *arena, const struct ew_function *function)
+{
+    const struct ew_cfg *cfg = &function->cfg;
+    size_t stretches = function->stretches.count;
+    struct ew_edge *arcs = EW_NEW(arena, struct ew_edge, stretches + cfg->edge_count);
+    for (uint32_t b = 0; b < cfg->block_count; b++) {
+        const struct ew_source_block *block = &function->blocks[b];
+        struct ew_edge *arc = arcs + block->first_stretch;
+        for (uint32_t i = 0, node = start_node(function, b); i < block->stretch_count; i++, node++)
+            arc[i] = (struct ew_edge){node, node + 1};
+        if (b == 0)
+            arc[0].src = 0;
+        arc[block->stretch_count - 1].dst = exit_node(function, b);
+
+        uint32_t last_unwind = EW_NONE;
+        EW_EACH_IN (e, cfg, b)
+            if (function->edges[e].unwinds)
+                last_unwind = e;
+        EW_EACH_IN (e, cfg, b)
+            if (!function->edges[e].unwinds || e == last_unwind)
+                arcs[stretches + e] = (struct ew_edge){exit_node(function, cfg->edge[e].src),
+                                                       start_node(function, b)};
+    }
+    return ew_cfg_build(arena, end_node(function, cfg->block_count - 1) + 1, arcs,
+                        stretches + cfg->edge_count);
+}
+
+/* A thread caught in a loop leaves the way to that loop uncounted, since coverage counts
+ * are derived from what follows. Whatever dominates a stretch that ran has run too. The
+ * inference stops at calls, where a reset may have wiped the counts so far. */
+static void credit_dominators(struct ew_arena *arena, const struct ew_cfg *network,
+                              const bool *open, uint64_t *count)
+{
+    /* The network's arcs become blocks, after its nodes. */
+    ew_edges edges = {0};
+    for (uint32_t node = 1; node < network->block_count; node++)
+        if (open[node])
+            ew_edges_add(arena, &edges, 0, node);
+    for (uint32_t arc = 0; arc < network->edge_count; arc++) {
+        ew_edges_add(arena, &edges, network->edge[arc].src, network->block_count + arc);
+        ew_edges_add(arena, &edges, network->block_count + arc, network->edge[arc].dst);
+    }
+    struct ew_cfg cfg =
+        ew_cfg_build(arena, network->block_count + network->edge_count, edges.at, edges.count);
+    struct ew_dfs dfs = ew_dfs_run(arena, &cfg);
+    const uint32_t *idom = ew_dominators_find(arena, &cfg, &dfs).idom;
+    bool *ran = EW_NEW(arena, bool, cfg.block_count);
+    for (uint32_t i = dfs.reached; i-- > 1;) {
+        uint32_t b = dfs.rpo[i];
+        if (b >= network->block_count) {
+            uint64_t *arc_count = &count[b - network->block_count];
+            *arc_count = EW_MAX(*arc_count, (uint64_t)ran[b]);
+            ran[b] = *arc_count > 0;
+        }
+        ran[idom[b]] |= ran[b];
+    }
+}
+
+/* Whether some stretch ran while nothing that leads to it did. Cheap to ask, and rare. */
+static bool has_unexplained_counts(struct ew_arena *arena, const struct ew_cfg *network,
+                                   const bool *open, const uint64_t *count)
+{
+    ew_edges taken = {0};
+    for (uint32_t arc = 0; arc < network->edge_count; arc++) {
+        struct ew_edge ends = network->edge[arc];
+        if (count[arc] > 0)
+            ew_edges_add(arena, &taken, open[ends.src] ? 0 : ends.src, ends.dst);
+    }
+    if (taken.count == 0)
+        return false;
+    struct ew_cfg cfg = ew_cfg_build(arena, network->block_count, taken.at, taken.count);
+    struct ew_dfs dfs = ew_dfs_run(arena, &cfg);
+    EW_EACH (edge, taken)
+        if (!ew_dfs_reaches(&dfs, edge->src))
+            return true;
+    return false;
+}
+
+struct ew_counts ew_function_counts(struct ew_arena *arena, const struct ew_function *function,
+                                    const uint64_t *probe_counts)
+{
+    struct ew_cfg network = ew_function_network(arena, function);
+    size_t stretches = function->stretches.count;
+    uint64_t *count = EW_NEW(arena, uint64_t, network.edge_count);
+    bool *known = EW_NEW(arena, bool, network.edge_count);
+    for (uint32_t arc = 0; arc < network.edge_count; arc++) {
+        uint32_t probe = arc < stretches ? function->stretches.at[arc].probe
+                                         : function->edges[arc - stretches].probe;
+        known[arc] = probe != EW_NONE;
+        count[arc] = known[arc] ? probe_counts[probe] : 0;
+    }
+
+    /* First what holds however calls ended; then the rest, as if they all returned. */
+    bool *open = EW_NEW(arena, bool, network.block_count);
+    bool *outside = EW_NEW(arena, bool, network.block_count);
+    open[0] = outside[0] = true;
+    for (uint32_t b = 0; b < function->cfg.block_count; b++) {
+        for (uint32_t node = start_node(function, b) + 1; node < end_node(function, b); node++)
+            open[node] = true;
+        open[end_node(function, b)] = function->blocks[b].may_not_return;
+    }
+    ew_flow_solve(arena, &network, open, known, count);
+    if (function->key.purpose == EW_COVERAGE)
+        ew_flow_solve(arena, &network, outside, known, count);
+    if (has_unexplained_counts(arena, &network, open, count))
+        credit_dominators(arena, &network, open, count);
+    return (struct ew_counts){.stretch = count, .edge = count + stretches};
+}

@@ -1,0 +1,29 @@
+/* From the counts of a function's probes to those of all its stretches and edges. */
+#ifndef EW_PROFDATA_MODEL_COUNTS_H
+#define EW_PROFDATA_MODEL_COUNTS_H
+
+#include "profdata/model/function.h"
+
+/* The function as a flow network for cfg/flow.h. Its edges are the stretches, in order,
+ * and then the function's edges. Its block 0 is the outside world.
+ *
+ * Unwind edges cannot carry a probe, and telling apart those that share a landing pad
+ * would take a probe after every call. So the last of them stands for all, and the
+ * others are loops at block 0. */
+struct ew_cfg ew_function_network(struct ew_arena *arena, const struct ew_function *function);
+
+struct ew_counts {
+    uint64_t *stretch, *edge;
+};
+
+/* Cost: O(stretches + edges), and near that where the counts show an interrupted thread. */
+struct ew_counts ew_function_counts(struct ew_arena *arena, const struct ew_function *function,
+                                    const uint64_t *probe_counts);
+
+static inline uint64_t ew_block_count(const struct ew_function *function, struct ew_counts counts,
+                                      uint32_t block)
+{
+    return counts.stretch[function->blocks[block].first_stretch];
+}
+
+#endif

@@ -1,0 +1,58 @@
+/* A profile in memory: for each distinct function description, its probes' counts.
+ *
+ * Counts only add, saturating, so a profile does not depend on the order or the
+ * grouping in which its parts were read. A zeroed profile is empty. */
+#ifndef EW_PROFDATA_MODEL_PROFILE_H
+#define EW_PROFDATA_MODEL_PROFILE_H
+
+#include "base/map.h"
+#include "profdata/model/record.h"
+
+typedef EW_VECTOR(struct ew_record) ew_records;
+
+struct ew_profile {
+    struct ew_arena arena;
+    ew_records records;
+    struct ew_map by_description;
+    EW_VECTOR(uint64_t *) context_counts;
+    struct ew_map by_context;
+    struct ew_map modules; /* the checksums of the notes that it has records for */
+    uint64_t runs;
+    unsigned losses; /* a set of ew_loss */
+    /* Where raw profiles say that their programs were linked; helps to find sources. */
+    ew_strings link_directories;
+};
+
+/* The record for `description`, which is copied if it is new; NULL if it is no description.
+ * The pointer lasts until the next call. */
+struct ew_record *ew_profile_intern(struct ew_profile *profile, struct ew_bytes description);
+
+/* The counts of a record in one context, which start at 0. */
+uint64_t *ew_profile_context(struct ew_profile *profile, const struct ew_record *record,
+                             const struct ew_inline_stack *stack);
+
+/* A context takes a few bytes in a file and a count for each probe in memory. So a reader starts
+ * with as much room as is plausible for its bytes, and gives up when that is gone. */
+size_t ew_context_room(size_t size_bytes);
+bool ew_take_context_room(size_t *room, uint32_t probe_count);
+
+/* Both put records in their one canonical order, by name and then by description. They sort each
+ * one's contexts too, and drop those that never ran, so no context may be added afterwards. */
+void ew_records_sort(ew_records records);
+void ew_profile_sort(struct ew_profile *profile);
+
+static inline void ew_profile_add_runs(struct ew_profile *profile, uint64_t runs, uint64_t weight)
+{
+    profile->runs = ew_add_saturating(profile->runs, ew_multiply_saturating(runs, weight));
+}
+
+void ew_profile_add_records(struct ew_profile *into, ew_records records);
+void ew_profile_absorb(struct ew_profile *into, const struct ew_profile *from);
+
+/* Takes away the counts of `earlier`, stopping at 0. Samples stay, since only their shares matter.
+ */
+void ew_profile_subtract(struct ew_profile *profile, const struct ew_profile *earlier);
+
+void ew_profile_free(struct ew_profile *profile);
+
+#endif

@@ -1,0 +1,27 @@
+/* The kinds of value that a training build samples.
+ *
+ * A new kind is a row of the table, and its own code: where ir/sites.c finds it, its sampler in
+ * runtime/core/sample.c, and the pass that uses it. */
+#ifndef EW_PROFDATA_MODEL_VALUE_KINDS_H
+#define EW_PROFDATA_MODEL_VALUE_KINDS_H
+
+#include <stdbool.h>
+#include <stdint.h>
+
+/* The numbers are stored in profiles. */
+enum ew_site_kind { EW_CALL_SITE, EW_SIZE_SITE, EW_BRANCH_SITE, EW_VALUE_KIND_COUNT };
+
+struct ew_value_kind {
+    const char *name;    /* in `edgewise show` and in text profiles */
+    const char *sampler; /* the runtime's function */
+    /* Whether a function's description lists these sites. Otherwise they are chosen after inlining,
+     * are named by a probe, and each inlined copy is sampled apart. */
+    bool is_described;
+    bool is_function;       /* a value is the ew_target_id of a function */
+    uint32_t largest_value; /* it stands for all larger ones too; 0 if there is no such bound */
+    unsigned llvm_kind;     /* its number in LLVM's "VP" metadata, if it is described */
+};
+
+extern const struct ew_value_kind ew_value_kinds[EW_VALUE_KIND_COUNT];
+
+#endif
