@@ -29,14 +29,14 @@ void *ew_arena_alloc(struct ew_arena *arena, size_t count, size_t size_bytes)
     __attribute__((returns_nonnull));
 void ew_arena_free(struct ew_arena *arena);
 
-/* Passes on what a library allocated, and treats NULL as running out of memory. */
+/* Returns `allocated`, a library's allocation. If it is NULL, exits with an out-of-memory error. */
 void *ew_must(void *allocated) __attribute__((returns_nonnull));
 
-/* Ends all allocations but keeps the newest chunk, for an arena that is filled again and again. */
+/* Frees all allocations but keeps the current chunk, for an arena that is reused in a loop. */
 void ew_arena_clear(struct ew_arena *arena);
 
-/* A hint for new memory. A page that is read before it is written faults twice, and the second
- * time stops every other thread. */
+/* Prefaults new memory for writing. A page that is read before it is written faults twice, and the
+ * second fault stalls every other thread. */
 void ew_expect_writes(void *memory, size_t size_bytes);
 
 #define EW_NEW(arena, type, count) ((type *)ew_arena_alloc((arena), (count), sizeof(type)))
@@ -80,8 +80,9 @@ void *ew_vector_grow(struct ew_arena *arena, void *elements, size_t *capacity, s
     for (__typeof__(*(vector).at) *(item) = (vector).at;                                           \
          (item) && (item) != (vector).at + (vector).count; (item)++)
 
-/* Sets `index` to the least value below `count` for which `holds`, an expression in `index` that
- * stays true once it is; or else to `count`. */
+/* Binary search: sets `index` to the least value below `count` for which `holds` is true, or to
+ * `count` if there is none. `holds` is an expression in `index`, false and then true as it
+ * grows. */
 #define EW_FIRST_WHERE(index, count, holds)                                                        \
     do {                                                                                           \
         size_t low_ = 0, high_ = (count);                                                          \

@@ -1,7 +1,7 @@
-/* Building and taking apart byte strings of numbers (unsigned LEB128) and text.
+/* Writing and reading byte strings of numbers (unsigned LEB128) and text.
  *
- * A reader never goes past its end: it sets `failed` and yields zeros, so a
- * parser checks once, after a whole record. */
+ * A reader never goes past its end: it sets `failed` and yields zeros, so a parser checks once,
+ * after a whole record. */
 #ifndef EW_BASE_BYTES_H
 #define EW_BASE_BYTES_H
 
@@ -50,14 +50,14 @@ static inline void ew_put_u64(struct ew_writer *writer, uint64_t value)
     ew_put_raw(writer, &value, sizeof value);
 }
 
-/* A length, then the bytes. */
+/* Writes the length, then the bytes. */
 static inline void ew_put_bytes(struct ew_writer *writer, struct ew_bytes bytes)
 {
     ew_put_number(writer, bytes.size);
     ew_put_raw(writer, bytes.data, bytes.size);
 }
 
-/* The text and its NUL. */
+/* Writes the text and its NUL. */
 static inline void ew_put_string(struct ew_writer *writer, const char *text)
 {
     ew_put_raw(writer, text, strlen(text) + 1);
@@ -84,7 +84,7 @@ static inline void ew_reject(struct ew_reader *reader)
     reader->at = reader->end;
 }
 
-/* Whether everything was read, and nothing more. */
+/* Whether the reader consumed all of its input without failing. */
 static inline bool ew_read_whole(const struct ew_reader *reader)
 {
     return !reader->failed && reader->at == reader->end;
@@ -110,7 +110,7 @@ static inline uint64_t ew_get_number(struct ew_reader *reader)
     return value;
 }
 
-/* A number below `limit`, such as an index. */
+/* Reads a number, such as an index, and fails the reader unless it is below `limit`. */
 static inline uint32_t ew_get_below(struct ew_reader *reader, uint64_t limit)
 {
     uint64_t value = ew_get_number(reader);
@@ -120,7 +120,8 @@ static inline uint32_t ew_get_below(struct ew_reader *reader, uint64_t limit)
     return 0;
 }
 
-/* How many items follow. Each takes at least a byte, which bounds what a caller allocates. */
+/* Reads the length of a list. Each item takes at least a byte, so the length is checked against the
+ * bytes left, which bounds what a caller allocates. */
 static inline uint32_t ew_get_count(struct ew_reader *reader)
 {
     return ew_get_below(reader, ew_left(reader));
@@ -153,7 +154,7 @@ static inline struct ew_bytes ew_get_bytes(struct ew_reader *reader)
     return ew_get_raw(reader, ew_get_number(reader));
 }
 
-/* Points into the bytes being read. */
+/* The result points into the reader's input. */
 static inline const char *ew_get_string(struct ew_reader *reader)
 {
     const uint8_t *text = reader->at;

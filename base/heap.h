@@ -12,7 +12,7 @@ typedef EW_VECTOR(struct ew_heap_item) ew_heap;
 
 void ew_heap_push(struct ew_arena *arena, ew_heap *heap, struct ew_heap_item item);
 
-/* The heap is not empty. */
+/* The heap must not be empty. */
 struct ew_heap_item ew_heap_pop(ew_heap *heap);
 
 #endif

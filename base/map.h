@@ -13,7 +13,8 @@ struct ew_map {
 /* The id stored for `key`, or EW_NONE. */
 uint32_t ew_map_get(const struct ew_map *map, uint64_t key);
 
-/* The place of `key`'s id, holding EW_NONE if the key is new. Valid until the next call. */
+/* Returns a pointer to the id stored for `key`, which is EW_NONE if the key is new. The pointer is
+ * valid until the next call. */
 uint32_t *ew_map_slot(struct ew_arena *arena, struct ew_map *map, uint64_t key);
 
 static inline bool ew_map_has(const struct ew_map *map, uint64_t key)
@@ -35,7 +36,8 @@ static inline uint64_t ew_pair_key(uint32_t high, uint32_t low)
     return (uint64_t)high << 32 | low;
 }
 
-/* Stands for the text: 64 bits make a collision among a million strings a one in 10^7 event. */
+/* A hash used in place of the string. Among a million strings, the chance of a collision is about
+ * one in 10^7. */
 uint64_t ew_string_key(const char *text);
 
 static inline uint64_t ew_key_of(const void *object)

@@ -2,7 +2,8 @@
 
 #include "base/heap.h"
 
-/* A step takes an arc forwards, adding flow, or backwards. It is 2 * arc + backwards. */
+/* An arc of the residual graph: its unit cost and capacity. A step follows an arc forwards, adding
+ * flow, or backwards, removing it. Its code is 2 * arc + backwards. */
 struct step {
     int64_t price, room;
 };
@@ -15,7 +16,7 @@ struct balancer {
     int64_t *excess, *potential, *distance;
     uint32_t *came_by, *seen_in, search, serial;
     ew_ids settled;
-    ew_heap heap; /* of distances, serial numbers and nodes */
+    ew_heap heap; /* key: distance; id: serial number; value: node */
 };
 
 static struct step step_at(const struct balancer *b, uint32_t code)
@@ -34,7 +35,7 @@ static uint32_t start_of(const struct balancer *b, uint32_t code)
     return code & 1 ? b->network->edge[code / 2].dst : b->network->edge[code / 2].src;
 }
 
-/* Ties go to the earlier, so that a search spreads evenly where steps are free. */
+/* Equal distances pop in insertion order, so the search is breadth-first over zero-cost steps. */
 static void push(struct balancer *b, uint32_t node, int64_t distance, uint32_t code)
 {
     b->seen_in[node] = b->search;
@@ -52,7 +53,8 @@ static void relax(struct balancer *b, uint32_t code)
         push(b, to, distance, code);
 }
 
-/* There always is one, since any flow can be taken back to where it came from. */
+/* Dijkstra's search for the nearest node with a deficit. One is always reachable, since any flow
+ * can be sent back to where it came from. */
 static uint32_t nearest_in_need(struct balancer *b, uint32_t source)
 {
     b->search++;
@@ -83,7 +85,7 @@ static void send(struct balancer *b, uint32_t source, uint32_t sink)
         b->flow[b->came_by[node] / 2] += (uint64_t)(b->came_by[node] & 1 ? -amount : amount);
     b->excess[source] -= amount;
     b->excess[sink] += amount;
-    /* No step's price may come out negative in the next search. */
+    /* Update the potentials so that reduced costs stay non-negative in the next search. */
     EW_EACH (node, b->settled)
         b->potential[*node] += b->distance[*node] - b->distance[sink];
 }
@@ -106,8 +108,8 @@ uint64_t *ew_balance(struct ew_arena *arena, const struct ew_cfg *network,
         b.excess[network->edge[arc].dst] += (int64_t)b.flow[arc];
         b.excess[network->edge[arc].src] -= (int64_t)b.flow[arc];
     }
-    /* Taken in their own order, the sources would drag one growing front through the graph. Taking
-     * every second, then every fourth and so on, settles near things first. */
+    /* In id order, the sources would push one growing surplus through the whole graph. Visiting
+     * every second node, then every fourth and so on, cancels nearby imbalances first. */
     for (uint64_t stride = 1; stride <= nodes; stride *= 2)
         for (uint64_t node = stride - 1; node < nodes; node += 2 * stride)
             while (b.excess[node] > 0)

@@ -1,8 +1,8 @@
 /* The machine blocks of a module's functions, as a trial run of the back end reports them.
  *
- * First come the functions, each with its blocks in order and each block with its instructions and
- * edges. Sizes are known only once the object is written, and follow in the same order. Nothing
- * here trusts the two to agree: a function whose parts do not fit together is left out. */
+ * The back end first reports each function, its blocks in order, and each block's instructions and
+ * edges. Block sizes are known only once the object is written, and are reported afterwards in the
+ * same order. A function whose two reports disagree is left out. */
 #ifndef EW_CFG_BLOCK_MAP_H
 #define EW_CFG_BLOCK_MAP_H
 
@@ -39,7 +39,7 @@ void ew_block_map_add_size(struct ew_block_map *map, uint32_t id, uint32_t size_
 #include "cfg/graph.h"
 
 struct ew_machine_block {
-    uint32_t id, copy; /* the back end's number; and 0, or which copy of that block this is */
+    uint32_t id, copy; /* the back end's block number; copy number, 0 for the original */
     uint32_t size_bytes, line;
     bool is_landing_pad;
     bool jumps_indirectly; /* by a table or a computed goto */
@@ -49,20 +49,21 @@ struct ew_machine_block {
 struct ew_mapped_function {
     const char *name;
     EW_VECTOR(struct ew_machine_block) blocks;
-    ew_edges edges; /* `dst` is the back end's number */
+    ew_edges edges; /* `dst` is the back end's block number */
     EW_VECTOR(double) probability;
     bool has_code; /* if not, the object has no sizes for it */
-    size_t sized;  /* how many of the blocks */
+    size_t sized;  /* how many blocks have received their size */
 };
 
-/* Zeroed but for the arena, it is empty. */
+/* To initialize, zero it and set `arena`. */
 struct ew_block_map {
     struct ew_arena *arena;
     EW_VECTOR(struct ew_mapped_function) functions;
     size_t next_to_size;
 };
 
-/* The function's graph, numbered as its blocks are listed; false if it is unsound. */
+/* Builds the function's graph, with blocks numbered in list order. Returns false if the reported
+ * blocks, edges and sizes are inconsistent. */
 bool ew_mapped_graph(struct ew_arena *arena, const struct ew_mapped_function *function,
                      struct ew_cfg *cfg);
 

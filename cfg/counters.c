@@ -38,7 +38,7 @@ static ew_flow_plan plan_whole_tree(struct ew_arena *arena, const struct ew_cfg 
     return ew_flow_make_plan(arena, network, open, known);
 }
 
-/* Counts `edge` itself if the counters that only it needs cost as much or more. */
+/* Counts `edge` directly if that costs no more than the counters that only its derivation needs. */
 static void try_counting(struct choice *c, uint32_t edge)
 {
     uint32_t unneeded[MOST_RELEASES + 1] = {edge}, unneeded_count = 1;

@@ -1,10 +1,10 @@
-/* Choose the cheapest edges to count, so that every wanted edge's count follows.
+/* Counter placement: chooses the cheapest edges to count from which every wanted edge's count can
+ * be derived.
  *
- * The graph is a flow network whose block 0 is the outside world. The edges off a
- * heaviest spanning structure are candidates; those that no wanted edge depends on
- * are dropped, and a wanted edge is counted itself where that frees more than it costs.
- *
- * Cost: O(edges log edges). */
+ * The graph is a flow network whose block 0 stands for everything outside the function. The
+ * candidates are the edges off a maximum spanning tree or branching. Those that no wanted edge
+ * depends on are dropped, and a wanted edge is counted directly where that saves more than it
+ * costs. Cost: O(edges log edges). */
 #ifndef EW_CFG_COUNTERS_H
 #define EW_CFG_COUNTERS_H
 
@@ -13,7 +13,7 @@
 enum ew_counting_rule {
     /* Fewest increments. A thread stopped inside a block makes some counts one too high. */
     EW_ANY_TREE,
-    /* An edge is derived only from what follows it, less edges that are counted. Each
+    /* An edge's count is derived only from the edges after it, minus directly counted ones. Each
      * count is then a lower bound, short by at most the number of threads stopped. */
     EW_LOWER_BOUNDS,
 };
@@ -23,8 +23,8 @@ struct ew_counters {
     ew_flow_plan plan; /* derives the wanted edges that are not counted */
 };
 
-/* `cost` is positive and finite: how often an edge is expected to run, and what a counter
- * there would take. */
+/* `cost` is, by edge, the expected run-time cost of a counter there. It must be positive and
+ * finite. */
 struct ew_counters ew_counters_choose(struct ew_arena *arena, const struct ew_cfg *network,
                                       const double *cost, const bool *wanted,
                                       enum ew_counting_rule rule);

@@ -7,14 +7,15 @@ struct search {
     const struct ew_cfg *cfg;
     const struct ew_dfs *dfs;
     struct ew_cycles *cycles;
-    uint32_t *outermost;   /* each block's set is the largest cycle found so far around it */
+    uint32_t *outermost;   /* union-find: each block's set is its largest cycle found so far */
     uint32_t *next_entry;  /* by edge: the next in its list of entering edges */
     uint32_t *first_entry; /* by set: the edges that enter it */
-    ew_ids work;           /* sets that joined the current cycle, their entries not yet seen */
+    ew_ids work;           /* sets added to the cycle whose entering edges are still to visit */
 };
 
-/* Sorts the edges into `set`: those from below `header` bring their source into
- * the cycle; the others enter the cycle. Returns whether any came from below. */
+/* Classifies the edges that enter `set`. An edge from a DFS descendant of `header` brings its
+ * source into the cycle; any other is an entry of the cycle. Returns whether any came from a
+ * descendant. */
 static bool follow_entries(struct search *s, uint32_t header, uint32_t set)
 {
     bool from_below = false;
@@ -57,7 +58,8 @@ static void grow_cycle(struct search *s, uint32_t header)
     }
 }
 
-/* A header precedes its cycle in reverse postorder, so its places are known in time. */
+/* A header precedes its cycle's blocks in reverse postorder, so the cycle's range is reserved
+ * before they are placed. */
 static void order_blocks(struct ew_arena *arena, const struct ew_cfg *cfg, const struct ew_dfs *dfs,
                          struct ew_cycles *cycles)
 {

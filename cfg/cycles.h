@@ -4,7 +4,8 @@
  * header is the block that the depth-first search met first, and its children are
  * the cycles that remain once the header is taken out. A cycle is named by its header.
  *
- * Cost: near O(edges), plus one step for each cycle that an edge enters from the side. */
+ * Cost: near O(edges), plus one step for each cycle that an edge enters other than at its
+ * header. */
 #ifndef EW_CFG_CYCLES_H
 #define EW_CFG_CYCLES_H
 
@@ -15,8 +16,8 @@ struct ew_cycles {
     uint32_t *parent;    /* by header: the next cycle out, or EW_NONE */
     bool *irreducible;   /* by header: the cycle can be entered at another block too */
     bool *has_children;  /* by header */
-    /* The reachable blocks with each cycle's together, its header first, and otherwise in
-     * reverse postorder. A cycle fills `size` places from its header's `place`. */
+    /* The reachable blocks in reverse postorder, except that each cycle is contiguous, header
+     * first. A cycle occupies `size[header]` entries of `order`, starting at `place[header]`. */
     uint32_t *order, *place, *size;
     uint32_t reached;
 };

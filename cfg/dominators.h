@@ -12,7 +12,7 @@
 
 struct ew_dominators {
     uint32_t *idom;     /* by block; EW_NONE for the entry and for unreachable blocks */
-    struct ew_dfs tree; /* a block dominates those below it, and itself */
+    struct ew_dfs tree; /* the dominator tree; a block dominates its subtree */
 };
 
 struct ew_dominators ew_dominators_find(struct ew_arena *arena, const struct ew_cfg *cfg,

@@ -1,22 +1,21 @@
-/* Recover all edge counts from the few that are known.
+/* Recovers all edge counts from the few that are known.
  *
- * Where inflow equals outflow, a block with one unknown edge settles that edge;
- * peel it and repeat (Knuth and Stevenson, 1973). An "open" block gives no such
- * equation. It stands for the world outside the function, where flow starts and ends.
- *
+ * Inflow equals outflow, so a block with one unknown edge determines that edge; this is repeated
+ * until no such block is left (Knuth and Stevenson, 1973). An "open" block need not conserve flow
+ * and gives no equation: it stands for the outside of the function, where flow starts and ends.
  * Cost: O(blocks + edges). */
 #ifndef EW_CFG_FLOW_H
 #define EW_CFG_FLOW_H
 
 #include "cfg/graph.h"
 
-/* `edge` follows from the other edges of `block`, all known by then. */
+/* Derives the count of `edge` from the other edges of `block`, which are all known by then. */
 struct ew_flow_step {
     uint32_t edge, block;
 };
 typedef EW_VECTOR(struct ew_flow_step) ew_flow_plan;
 
-/* The order in which unknown edges can be settled. Sets `known` for each of them. */
+/* Returns the order in which unknown edges can be derived, and sets `known` for each of them. */
 ew_flow_plan ew_flow_make_plan(struct ew_arena *arena, const struct ew_cfg *cfg, const bool *open,
                                bool *known);
 
@@ -31,9 +30,9 @@ typedef EW_VECTOR(struct ew_flow_term) ew_flow_terms;
 void ew_flow_list_terms(struct ew_arena *arena, const struct ew_cfg *cfg, struct ew_flow_step step,
                         ew_flow_terms *terms);
 
-/* Fills in `count` and `known` for every edge that can be settled, and returns
- * whether the flow was balanced. A frame that was cut short, or returned twice,
- * unbalances it; a count that would come out negative becomes 0. */
+/* Fills in `count` and `known` for every edge that can be derived. A count that would be negative
+ * becomes 0, and the function then returns false. That happens when a call never returned, or
+ * returned twice. */
 bool ew_flow_solve(struct ew_arena *arena, const struct ew_cfg *cfg, const bool *open, bool *known,
                    uint64_t *count);
 

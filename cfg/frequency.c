@@ -2,7 +2,7 @@
 
 #include "base/map.h"
 
-/* Rerouting steps allowed for each edge, and for any graph, before approximating. */
+/* The budget for exact solving is FREE_STEPS rerouting steps plus STEPS_PER_EDGE for each edge. */
 enum { STEPS_PER_EDGE = 32, FREE_STEPS = 200000, APPROXIMATE_SWEEPS = 200 };
 
 /* Keeps sums and products of frequencies finite however deep the loops nest. */
@@ -13,7 +13,8 @@ struct link {
     double probability;
 };
 
-/* The blocks, then a source that feeds the entry and a sink that every exit feeds. */
+/* The Markov chain. Its states are the blocks, then a source that feeds the entry and a sink that
+ * every exit feeds. */
 struct chain {
     struct ew_arena *arena;
     EW_VECTOR(struct link) links;
@@ -30,7 +31,7 @@ struct chain {
 static void add_link(struct chain *chain, uint32_t src, uint32_t dst, double probability)
 {
     if (src == dst || probability == 0)
-        return; /* a self-loop is whatever the other links leave over */
+        return; /* a self-loop's probability is implied by the other links */
     uint32_t *id = ew_map_slot(chain->arena, &chain->by_ends, ew_pair_key(src, dst));
     if (*id == EW_NONE) {
         *id = (uint32_t)chain->links.count;
@@ -41,7 +42,8 @@ static void add_link(struct chain *chain, uint32_t src, uint32_t dst, double pro
     chain->links.at[*id].probability += probability;
 }
 
-/* Afterwards the block's list of in-links holds just those that its frequency follows from. */
+/* Eliminates a block, linking its predecessors to its successors. It keeps only the in-links from
+ * which its frequency is later computed. Returns false if the step budget runs out. */
 static bool remove_block(struct chain *chain, uint32_t block)
 {
     double leaving = 0;

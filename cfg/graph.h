@@ -1,9 +1,9 @@
 /* A directed graph with dense ids; block 0 is the entry.
  *
- * It stands for IR blocks, machine blocks and gcov's graphs alike. Self-loops,
- * parallel edges and unreachable blocks are allowed. A block's edges are listed
- * in order of edge id. Analyses keep their results in arrays indexed by id, and
- * none of them recurses, so a graph's depth is limited by memory alone. */
+ * It represents IR blocks, machine blocks and gcov's graphs alike. Self-loops, parallel edges and
+ * unreachable blocks are allowed. A block's edges are listed in order of edge id. Analyses keep
+ * their results in arrays indexed by id, and none of them recurses, so a graph's depth is limited
+ * by memory alone. */
 #ifndef EW_CFG_GRAPH_H
 #define EW_CFG_GRAPH_H
 
@@ -57,7 +57,7 @@ static inline uint32_t ew_in_edge(const struct ew_cfg *cfg, uint32_t block, uint
 
 /* A depth-first search from the entry. Arrays by block hold EW_NONE for unreachable blocks. */
 struct ew_dfs {
-    uint32_t reached;   /* how many blocks */
+    uint32_t reached;   /* the number of reachable blocks */
     uint32_t *preorder; /* blocks, as first seen */
     uint32_t *rpo;      /* blocks, in reverse postorder */
     uint32_t *number;   /* by block: its place in `preorder` */

@@ -3,17 +3,19 @@
 #include "base/bytes.h"
 #include "cfg/frequency.h"
 
-/* A correction passes many guesses, which together must still weigh less than any evidence. */
+/* Scales the costs of evidence, so that changing a long path of guesses, at 1 each, is still
+ * cheaper than changing any evidence. */
 enum { GUESSES_FOR_A_PRICE = 256 };
 
-/* The network's arcs are the blocks, then the edges, then the ways round from the exits. */
+/* The flow network's arcs are the blocks, then the edges, then the arcs that lead from the exits
+ * back to the entry. */
 struct inference {
     struct ew_arena *arena;
     const struct ew_cfg *cfg;
     const struct ew_cycles *cycles;
     const double *probability;
     struct ew_flow_target *block, *edge;
-    double *lead; /* by block: the calls that the nearest count ahead suggests; or below 0 */
+    double *lead; /* by block: entry count implied by the next known count; negative if none */
 };
 
 static bool is_known(struct ew_flow_target target)
@@ -48,7 +50,8 @@ static bool owns_target(const struct inference *in, uint32_t e)
            ew_in_degree(in->cfg, edge.dst) <= 1U + ew_is_header(in->cycles, edge.dst);
 }
 
-/* Looks ahead along the likeliest way, as far as that can be reached from nowhere else. */
+/* Computes `lead`. A block without a count takes the lead of its likely successor, if that
+ * successor can be entered from nowhere else. */
 static void find_leads(struct inference *in, const double *frequency)
 {
     const struct ew_cfg *cfg = in->cfg;
@@ -65,7 +68,8 @@ static void find_leads(struct inference *in, const double *frequency)
     }
 }
 
-/* The edge's probability, corrected by what lies ahead if that is known of all the open ones. */
+/* The edge's probability, weighted by its target's lead if `follows_leads`, which means that all of
+ * the block's unknown edges have one. */
 static double weight_of(const struct inference *in, uint32_t e, bool follows_leads)
 {
     return in->probability[e] * (follows_leads ? in->lead[in->cfg->edge[e].dst] + 1 : 1);
@@ -103,7 +107,8 @@ static void guess_unknowns(struct inference *in)
     }
 }
 
-/* Unreachable code is cut off, and the counts are kept within what ew_balance takes. */
+/* Splits each block into two nodes joined by an arc. Unreachable code is disconnected, and counts
+ * are clamped to the range that ew_balance accepts. */
 static struct ew_cfg build_network(struct inference *in)
 {
     const struct ew_cfg *cfg = in->cfg;
@@ -129,7 +134,8 @@ static struct ew_cfg build_network(struct inference *in)
     return ew_cfg_build(in->arena, 2 * cfg->block_count + 1, arcs.at, arcs.count);
 }
 
-/* A search along the edges or against them, which takes an edge without flow only when it must. */
+/* A search tree, forwards from the entry or backwards from the exits, that uses an edge without
+ * flow only when no edge with flow is left. */
 struct tree {
     ew_ids order;
     uint32_t *edge; /* by block: towards the root; EW_NONE at a root */
@@ -166,7 +172,8 @@ static struct tree grow_tree(struct ew_arena *arena, const struct ew_cfg *cfg, c
     }
 }
 
-/* Carries one run between each island and the tree's root. */
+/* Adds one unit of flow along the tree between its root and each island: a block that has a count
+ * but that no flow from the entry reaches. */
 static void carry(struct ew_arena *arena, const struct ew_cfg *cfg, struct tree tree,
                   bool backwards, const uint64_t *islands, struct ew_graph_counts counts)
 {

@@ -1,9 +1,9 @@
-/* Consistent counts for a whole graph, from evidence that is partial and may contradict itself.
+/* Profile inference: consistent counts for a whole graph, from partial and contradictory evidence.
  *
- * What is unknown is first guessed, by passing the known counts on with static probabilities. Then
- * the cheapest corrections that balance the flow are made (cfg/balance.h), where a guess costs
- * least to overrule (after Levin, Newman and Haber, 2008). Last, a loop that runs but is never
- * entered gets one trip from the entry to an exit. */
+ * Unknown counts are first guessed by propagating the known ones with static probabilities. A
+ * minimum-cost flow (cfg/balance.h) then corrects the counts until they balance; guesses are the
+ * cheapest to change (after Levin, Newman and Haber, 2008). Last, each loop that has counts but no
+ * incoming flow gets one unit of flow from the entry, through it, to an exit. */
 #ifndef EW_CFG_INFER_H
 #define EW_CFG_INFER_H
 
@@ -18,7 +18,8 @@ struct ew_graph_counts {
  * out, unless it has none. */
 bool ew_counts_obey_flow(const struct ew_cfg *cfg, struct ew_graph_counts counts);
 
-/* By block and by edge. Where both prices are 0, nothing is known. Prices are below 2^20. */
+/* Flow targets by block and by edge. A target whose costs are both 0 is unknown. Costs must be
+ * below 2^20. */
 struct ew_evidence {
     struct ew_flow_target *block, *edge;
 };

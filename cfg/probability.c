@@ -6,7 +6,7 @@ static const double EXIT_WEIGHT = 12.0 / 88;
 static const double UNLIKELY_WEIGHT = 30.0 / 70;
 static const double RARE_WEIGHT = 1e-4;
 
-/* A block is doomed if it is cold or every way on is doomed. */
+/* A block is doomed if it is cold or all of its successors are doomed. */
 static bool *find_doomed(struct ew_arena *arena, const struct ew_cfg *cfg,
                          const struct ew_cycles *cycles, const bool *cold)
 {

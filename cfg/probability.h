@@ -1,8 +1,8 @@
 /* Branch probability: for each edge, the chance that its source leaves by it.
  *
- * A block whose edges have counts divides by them. Any other block gets static
- * estimates after Ball and Larus (1993): paths that must end in a cold block are
- * avoided, loops keep looping, and the caller's hints settle the rest.
+ * Where a block's edges have counts, probabilities are proportional to them. Any other block gets
+ * static estimates after Ball and Larus (1993): paths that must end in a cold block are avoided,
+ * loops keep looping, and the caller's hints decide the rest.
  *
  * Cost: O(blocks + edges). A block's probabilities sum to 1, if it has edges. */
 #ifndef EW_CFG_PROBABILITY_H

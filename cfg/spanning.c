@@ -31,13 +31,13 @@ bool *ew_spanning_tree(struct ew_arena *arena, const struct ew_cfg *cfg, const d
     return chosen;
 }
 
-/* A leftist heap of the edges that enter a group of blocks. Its right spine is
- * logarithmic, which bounds the recursion. `pending` is owed to the whole subtree. */
+/* A leftist heap of the edges that enter a group of blocks. Its right spine is logarithmic, which
+ * bounds the recursion. `pending` is a lazy addition to every gain in the subtree. */
 struct heap {
     struct heap *left, *right;
     double gain, pending;
     struct ew_edge ends;
-    uint32_t edge; /* EW_NONE: the stand-in for leaving a block without a chosen edge */
+    uint32_t edge; /* EW_NONE for the dummy edge that means "choose no edge into this block" */
     uint32_t rank;
 };
 
@@ -140,7 +140,8 @@ bool *ew_spanning_branching(struct ew_arena *arena, const struct ew_cfg *cfg, co
     }
     contract_cycles(arena, &c, cfg->block_count);
 
-    /* The edge into a cycle displaces the choices of the groups around its target. */
+    /* Expand the cycles, outermost first. The edge chosen into a cycle replaces the edges chosen
+     * into the inner groups that contain its target. */
     bool *chosen = EW_NEW(arena, bool, cfg->edge_count);
     bool *displaced = EW_NEW(arena, bool, most_groups);
     for (uint32_t group = c.group_count; group-- > 1;) {

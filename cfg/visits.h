@@ -1,11 +1,13 @@
-/* How often a set of blocks, those of one source line, is visited. As gcov defines it, that is
- * each time control enters the set, plus each trip round a cycle that stays within it. */
+/* The execution count of a source line, given the set of its blocks.
+ *
+ * As gcov defines it, that is the number of times control enters the set, plus the iterations of
+ * each cycle that stays within it. */
 #ifndef EW_CFG_VISITS_H
 #define EW_CFG_VISITS_H
 
 #include "cfg/graph.h"
 
-/* Scratch for the lines of one function. */
+/* Working memory, shared by the lines of one function. */
 struct ew_visits {
     const struct ew_cfg *cfg;
     const uint64_t *edge_count;
@@ -23,8 +25,9 @@ struct ew_set_flow {
     uint64_t trips;
 };
 
-/* `blocks` ascend; one that is listed twice counts twice towards `entering`, as in gcov. A count
- * with its top bit set is negative, as gcc's can be. Cost: O(edges) for each cycle that ran. */
+/* `blocks` must be in ascending order; one that is listed twice counts twice towards `entering`, as
+ * in gcov. A count with its top bit set is negative, as gcc's can be. Cost: O(edges) for each cycle
+ * that ran. */
 struct ew_set_flow ew_visits_measure(struct ew_visits *visits, const uint32_t *blocks,
                                      size_t count);
 

@@ -1,9 +1,10 @@
+/* A monotonic clock, for timing and progress displays. */
 #ifndef EW_BASE_OS_CLOCK_H
 #define EW_BASE_OS_CLOCK_H
 
 #include <time.h>
 
-/* From an arbitrary start; only differences mean anything. */
+/* Seconds since an arbitrary start; only differences are meaningful. */
 static inline double ew_now_seconds(void)
 {
     struct timespec now;

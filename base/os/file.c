@@ -120,7 +120,7 @@ int ew_output_open(struct ew_output *output, const char *path, struct ew_error *
         output->stream = fopen(path, "we");
         return output->stream ? 0 : fail_writing(output, error);
     }
-    /* A symbolic link stays one: the file that it names is replaced. */
+    /* If the path is a symbolic link, replace its target and keep the link. */
     output->destination = exists ? realpath(path, NULL) : strdup(path);
     char *temporary;
     if (!output->destination ||

@@ -11,13 +11,14 @@
 int ew_file_read(struct ew_arena *arena, const char *path, struct ew_bytes *out,
                  struct ew_error *error);
 
-/* The same for an open file, of about `size_hint` bytes. False if `errno` has a failure. */
+/* Like ew_file_read, for an open file of about `size_hint` bytes. Returns false and sets `errno` on
+ * failure. */
 bool ew_file_read_all(struct ew_arena *arena, int fd, size_t size_hint, struct ew_bytes *out);
 
 /* The content of a regular file, such as a source; `data` is NULL if it cannot be read. */
 struct ew_bytes ew_file_read_if_regular(struct ew_arena *arena, const char *path);
 
-/* The same, with the hash by which notes know a source; that is 0 if it cannot be read. */
+/* A regular file's content and the hash that identifies it in notes, 0 if it cannot be read. */
 struct ew_hashed_file {
     struct ew_bytes content;
     uint64_t hash;
@@ -42,13 +43,13 @@ struct ew_output {
 };
 
 int ew_output_open(struct ew_output *output, const char *path, struct ew_error *error);
-/* Both close the output. */
+/* Committing and discarding both close the output. */
 int ew_output_commit(struct ew_output *output, struct ew_error *error);
 void ew_output_discard(struct ew_output *output);
 
 int ew_file_write(const char *path, struct ew_bytes bytes, struct ew_error *error);
 
-/* Makes a directory and those above it. */
+/* Creates a directory and any missing parents. */
 int ew_make_directories(struct ew_arena *arena, const char *path, struct ew_error *error);
 
 #endif

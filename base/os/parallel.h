@@ -16,8 +16,9 @@ struct ew_task {
 
 typedef int ew_task_function(void *context, struct ew_task task);
 
-/* Runs tasks 0 to `count` - 1. If some fail, the error is that of the first of them. When the
- * work is long and standard error is a terminal, shows progress there as "`doing` 12/340". */
+/* Runs tasks 0 to `count` - 1. If some fail, reports the error of the one with the lowest index.
+ * When the work is long and standard error is a terminal, shows progress there as "`doing`
+ * 12/340". */
 int ew_parallel(const char *doing, size_t count, ew_task_function *run, void *context,
                 struct ew_error *error);
 

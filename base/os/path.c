@@ -113,7 +113,7 @@ static bool is_version_control(const char *name)
     return strcmp(name, ".git") == 0 || strcmp(name, ".hg") == 0 || strcmp(name, ".svn") == 0;
 }
 
-/* Only names that could stand for a profile of clang's are worth a system call. */
+/* To save system calls, readlink is tried only on names that look like a clang profile's. */
 static bool is_link_to_profiles(const FTSENT *entry)
 {
     char target[sizeof EW_LINKED_PREFIX - 1];

@@ -1,4 +1,4 @@
-/* File names as text, and finding files below a directory. */
+/* Path manipulation, and finding files below a directory. */
 #ifndef EW_BASE_OS_PATH_H
 #define EW_BASE_OS_PATH_H
 
@@ -13,10 +13,10 @@ const char *ew_path_base(const char *path);
 /* The part before the last slash; "." if there is none. */
 char *ew_path_directory(struct ew_arena *arena, const char *path);
 
-/* `name` as seen from `directory`, without "." and with ".." resolved as text. */
+/* Resolves `name` against `directory`. "." and ".." are removed lexically. */
 char *ew_path_join(struct ew_arena *arena, const char *directory, const char *name);
 
-/* Absolute and free of links; for a file that does not exist, just absolute. */
+/* The absolute path with symbolic links resolved; if the file does not exist, only absolute. */
 char *ew_path_real(struct ew_arena *arena, const char *path);
 
 /* The rest of `path` if it lies below `directory`, else NULL. */
@@ -25,19 +25,19 @@ const char *ew_path_within(const char *directory, const char *path);
 /* How many trailing components two paths share. */
 unsigned ew_path_shared_tail(const char *a, const char *b);
 
-/* Both follow links. */
+/* Both follow symbolic links. */
 bool ew_is_regular_file(const char *path);
 bool ew_is_directory(const char *path);
 
-/* 0 if there is no such file. */
+/* The modification time, or 0 if there is no such file. */
 uint64_t ew_modified_ns(const char *path);
 
-/* Starts the name of a directory that counts only while a link leads to it. */
+/* The name prefix of a profile directory that is read only through a symbolic link to it. */
 #define EW_LINKED_PREFIX ".edgewise-"
 
 /* Appends, in sorted order, the files below `root` whose names `wanted` accepts, or all if it is
- * NULL. Version-control directories are not entered. Those with EW_LINKED_PREFIX are entered only
- * by a link, and no others by one. */
+ * NULL. Version-control directories are skipped. A directory named with EW_LINKED_PREFIX is entered
+ * only through a symbolic link; no other link is followed. */
 typedef bool ew_name_filter(const char *name, const void *context);
 int ew_path_walk(struct ew_arena *arena, const char *root, ew_name_filter *wanted,
                  const void *context, ew_strings *found, struct ew_error *error);

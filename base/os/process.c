@@ -33,7 +33,7 @@ int ew_process_wait(pid_t child)
     return status;
 }
 
-/* Returns the end to read from, or -1. */
+/* Starts a program with its standard output on a pipe. Returns the read end, or -1. */
 static int start_piped(const char *const *arguments, pid_t *child)
 {
     int ends[2];

@@ -1,8 +1,8 @@
-/* The one JSON writer. It puts in commas and quotes, and escapes strings so that they are also safe
- * inside an HTML script element.
+/* A streaming JSON writer. It inserts commas and quotes, and escapes strings so that they are also
+ * safe inside an HTML script element.
  *
- * The libraries that build a tree cannot write a report's parts in parallel, and none can be made
- * to give the bytes that gcov gives. docs/performance.md has their speed.
+ * JSON libraries that build a tree cannot write a report's parts in parallel, and none can
+ * reproduce gcov's output byte for byte. docs/performance.md has their speed.
  *
  * `key` is the member's name within an object, and NULL within an array. It is not escaped. */
 #ifndef EW_BASE_TEXT_JSON_H
@@ -13,7 +13,7 @@
 struct ew_json {
     struct ew_writer *out;
     bool is_spaced;     /* a space follows each comma and colon, as in gcov's output */
-    bool follows_value; /* set it to go on with an array or object that was begun elsewhere */
+    bool follows_value; /* set it to continue an array or object begun elsewhere */
 };
 
 static inline void ew_json_separate(struct ew_json *json)

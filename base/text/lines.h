@@ -1,3 +1,4 @@
+/* Splitting text into lines. */
 #ifndef EW_BASE_TEXT_LINES_H
 #define EW_BASE_TEXT_LINES_H
 

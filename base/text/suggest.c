@@ -6,7 +6,7 @@
 
 enum { LONGEST_WORD = 48 };
 
-/* Letters left out, added, changed, or swapped with the next. */
+/* Edit distance, counting deletions, insertions, substitutions and adjacent transpositions. */
 static size_t count_slips(const char *a, const char *b)
 {
     size_t slips[LONGEST_WORD + 1][LONGEST_WORD + 1], rows = strlen(a), columns = strlen(b);

@@ -80,7 +80,7 @@ void ew_text_json_string(struct ew_writer *out, const char *text)
     ew_text(out, "\"");
 }
 
-/* XML has no way to write a control character. */
+/* XML cannot represent control characters, so they become spaces. */
 static void escape_markup(struct ew_writer *out, uint8_t character)
 {
     ew_text(out, character == '<'   ? "&lt;"
