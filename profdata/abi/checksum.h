@@ -26,7 +26,7 @@ static inline struct ew_frame_header ew_frame_header_for(enum ew_frame_type type
     return header;
 }
 
-/* A binary's id is this, folded from 0 over its modules in link order. */
+/* A binary's id starts at 0 and is extended with each module's notes checksum, in link order. */
 static inline uint64_t ew_binary_id_extend(uint64_t id, uint64_t notes_checksum)
 {
     return ew_hash(&notes_checksum, sizeof notes_checksum, id);

@@ -69,7 +69,7 @@ static inline size_t ew_dump_most_bytes(size_t counter_count, size_t absorbed_co
     return (4 + absorbed_count + counter_count) * (EW_VARINT_MAX_BYTES + 1);
 }
 
-/* Uses the four numbers of `dump`, and returns the size. */
+/* Encodes a dump and returns its size. Only the four integer fields of `dump` are read. */
 static inline size_t ew_dump_encode(uint8_t *out, const struct ew_dump *dump,
                                     const uint64_t *absorbed, const uint64_t *counters)
 {

@@ -24,15 +24,15 @@ enum { EW_ID_DIGITS = 16 };
 
 enum ew_frame_type {
     EW_FRAME_MODULE = 1, /* one object's notes */
-    EW_FRAME_BINARY,     /* opens a notes file */
+    EW_FRAME_BINARY,     /* first in a notes file */
     EW_FRAME_DUMP,
-    EW_FRAME_INDEX, /* opens a merged profile */
+    EW_FRAME_INDEX, /* first in a merged profile */
     EW_FRAME_DIRECTORY,
     EW_FRAME_DESCRIPTIONS,
     EW_FRAME_COUNTS,
     EW_FRAME_JOURNAL,
-    EW_FRAME_GRAPHS,  /* of a build for sampling */
-    EW_FRAME_ARCHIVE, /* opens the archive of earlier builds */
+    EW_FRAME_GRAPHS,  /* the graphs of a sampling build */
+    EW_FRAME_ARCHIVE, /* first in the archive of earlier builds */
 };
 
 enum { EW_FRAME_MOST_BYTES = 1 << 30 };
@@ -51,7 +51,7 @@ enum ew_loss {
     EW_LOST_DISK_FULL = 2,   /* a slab got no disk space */
     EW_LOST_LIBRARY = 4,     /* a library was loaded where it could open no pool */
     EW_LOST_TO_DELETION = 8, /* the directory was deleted under processes that could not recover */
-    EW_LOST_NO_POOL = 16,    /* a program that `edgewise pgo` ran said that it could open no pool */
+    EW_LOST_NO_POOL = 16,    /* a program run by `edgewise pgo` reported that it had no pool */
 };
 
 /* Starts the one line that the runtime may write to standard error. */
@@ -71,11 +71,11 @@ struct ew_module {
 enum ew_naming {
     EW_NAMED_BY_US,
     EW_NAMED_BY_EITHER,   /* -fprofile-generate also obeys LLVM_PROFILE_FILE */
-    EW_NAMED_AS_BY_CLANG, /* and -fprofile-instr-generate has clang's default too */
+    EW_NAMED_AS_BY_CLANG, /* -fprofile-instr-generate also uses clang's default name */
 };
 
-/* What the driver tells the runtime. It finds EW_LINK_MARK in the runtime's object and
- * fills in what follows it. */
+/* What the driver tells the runtime at link time. The driver searches the runtime's object file for
+ * EW_LINK_MARK and patches the fields after it. */
 #define EW_LINK_MARK "@edgewise link facts@"
 struct ew_link_facts {
     char mark[sizeof EW_LINK_MARK];

@@ -24,8 +24,9 @@
 
 #define EW_POOL_MAGIC 0x4c505745U /* "EWPL" */
 
-/* Read and changed as one word. A claim is begun here and ended in `claims_ended`, and the file
- * does not shrink in between. */
+/* A pool's size, updated atomically as one word. A thread that claims a slab increments
+ * `claims_begun` first and the header's `claims_ended` afterwards. The file does not shrink while
+ * the two differ. */
 union ew_pool_extent {
     uint64_t word;
     struct {
@@ -35,11 +36,12 @@ union ew_pool_extent {
 
 enum { EW_MOST_SLABS = (1 << 20) - 1, EW_CLAIM_MASK = (1 << 24) - 1, EW_PARKING_PLACES = 8 };
 
-/* What a shrunk pool keeps for code that runs after a program's last destructor, and for a process
- * that nobody knew of, such as the child of a raw fork that has not yet counted anything. */
+/* The slabs that a pool keeps when it shrinks. They serve code that runs after a program's last
+ * destructor, and processes not yet visible in the pool, such as the child of a raw fork that has
+ * not counted anything. */
 enum { EW_SPARE_SLABS = 8 };
 
-/* An empty file holds nothing. */
+/* A pool file of size 0 has no header and no counts. */
 struct ew_pool_header {
     uint32_t magic;
     uint16_t version, unused;
@@ -48,14 +50,14 @@ struct ew_pool_header {
     _Atomic uint64_t extent;
     _Atomic uint32_t claims_ended;
     _Atomic uint32_t losses;          /* a set of ew_loss */
-    _Atomic uint32_t homeless;        /* libraries that have no pool of their own, as yet */
-    _Atomic uint32_t resets;          /* by `edgewise reset` */
-    _Atomic uint64_t archive;         /* the number of the archive that takes it over, or 0 */
+    _Atomic uint32_t homeless;        /* libraries that have no pool of their own yet */
+    _Atomic uint32_t resets;          /* how often `edgewise reset` has run */
+    _Atomic uint64_t archive;         /* the number of the archive it is moving to, or 0 */
     _Atomic uint32_t process_numbers; /* how many have been given out */
     /* The state of the search for an idle slab. */
     _Atomic uint32_t cursor, lap_finds, grow_until;
     uint64_t reserved[6];
-    /* Where unloaded libraries left their mappings, by process id. */
+    /* The addresses of the mappings that unloaded libraries left behind, by process id. */
     struct {
         _Atomic uint64_t pid, address;
     } parked[EW_PARKING_PLACES];
@@ -65,8 +67,8 @@ struct ew_pool_header {
  * ends, however it does, the kernel changes it to EW_OWNER_DIED. */
 enum {
     EW_NO_OWNER = 0,
-    EW_OWNER_FOLDS = 0x3ffffffe,     /* whoever holds the exclusive lock on the file */
-    EW_OWNER_UNWATCHED = 0x3fffffff, /* a thread whose end will go unnoticed */
+    EW_OWNER_FOLDS = 0x3ffffffe,     /* held by the process with the exclusive file lock */
+    EW_OWNER_UNWATCHED = 0x3fffffff, /* a thread whose exit the kernel will not mark */
     EW_OWNER_DIED = 0x40000000,
 };
 
@@ -76,12 +78,13 @@ struct ew_slab {
      */
     _Atomic uint32_t process, leader, run;
     uint32_t tag; /* see runtime/linux/robust.h */
-    /* Whether that part has disk space. Until it has, it is all zeros and must not be touched. */
+    /* Whether the counters, and the floor, have disk space. Until then they are all zeros and must
+     * not be accessed. */
     _Atomic uint16_t has_counters, has_floor;
     uint64_t robust_links[2];
     _Atomic uint64_t thread; /* the last owner's thread pointer */
     _Atomic uint64_t runs;
-    _Atomic uint64_t fold; /* if the dump lists this number, it holds these counts already */
+    _Atomic uint64_t fold; /* if the dump lists this nonce, it already includes these counts */
 };
 
 _Static_assert(sizeof(struct ew_pool_header) == 256 && sizeof(struct ew_slab) == 64, "the format");
@@ -130,7 +133,7 @@ static inline volatile uint64_t *ew_slab_floor(const struct ew_slab *slab, size_
     return ew_slab_counters(slab) + counter_count;
 }
 
-/* How many words after its head have disk space. */
+/* How many 64-bit words after the slab's header have disk space. */
 static inline size_t ew_slab_words(const struct ew_slab *slab, size_t counter_count)
 {
     return (slab->has_floor ? 2 : slab->has_counters ? 1 : 0) * counter_count;
@@ -146,7 +149,7 @@ static inline bool ew_is_live(uint32_t owner)
     return !ew_is_idle(owner) && owner != EW_OWNER_FOLDS;
 }
 
-/* What is left of a counter above a floor. Samples are not counts, and have none. */
+/* A counter minus its floor, or 0 if that is negative. Sample slots have no floor. */
 static inline uint64_t ew_above_floor(uint64_t counter, uint64_t floor)
 {
     return !ew_is_count(counter) ? counter : counter > floor ? counter - floor : 0;
@@ -162,7 +165,8 @@ static inline void ew_add_counter(uint64_t *sums, size_t index, uint64_t value)
         sums[index] = ew_add_saturating(sums[index], value);
 }
 
-/* Takes an idle slab, or one that an interrupted fold left. It needs the exclusive lock. */
+/* Takes ownership of a slab that is idle or was left by an interrupted fold. The caller must hold
+ * the exclusive lock. */
 static inline bool ew_slab_hold(struct ew_slab *slab)
 {
     uint32_t owner = slab->owner;
@@ -180,7 +184,7 @@ static inline void ew_slab_empty(struct ew_slab *slab, size_t counter_count)
     slab->has_counters = slab->has_floor = false;
     slab->process = slab->run = 0;
     slab->runs = 0;
-    slab->fold = 0; /* last: until then, readers pass over it */
+    slab->fold = 0; /* cleared last: until then, readers skip the slab */
 }
 
 #endif

@@ -1,11 +1,10 @@
-/* Samples in a slab: the targets of indirect calls, the sizes of memory operations, and how
- * regular a branch is.
+/* Value samples in a slab: the targets of indirect calls, the sizes of memory operations, and the
+ * predictability of branches.
  *
- * Each has a group of counters, aligned to its size. The low 16 bits of the first are a clock,
- * which generated code winds down; when it wraps, the runtime takes a sample and sets it again. The
- * others are slots. A slot names a value and
- * counts its samples. It is marked by its top bit, which no counter reaches, so that a fold can
- * merge slots without the notes. */
+ * Each site has a group of counters, aligned to its size. The low 16 bits of the first are a
+ * countdown, which generated code decrements; when it wraps, the runtime takes a sample and reloads
+ * it. The others are slots, each holding a value and its number of samples. A slot has its top bit
+ * set, which no count reaches, so that a fold can merge slots without the notes. */
 #ifndef EW_PROFDATA_ABI_SAMPLES_H
 #define EW_PROFDATA_ABI_SAMPLES_H
 
@@ -25,7 +24,7 @@ static inline size_t ew_whole_groups(size_t counters)
 #define EW_PREFIX_MAGIC 0x9e5d37ceU
 enum { EW_PREFIX_BYTES = 16, EW_PREFIX_ALIGNMENT = 32 };
 
-/* Stands for a target without a prefix, and for any size above it. */
+/* The values recorded for a call target without a prefix, and for all sizes from 129 up. */
 enum { EW_OTHER_TARGET = 0, EW_LARGE_SIZE = 129 };
 
 /* A sample of a branch is a window of consecutive outcomes. Its value is a level, from 0 for
@@ -57,8 +56,8 @@ static inline uint32_t ew_slot_samples(uint64_t slot)
     return (uint32_t)slot;
 }
 
-/* With all slots taken, the newcomer and the rarest value wear each other down, so a value that
- * matters stays (Misra and Gries, 1982). */
+/* Adds samples of a value to a group. If all slots are taken, the new samples and those of the
+ * rarest value cancel out, so that frequent values survive (Misra and Gries, 1982). */
 static inline void ew_group_add(uint64_t *group, uint32_t value, uint32_t samples)
 {
     uint64_t *rarest = &group[1], name = (uint64_t)(value | 1U << 31) << 32;

@@ -1,6 +1,6 @@
 #include "profdata/format/chunk.h"
 
-/* Most counts are 0, so the others are listed, each after how many were skipped. */
+/* Most counts are 0, so only the others are written, each after the number of zeros skipped. */
 static void encode_counts(struct ew_writer *out, const uint64_t *counts, uint32_t count)
 {
     uint32_t listed = 0;
@@ -27,13 +27,13 @@ static void add_counts(struct ew_reader *in, uint64_t *counts, uint32_t count, u
     }
 }
 
-/* A record's histograms are its sites' and then its windows. */
+/* A record has one histogram for each value site, then one for its branch patterns. */
 static ew_histogram *histogram_at(const struct ew_record *record, uint32_t index)
 {
     return index < record->key.site_count ? &record->samples[index] : &record->details->windows;
 }
 
-static size_t count_bars(const struct ew_record *record)
+static size_t count_bins(const struct ew_record *record)
 {
     size_t bins = 0;
     for (uint32_t h = 0; h <= record->key.site_count; h++)
@@ -44,7 +44,7 @@ static size_t count_bars(const struct ew_record *record)
 static void encode_record(struct ew_writer *out, const struct ew_record *record)
 {
     encode_counts(out, record->counts, record->key.probe_count);
-    ew_put_number(out, count_bars(record));
+    ew_put_number(out, count_bins(record));
     for (uint32_t h = 0; h <= record->key.site_count; h++) {
         EW_EACH (bin, *histogram_at(record, h)) {
             ew_put_number(out, h);
@@ -85,7 +85,7 @@ struct ew_chunk ew_chunk_pack(struct ew_arena *arena, ew_records records,
     struct ew_arena scratch = {0};
     struct ew_writer counts = {.arena = &scratch};
     for (size_t i = 0, next = 0; i < records.count; i++) {
-        if (ew_record_weight(&records.at[i]) == 0 && count_bars(&records.at[i]) == 0)
+        if (ew_record_weight(&records.at[i]) == 0 && count_bins(&records.at[i]) == 0)
             continue;
         ew_put_number(&counts, i - next);
         encode_record(&counts, &records.at[i]);

@@ -1,5 +1,5 @@
-/* A chunk of a merged profile: the descriptions of some functions, and apart from them their
- * counts. Profiles of one program have the same descriptions, which are then decoded only once. */
+/* A chunk of a merged profile: the descriptions of some functions in one frame, and their counts in
+ * another. Profiles of one program have the same descriptions, which are then decoded only once. */
 #ifndef EW_PROFDATA_FORMAT_CHUNK_H
 #define EW_PROFDATA_FORMAT_CHUNK_H
 
@@ -16,14 +16,14 @@ struct ew_known_chunk {
     struct ew_part descriptions;
 };
 
-/* The records of the chunks that one profile has seen. A zeroed one is empty. */
+/* The records of the chunks already added to one profile. A zeroed cache is empty. */
 struct ew_chunk_cache {
     EW_VECTOR(struct ew_known_chunk) known;
     struct ew_map by_checksum;
 };
 
-/* There is at least one record. Descriptions that `cache` has seen together are not packed again,
- * so the files that it saw must stay open. */
+/* `records` must not be empty. If `cache` holds a chunk with the same descriptions, its compressed
+ * frame is reused, so the files behind the cache must stay mapped. */
 struct ew_chunk ew_chunk_pack(struct ew_arena *arena, ew_records records,
                               const struct ew_chunk_cache *cache);
 

@@ -2,7 +2,7 @@
 
 #include "profdata/abi/pool.h"
 
-/* How often to reread a function's counters in the hope of catching them at rest. */
+/* How often to reread a function's counters in search of two identical readings. */
 enum { MOST_READINGS = 16 };
 
 static void add_values(uint64_t *sums, const uint64_t *values, size_t count, uint64_t weight)

@@ -1,6 +1,6 @@
-/* The directory of a merged profile says which chunks hold a function that ran and has a clue
- * (profdata/model/record.h). It is cut into pages, of which a compile unpacks only those that it
- * asks. */
+/* The directory of a merged profile maps a lookup key (profdata/model/record.h) to the chunks that
+ * hold an executed function with that key. It is split into pages, and a compile unpacks only the
+ * pages that it needs. */
 #ifndef EW_PROFDATA_FORMAT_DIRECTORY_H
 #define EW_PROFDATA_FORMAT_DIRECTORY_H
 
@@ -20,10 +20,10 @@ static inline size_t ew_page_of_key(uint32_t lookup_key, size_t page_count)
     return lookup_key % page_count;
 }
 
-/* Sorts `page`, which may have repeats. */
+/* Sorts `page` in place and packs it without duplicates. */
 struct ew_part ew_page_pack(struct ew_arena *arena, ew_directory page);
 
-/* Sorted by clue. */
+/* The entries come out sorted by lookup key. */
 int ew_page_read(struct ew_arena *arena, struct ew_part part, size_t chunk_count,
                  ew_directory *page, const char *path, struct ew_error *error);
 

@@ -22,11 +22,11 @@ int ew_frame_next(struct ew_reader *in, enum ew_frame_type type, struct ew_frame
 int ew_frame_unpack(struct ew_arena *arena, const struct ew_frame *frame, struct ew_bytes *plain,
                     const char *path, struct ew_error *error);
 
-/* Both of the above. */
+/* ew_frame_next followed by ew_frame_unpack. */
 int ew_frame_read(struct ew_arena *arena, struct ew_reader *in, enum ew_frame_type type,
                   struct ew_bytes *plain, const char *path, struct ew_error *error);
 
-/* A frame that an index lists. It is not looked at until it is needed. */
+/* A frame listed in an index. It is verified and unpacked only when it is needed. */
 struct ew_part {
     struct ew_bytes bytes;
     uint64_t checksum;
@@ -35,19 +35,19 @@ struct ew_part {
 /* The part's bytes lie in `arena`. */
 struct ew_part ew_part_pack(struct ew_arena *arena, enum ew_frame_type type, struct ew_bytes plain);
 
-/* Verifies it and, unless `plain` is NULL, unpacks it. */
+/* Verifies the part and, unless `plain` is NULL, unpacks it. */
 int ew_part_read(struct ew_arena *arena, struct ew_part part, enum ew_frame_type type,
                  struct ew_bytes *plain, const char *path, struct ew_error *error);
 
-/* Unpacks a zlib stream that must come to `plain_bytes`. A size that no real profile reaches from
- * so few bytes is refused before anything is allocated. */
+/* Decompresses a zlib stream of exactly `plain_bytes`. An implausible compression ratio is rejected
+ * before anything is allocated. */
 bool ew_inflate(struct ew_arena *arena, struct ew_bytes packed, uint64_t plain_bytes,
                 struct ew_bytes *plain);
 
 /* Fails unless we can read this format version. */
 int ew_check_version(unsigned version, const char *path, struct ew_error *error);
 
-/* The error for a file of ours that cannot be trusted. */
+/* Fails with the standard message for a damaged Edgewise file. */
 #define ew_fail_damaged(error, path, what)                                                         \
     ew_fail((error), "%s: damaged profile (%s); restore it, or delete it and collect it again",    \
             (path), (what))

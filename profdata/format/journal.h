@@ -15,12 +15,12 @@ enum ew_match_result {
     EW_UNMATCHED,
 };
 
-/* The use of one of the profile's functions. */
+/* How one function of the profile was matched. */
 struct ew_match_entry {
     const char *name;
     const char *old_name, *old_unit; /* as the profile has it */
     enum ew_match_result result;
-    uint32_t kept_permille; /* of its counts: those in blocks that were recognized */
+    uint32_t kept_permille; /* the share of its counts that lie in matched blocks */
 };
 
 struct ew_loop_entry {
@@ -30,7 +30,7 @@ struct ew_loop_entry {
 };
 
 struct ew_journal_block {
-    uint32_t id, copy; /* the back end's number; and 0, or which copy of that block it is */
+    uint32_t id, copy; /* the back end's block number; copy number, 0 for the original */
     uint32_t size_bytes, line;
     uint64_t count;
 };
@@ -41,7 +41,7 @@ struct ew_layout_entry {
     struct ew_cfg cfg;
     struct ew_journal_block *blocks;
     uint64_t *edge_count;
-    ew_ids order; /* without the cold blocks; empty if the back end's stands */
+    ew_ids order; /* without the cold blocks; empty if the back end's order is kept */
     uint64_t jumps_before, jumps_after;
 };
 
@@ -51,7 +51,7 @@ struct ew_journal {
     EW_VECTOR(struct ew_layout_entry) layouts;
 };
 
-/* Entries are appended to what becomes a frame of the type EW_FRAME_JOURNAL. */
+/* Each appends an entry to the contents of an EW_FRAME_JOURNAL frame. */
 void ew_journal_put_match(struct ew_writer *out, const struct ew_match_entry *entry);
 void ew_journal_put_loop(struct ew_writer *out, const struct ew_loop_entry *entry);
 void ew_journal_put_layout(struct ew_writer *out, const struct ew_layout_entry *entry);

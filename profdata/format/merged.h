@@ -9,10 +9,10 @@
 
 #include <stdio.h>
 
-/* From this size on, a file is not read whole where a piece at a time will do. */
+/* Files of this size or more are read chunk by chunk where possible. */
 enum { EW_LARGE_PROFILE_BYTES = 4 << 20 };
 
-/* What the index says. */
+/* The decoded index of a merged profile. */
 struct ew_merged {
     const char *path;
     uint64_t runs;
@@ -28,13 +28,13 @@ void ew_merged_write(FILE *out, const struct ew_merged *merged);
 int ew_merged_open(struct ew_arena *arena, struct ew_bytes file, const char *path,
                    struct ew_merged *merged, struct ew_error *error);
 
-/* Checks every other byte. */
+/* Verifies the checksums of all frames after the index. */
 int ew_merged_verify(const struct ew_merged *merged, struct ew_error *error);
 
 /* The first chunk that could hold this name or a later one. */
 size_t ew_merged_seek(const struct ew_merged *merged, const char *name);
 
-/* Adds all of a file's counts to `profile`, times `weight`; or none, if a byte is wrong. */
+/* Adds a file's counts to `profile`, times `weight`. If a checksum is wrong, nothing is added. */
 int ew_merged_add(struct ew_profile *profile, struct ew_chunk_cache *cache, struct ew_bytes file,
                   uint64_t weight, const char *path, struct ew_error *error);
 

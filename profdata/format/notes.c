@@ -87,7 +87,7 @@ static bool bind_module(struct ew_profile *profile, struct ew_arena *scratch, st
         module->counter_count += expressions.counter_count;
         module->most_values = EW_MAX(module->most_values, ew_expression_values(&expressions));
         values += ew_expression_values(&expressions);
-        if (module->counter_count > plain.size) /* each is named at least once */
+        if (module->counter_count > plain.size) /* each counter takes at least a byte */
             return false;
     }
     module->sums = EW_NEW(arena, uint64_t, values);

@@ -1,8 +1,9 @@
 /* Notes: what a binary's counters mean.
  *
  * One module's notes are its function descriptions, the contexts that they were inlined in, its
- * groups of samples and its recipes. Its counters are the recipes' in order, then the groups', each
- * part padded to a whole group. A notes file lists a binary's modules. */
+ * groups of samples and its counter expressions. Its counters are those of the expressions, in
+ * order and padded to a whole group, and then those of the groups. A notes file lists a binary's
+ * modules. */
 #ifndef EW_PROFDATA_FORMAT_NOTES_H
 #define EW_PROFDATA_FORMAT_NOTES_H
 
@@ -10,7 +11,7 @@
 #include "profdata/model/counter_expressions.h"
 #include "profdata/model/profile.h"
 
-/* Where a group's samples go, and what is added to their values. */
+/* The histogram that receives a group's samples, and the offset added to their values. */
 struct ew_bound_group {
     ew_histogram *histogram;
     uint64_t base;
@@ -21,7 +22,7 @@ struct ew_module_notes {
     EW_VECTOR(struct ew_expressions) expression_lists;
     EW_VECTOR(struct ew_bound_group) groups;
     uint64_t **probes;
-    /* The values of all recipes, summed over the readings that are not yet credited. */
+    /* The values of all counter expressions, summed over the readings not yet credited. */
     uint64_t *sums;
     size_t counter_count, most_values;
 };
@@ -45,14 +46,14 @@ struct ew_notes_cache {
 int ew_notes_list_functions(struct ew_profile *profile, struct ew_bytes frames, ew_ids *records,
                             const char *path, struct ew_error *error);
 
-/* The notes in one module frame; NULL on failure. */
+/* Decodes one module frame and binds its probes to the counts in `profile`; NULL on failure. */
 const struct ew_module_notes *ew_notes_bind(struct ew_profile *profile,
                                             struct ew_notes_cache *cache,
                                             const struct ew_frame *frame, const char *path,
                                             struct ew_error *error);
 
-/* Reads a notes file, and gives `profile` a record for each function. The notes live in its arena.
- */
+/* Reads a notes file, and gives `profile` a record for each function. The notes live in the
+ * profile's arena. */
 int ew_notes_read(struct ew_profile *profile, struct ew_notes_cache *cache, struct ew_bytes file,
                   struct ew_notes *notes, const char *path, struct ew_error *error);
 

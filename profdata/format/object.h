@@ -1,13 +1,14 @@
-/* The sections that our builds leave in objects, archives, libraries and executables. */
+/* Reads Edgewise's ELF sections from objects, archives, libraries and executables. */
 #ifndef EW_PROFDATA_FORMAT_OBJECT_H
 #define EW_PROFDATA_FORMAT_OBJECT_H
 
 #include "base/bytes.h"
 
-/* Whether a file of this name could be one of those. */
+/* Whether the file name could be that of an object, archive, library or executable. */
 bool ew_may_be_object(const char *name);
 
-/* The sections of this name, joined; empty if it has none, or is no ELF file, or cannot be read. */
+/* The concatenated contents of the sections called `name`; empty if there are none, or the file is
+ * unreadable or not ELF. */
 struct ew_bytes ew_object_section(struct ew_arena *arena, const char *path, const char *name);
 
 /* Calls `visit` for an ELF file, or for each member of an archive. */

@@ -13,7 +13,7 @@
 static int check_header(int fd, const struct ew_pool_header *header, const char *path,
                         struct ew_error *error)
 {
-    /* A pool grows before its header says so, so the size is taken second. */
+    /* The file grows before the header is updated, so read its size after the header. */
     struct stat file = {0};
     fstat(fd, &file);
     union ew_pool_extent extent = ew_extent_of(header);

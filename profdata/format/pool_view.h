@@ -8,7 +8,7 @@
 struct ew_pool_view {
     int fd;
     struct ew_pool_header *header; /* NULL if the file holds nothing yet */
-    uint32_t slab_count;           /* those in use when it was opened */
+    uint32_t slab_count;           /* the slabs in use when the view was opened */
 };
 
 enum ew_pool_access { EW_POOL_READ, EW_POOL_CHANGE, EW_POOL_CHANGE_UNLESS_BUSY };
@@ -21,7 +21,7 @@ void ew_pool_view_close(struct ew_pool_view *view);
 /* Whether a thread owns a slab, or is about to. */
 bool ew_pool_view_is_busy(const struct ew_pool_view *view);
 
-/* Changes whenever the counts do. */
+/* A hash that changes whenever the pool's counts do. */
 uint64_t ew_pool_view_hash(const struct ew_pool_view *view, uint64_t seed);
 
 #endif

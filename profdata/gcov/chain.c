@@ -9,9 +9,10 @@ static void put_words(struct ew_writer *out, const uint32_t *words, size_t count
 #define PUT_WORDS(out, ...)                                                                        \
     put_words((out), (const uint32_t[]){__VA_ARGS__}, EW_LENGTH(((const uint32_t[]){__VA_ARGS__})))
 
-/* llvm-cov does not know of the checksum that gcc 12 added to both headers. In the notes, it takes
- * ours for the length of a directory that spans the real one. In the data, it takes the checksum
- * and the two words after it for a record, where gcov sees a checksum and an empty record. */
+/* gcc 12 added a checksum to both headers, which llvm-cov does not expect, so its value is chosen
+ * to parse either way. In the notes, llvm-cov reads it as the length of a directory string that
+ * covers the real one. In the data, llvm-cov reads it and the next two words as one record, where
+ * gcov reads a checksum and an empty record. */
 struct ew_gcov_chain ew_gcov_chain_begin(struct ew_arena *arena, uint32_t version, uint32_t stamp,
                                          const char *directory, uint32_t runs)
 {
@@ -37,7 +38,7 @@ struct ew_gcov_chain ew_gcov_chain_begin(struct ew_arena *arena, uint32_t versio
     return chain;
 }
 
-/* From `src` to `count` consecutive blocks. */
+/* Adds arcs from `src` to `count` consecutive blocks. */
 static void add_arcs(struct ew_gcov_chain *chain, uint32_t src, uint32_t first_dst,
                      const uint64_t *taken, uint32_t count)
 {

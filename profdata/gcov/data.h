@@ -40,7 +40,7 @@ int ew_gcov_read_data(struct ew_arena *arena, struct ew_bytes file, struct ew_gc
 int ew_gcov_load(struct ew_arena *arena, const char *notes_path, const char *data_path,
                  struct ew_gcov_unit *unit, struct ew_error *error);
 
-/* The part of that which gives a unit its counters. */
+/* The last step of ew_gcov_load: attaches the counters in `data` to the unit's functions. */
 int ew_gcov_attach_data(struct ew_arena *arena, struct ew_gcov_unit *unit,
                         const struct ew_gcov_data *data, const char *path, struct ew_error *error);
 

@@ -22,7 +22,8 @@ static int by_target(const void *left, const void *right)
     return EW_COMPARE(ew_pair_key(a->arc.dst, a->order), ew_pair_key(b->arc.dst, b->order));
 }
 
-/* Counters go to the arcs off the tree, by source block and then in the file's order. */
+/* Assigns the counters to the arcs off the spanning tree, by source block and then in file
+ * order. */
 static struct dealt *deal_counters(struct ew_arena *arena, const struct ew_gcov_unit *unit,
                                    const struct ew_gcov_function *function)
 {

@@ -1,6 +1,6 @@
 /* A gcov function's graph, with the counts of all its blocks and arcs.
  *
- * Counts wrap rather than stop at 0: where threads raced, gcov shows negative ones. */
+ * Counts wrap rather than clamp at 0: where threads raced, gcov shows negative ones. */
 #ifndef EW_PROFDATA_GCOV_GRAPH_H
 #define EW_PROFDATA_GCOV_GRAPH_H
 
@@ -25,7 +25,8 @@ struct ew_gcov_graph {
     bool *exceptional; /* by block: only an exception leads there */
 };
 
-/* Fails if the counted arcs do not settle the others. `path` is for the message. */
+/* Derives all counts from the counted arcs, and fails if they do not determine the rest. `path` is
+ * for the message. */
 int ew_gcov_solve(struct ew_arena *arena, struct ew_arena *scratch, const struct ew_gcov_unit *unit,
                   const struct ew_gcov_function *function, struct ew_gcov_graph *graph,
                   const char *path, struct ew_error *error);

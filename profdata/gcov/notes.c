@@ -8,8 +8,8 @@ struct parser {
     struct ew_gcov_function *function;
     struct ew_map file_ids;
     uint32_t last_file;
-    size_t blocks_left; /* every block but the exit has an arc record, so the file's size bounds
-                           them */
+    /* A bound from the file's size: every block but the exit has an arc record. */
+    size_t blocks_left;
 };
 
 static uint32_t file_id(struct parser *p, const char *name)

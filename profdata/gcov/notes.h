@@ -7,8 +7,8 @@
 enum { EW_ARC_ON_TREE = 1, EW_ARC_FAKE = 2, EW_ARC_FALLS_THROUGH = 4 };
 enum { EW_GCOV_ENTRY = 0, EW_GCOV_EXIT = 1 };
 
-/* The low byte of the stamp in files that we export. gcc always sets the header flag that they
- * clear. */
+/* The low byte of the stamp in files that we export. Those files also clear `marks_unexecuted`,
+ * which gcc always sets, so that gcc's files are never mistaken for them. */
 enum { EW_EXPORT_STAMP_MARK = 0xe3 };
 
 struct ew_gcov_arc {

@@ -44,15 +44,16 @@ struct ew_gcov_record {
     size_t zero_bytes; /* counters that are all 0 are given by their size alone */
 };
 
-/* False at a zero tag, at the end of the file, and on damage, which sets `in->failed`.
- * `*terminated` tells the first from the second. */
+/* Reads the next record. Returns false at a zero tag, at the end of the file, and on damage, which
+ * sets `in->failed`. `*terminated` is true for a zero tag and false at the end of the file. */
 bool ew_gcov_next(struct ew_reader *in, const struct ew_gcov_header *header,
                   struct ew_gcov_record *record, bool *terminated);
 
 void ew_gcov_put_string(struct ew_writer *out, const struct ew_gcov_header *header,
                         const char *text);
 
-/* Ending a record fills in its length; it is given what beginning it returned. */
+/* ew_gcov_end_record fills in the record's length; `start` is what ew_gcov_begin_record
+ * returned. */
 size_t ew_gcov_begin_record(struct ew_writer *out, uint32_t tag);
 void ew_gcov_end_record(struct ew_writer *out, const struct ew_gcov_header *header, size_t start);
 

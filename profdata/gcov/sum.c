@@ -2,7 +2,7 @@
 
 #include "profdata/model/histogram.h"
 
-/* gcc tracks this many values at a site. No function comes near the other limit. */
+/* gcc tracks at most MOST_VALUES values at a site. No real function comes near MOST_COUNTERS. */
 enum { MOST_VALUES = 32, MOST_COUNTERS = 1 << 24 };
 
 enum rule { ADD, COMMON_VALUES, OR, EARLIEST };
@@ -67,8 +67,8 @@ static bool fits(const struct ew_summed_function *sum, const struct ew_gcov_func
     return true;
 }
 
-/* Whether zeros are given by their number alone where the output would have to spell them out. No
- * compiler writes that, and a few bytes of it could stand for gigabytes. */
+/* Whether the input uses the short form for all-zero counters where the output would have to write
+ * each zero. No compiler does that, and a few bytes of input could expand to gigabytes. */
 static bool hides_zeros(bool from_clang, const struct ew_gcov_data *data,
                         const struct ew_gcov_function_data *function)
 {
@@ -157,7 +157,8 @@ int ew_gcov_sum_add(struct ew_gcov_sum *sum, const struct ew_gcov_data *data, ui
             0,
             data->functions.count,
             EW_NEW(sum->arena, struct ew_summed_function, data->functions.count)};
-    sum->header.stamp = EW_MIN(sum->header.stamp, data->header.stamp); /* whatever the order */
+    /* The least stamp is kept, so that the order of inputs does not matter. */
+    sum->header.stamp = EW_MIN(sum->header.stamp, data->header.stamp);
     sum->runs = add_signed(sum->runs, data->runs, weight);
     sum->sum_of_largest = add_signed(sum->sum_of_largest, data->sum_of_largest, weight);
     for (size_t f = 0; f < data->functions.count; f++) {

@@ -4,7 +4,7 @@
 
 #include "profdata/gcov/data.h"
 
-/* Zeroed but for the arena, it is empty. */
+/* To initialize, zero it and set `arena`. */
 struct ew_gcov_sum {
     struct ew_arena *arena;
     const char *first_path;
@@ -15,7 +15,7 @@ struct ew_gcov_sum {
     struct ew_summed_function *functions;
 };
 
-/* On failure the sum is as it was. */
+/* On failure the sum is unchanged. */
 int ew_gcov_sum_add(struct ew_gcov_sum *sum, const struct ew_gcov_data *data, uint64_t weight,
                     const char *path, struct ew_error *error);
 

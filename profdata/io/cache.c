@@ -9,7 +9,7 @@
 #include <inttypes.h>
 #include <unistd.h>
 
-/* Less is read in a few milliseconds. */
+/* Smaller inputs are read in a few milliseconds, and need no cache. */
 enum { LEAST_CACHED_BYTES = 256 << 10 };
 
 struct fingerprint {
@@ -17,7 +17,7 @@ struct fingerprint {
     bool failed;
 };
 
-/* A pool has no checksum, and writing to one need not change its time. */
+/* A pool's counts are hashed, since it has no checksum and writes need not change its mtime. */
 static void add_pool(struct fingerprint *print, const char *path)
 {
     struct ew_pool_view pool;
@@ -29,7 +29,7 @@ static void add_pool(struct fingerprint *print, const char *path)
     ew_pool_view_close(&pool);
 }
 
-/* The checksum in a file's first frame stands for all of it. */
+/* The checksum in a file's first frame identifies the whole file. */
 static void add_file(struct fingerprint *print, const char *path)
 {
     if (ew_ends_with(path, EW_POOL_SUFFIX)) {
@@ -75,7 +75,7 @@ const char *ew_cached_sum(const struct ew_inputs *inputs, const char *directory)
         return path;
 
     struct ew_sum sum = {0};
-    struct ew_error ignored; /* the caller meets the same fault in reading them itself */
+    struct ew_error ignored; /* the caller hits the same error when it reads the inputs */
     bool made = access(directory, W_OK) == 0 && ew_sum_load(&sum, inputs, &ignored) == 0 &&
                 ew_sum_save(&sum, path, &ignored) == 0;
     ew_sum_free(&sum);

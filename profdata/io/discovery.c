@@ -79,8 +79,8 @@ static enum ew_file_kind kind_of_content(struct ew_bytes start)
                                                                 : EW_UNKNOWN_FILE;
 }
 
-/* The files that programs write come by the thousand, and are not opened for this. LLVM's text has
- * no magic number, so there a telling name wins. */
+/* Files that instrumented programs write come by the thousand, so they are classified by name
+ * without being opened. LLVM's text format has no magic number, so a known suffix overrides it. */
 enum ew_file_kind ew_kind_of_profile(const struct ew_found_input *input, const char *path)
 {
     if (input->piped.data)

@@ -1,5 +1,5 @@
-/* Input discovery: from a path that a user names to the files that it stands for, and their kinds.
- * Every command finds its inputs here. */
+/* Input discovery: expands a path from the command line into files, and classifies them. Every
+ * command finds its inputs here. */
 #ifndef EW_PROFDATA_IO_DISCOVERY_H
 #define EW_PROFDATA_IO_DISCOVERY_H
 
@@ -18,7 +18,7 @@ enum ew_file_kind {
     EW_OBJECT_FILE = 64, /* perhaps an object, archive, library or executable */
 };
 
-/* By its last component alone. */
+/* Classifies a file by its base name alone. */
 enum ew_file_kind ew_kind_of_name(const char *path);
 
 struct ew_found_input {
@@ -29,14 +29,15 @@ struct ew_found_input {
     struct ew_bytes piped; /* what was read, if it is standard input ("-") or a pipe */
 };
 
-/* In a directory, takes the files whose names are of one of `kinds`; finding none is no error. */
+/* Lists the files for `path`. In a directory, takes those whose names are of one of `kinds`;
+ * finding none is not an error. */
 int ew_discover(struct ew_arena *arena, const char *path, unsigned kinds,
                 struct ew_found_input *found, struct ew_error *error);
 
-/* For one of an input's files. Where the name is the user's choice, the content decides. */
+/* Classifies one of an input's files. Files that users name freely are classified by content. */
 enum ew_file_kind ew_kind_of_profile(const struct ew_found_input *input, const char *path);
 
-/* For a directory in which a profile was expected. */
+/* Fails with the message for a directory that holds no profile. */
 int ew_fail_empty_directory(struct ew_error *error, const char *path);
 
 #endif

@@ -9,7 +9,7 @@
 
 #include <stdlib.h>
 
-/* OLD-NEW.ewarchive is on its way into NEW.ewarchive, and has arrived once that exists. */
+/* OLD-NEW.ewarchive is being merged into NEW.ewarchive, and is obsolete once that exists. */
 static bool is_superseded(struct ew_arena *arena, const char *path, ew_strings sorted)
 {
     const char *name = ew_path_base(path);
@@ -26,8 +26,8 @@ static bool has_stem(const char *path, const char *stem)
     return ew_starts_with(path, stem) && path[strlen(stem)] == '.';
 }
 
-/* `files` is sorted, so one pool's files are neighbours. With `only`, takes just the paths that
- * start so. */
+/* `files` is sorted, so one pool's files are adjacent. If `only` is not NULL, takes just the raw
+ * files whose paths start with it. */
 static void add_listing(struct ew_inputs *inputs, ew_strings files, const char *only)
 {
     for (size_t i = 0; i < files.count;) {

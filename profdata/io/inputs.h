@@ -17,7 +17,7 @@ struct ew_input {
 
 struct ew_inputs {
     struct ew_arena *arena;
-    bool raw_only; /* pass over merged profiles in directories */
+    bool raw_only; /* skip merged profiles in directories */
 
     EW_VECTOR(struct ew_input) list;
     struct ew_map named_stems;
@@ -27,14 +27,14 @@ struct ew_inputs {
  * all its binary's files in that directory, however many of them are named. */
 int ew_inputs_add(struct ew_inputs *inputs, const char *path, struct ew_error *error);
 
-/* The same for a path that has been searched already. */
+/* Like ew_inputs_add, for the result of ew_discover. */
 int ew_inputs_add_found(struct ew_inputs *inputs, const struct ew_found_input *found,
                         struct ew_error *error);
 
 /* Adds the profiles among `files`, which are sorted. */
 void ew_inputs_add_listing(struct ew_inputs *inputs, ew_strings files);
 
-/* Adds inputs to a profile, one after another. Zeroed but for `profile`, it is ready. */
+/* Adds inputs to a profile, one after another. To initialize, zero it and set `profile`. */
 struct ew_loader {
     struct ew_profile *profile;
     struct ew_notes_cache notes;
@@ -42,7 +42,7 @@ struct ew_loader {
 };
 
 int ew_loader_add(struct ew_loader *loader, const struct ew_input *input, struct ew_error *error);
-/* Only after this is the profile complete. */
+/* Completes the profile. Call it after the last input. */
 void ew_loader_finish(const struct ew_loader *loader);
 
 int ew_inputs_load(const struct ew_inputs *inputs, struct ew_profile *profile,

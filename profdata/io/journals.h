@@ -6,15 +6,16 @@
 
 #include <time.h>
 
-/* A part that is in several files, as in an object and a program, is listed for the first. */
+/* The journal of one file. A frame found in several files, such as an object and the program linked
+ * from it, is listed only for the first. */
 struct ew_found_journal {
     const char *path;
     struct ew_journal journal;
 };
 typedef EW_VECTOR(struct ew_found_journal) ew_found_journals;
 
-/* Searches files and directories, passing over files last changed before `since`. Finding none is
- * an error. */
+/* Searches files and directories, skipping files last changed before `since`. Finding none is an
+ * error. */
 int ew_journals_find(struct ew_arena *arena, ew_strings paths, time_t since,
                      ew_found_journals *found, struct ew_error *error);
 

@@ -5,7 +5,8 @@
 #include "profdata/io/cache.h"
 #include "profdata/text/text_profile.h"
 
-/* Damage that a compile would never see does it no harm, and a large file takes long to check. */
+/* Only small files are verified up front. Verifying a large one is slow, and damage in chunks that
+ * the compile never reads is harmless. */
 static int open_merged(struct ew_lookup *lookup, struct ew_bytes file, const char *path)
 {
     struct ew_arena *arena = &lookup->profile.arena;
@@ -39,8 +40,7 @@ int ew_lookup_open(struct ew_lookup *lookup, const char *path, struct ew_error *
     if (cached && ew_file_map(cached, &lookup->mapping, error) == 0 &&
         open_merged(lookup, lookup->mapping, cached) == 0)
         return 0;
-    lookup->merged =
-        (struct ew_merged){0}; /* a compile that saw newer counts may have removed it */
+    lookup->merged = (struct ew_merged){0}; /* another compile may have removed the cache */
     if (ew_inputs_load(&inputs, &lookup->profile, error) != 0)
         return -1;
     lookup->summary = ew_summarize(&lookup->profile);

@@ -1,4 +1,4 @@
-/* Finds functions in a profile without reading all of it, as a compile of one file needs. */
+/* Finds functions in a profile without reading all of it, for compiling a single file. */
 #ifndef EW_PROFDATA_IO_LOOKUP_H
 #define EW_PROFDATA_IO_LOOKUP_H
 
@@ -33,7 +33,7 @@ void ew_lookup_close(struct ew_lookup *lookup);
 
 /* Both give records in the order of their descriptions, with their contexts sorted. */
 ew_records ew_lookup_name(struct ew_arena *arena, struct ew_lookup *lookup, const char *name);
-/* Those that ran and have this among their clues (profdata/model/record.h). */
+/* The executed functions that have this lookup key (profdata/model/record.h). */
 ew_records ew_lookup_by_key(struct ew_arena *arena, struct ew_lookup *lookup, uint32_t lookup_key);
 
 #endif

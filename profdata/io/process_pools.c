@@ -8,7 +8,8 @@
 #include <glob.h>
 #include <inttypes.h>
 
-/* Any live thread will do. The process's own entry is empty once its first thread has ended. */
+/* Reads the memory map of any live thread: /proc/PID/maps is empty once the main thread has
+ * exited. */
 static int find_thread(struct ew_arena *arena, uint64_t pid, const char **thread,
                        struct ew_bytes *maps, struct ew_error *error)
 {
@@ -43,7 +44,8 @@ int ew_pools_of_process(struct ew_arena *arena, uint64_t pid, ew_strings *paths,
                            ew_path_directory(arena, path), pid);
         if (!path || !ew_ends_with(path, EW_POOL_SUFFIX))
             continue;
-        /* In a container the path starts at its root. After a chroot, it still starts at ours. */
+        /* For a process in a container, the path is relative to its root. After a plain chroot, it
+         * is relative to ours. */
         const char *inside = ew_format(arena, "%s/root%s", thread, path);
         EW_PUSH(arena, *paths, ew_is_regular_file(inside) ? inside : path);
     }

@@ -5,7 +5,7 @@
 #include "base/arena.h"
 #include "base/error.h"
 
-/* Appends their paths, as seen from this process. It is an error if there are none. */
+/* Appends the pools' paths, as seen from this process. It is an error if there are none. */
 int ew_pools_of_process(struct ew_arena *arena, uint64_t pid, ew_strings *paths,
                         struct ew_error *error);
 

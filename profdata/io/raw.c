@@ -24,13 +24,13 @@ char *ew_archive_path(struct ew_arena *arena, const char *neighbour, uint64_t nu
                      EW_ID_DIGITS, number);
 }
 
-/* Format 1 kept each slab in a file of its own: this, and then the counters. */
+/* Format 1 keeps each slab in a file of its own: this header, then the counters. */
 #define SLAB_FILE_MAGIC 0x4c535745U /* "EWSL"; a file where it is still 0 holds nothing */
 struct slab_file {
     uint32_t magic;
     uint16_t version, unused;
     uint64_t binary_id;
-    uint64_t nonce; /* the name by which a dump lists it */
+    uint64_t nonce; /* identifies the slab in a dump that absorbed it */
     uint64_t runs, more_unused[4];
 };
 
@@ -138,8 +138,8 @@ static bool are_all_empty(const char *const *files, size_t file_count)
     return true;
 }
 
-/* The pool comes first: its lock keeps the dump from changing. Returns 1 if there are counts to
- * add, 0 if not, or -1. */
+/* Opens the pool first, because its lock keeps the dump from changing. Returns 1 if there are
+ * counts to add, 0 if not, or -1 on error. */
 static int open_files(struct reading *r, struct ew_notes_cache *cache, const char *stem,
                       const char *const *files, size_t file_count)
 {

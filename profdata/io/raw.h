@@ -8,11 +8,11 @@
 /* The path of a raw file without its suffix. */
 char *ew_raw_stem(struct ew_arena *arena, const char *path);
 
-/* Where the archive with this number would be, beside another raw file. */
+/* The path of archive `number` in the directory of the raw file `neighbour`. */
 char *ew_archive_path(struct ew_arena *arena, const char *neighbour, uint64_t number);
 
 /* Adds the profile whose files start with `stem`. `files` are those known to exist. Nothing is
- * counted unless all of them are sound, and the probes get theirs from ew_credit_probes. */
+ * added unless all of them are valid. The counts reach the probes only in ew_credit_probes. */
 int ew_raw_add(struct ew_profile *profile, struct ew_notes_cache *cache, const char *stem,
                const char *const *files, size_t file_count, uint64_t weight,
                struct ew_error *error);

@@ -3,11 +3,12 @@
 #include "base/os/file.h"
 #include "profdata/text/text_profile.h"
 
-/* Of descriptions: enough for the packer to find the repeats between functions, few enough to
- * unpack in a fraction of a millisecond. A page takes about as long. */
+/* A chunk holds about CHUNK_BYTES of descriptions: enough for the compressor to find repeats
+ * between functions, few enough to unpack in a fraction of a millisecond. A directory page takes
+ * about as long. */
 enum { CHUNK_BYTES = 64 << 10, PAGE_ENTRIES = 4096 };
 
-/* Its clues number the chunks from 0. */
+/* The chunk numbers in `lookup_keys` are relative to the slice. */
 struct packed_slice {
     EW_VECTOR(struct ew_chunk) chunks;
     ew_directory lookup_keys;
@@ -58,7 +59,7 @@ static int pack_slice(void *context, const struct ew_slice *slice, struct ew_tas
     return 0;
 }
 
-/* Numbers the chunks through the file, and deals the clues to their pages. */
+/* Renumbers the chunks across the whole file, and distributes the lookup keys to their pages. */
 static void join_slices(struct packer *p, struct ew_arena *arena)
 {
     size_t entries = 0;

@@ -1,5 +1,4 @@
-/* Packs a profile, or a sum of them, into a merged one. The same counts always give the same bytes.
- */
+/* Writes a profile, or a sum of profiles, as a merged profile. The output is deterministic. */
 #ifndef EW_PROFDATA_IO_SAVE_H
 #define EW_PROFDATA_IO_SAVE_H
 
@@ -10,7 +9,7 @@ int ew_sum_save(const struct ew_sum *sum, const char *path, struct ew_error *err
 /* In the text form (profdata/text/text_profile.h). */
 int ew_sum_save_text(const struct ew_sum *sum, const char *path, struct ew_error *error);
 
-/* Sorts the profile. */
+/* Sorts `profile` as a side effect. */
 int ew_profile_save(struct ew_profile *profile, const char *path, struct ew_error *error);
 
 #endif

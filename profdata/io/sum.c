@@ -6,10 +6,10 @@
 #include <pthread.h>
 #include <sys/stat.h>
 
-/* A slice of this many names takes about a megabyte. */
-enum { NAMES_FOR_A_SEAM = 1024 };
+/* The average number of names in a slice, which then takes about a megabyte. */
+enum { NAMES_PER_SLICE = 1024 };
 
-/* Well within what the kernel lets a process map. Any more are read whole. */
+/* Well below the kernel's limit on mappings. Further large inputs are read whole. */
 enum { MOST_LARGE_INPUTS = 16384 };
 
 /* Each worker sums into a profile of its own. */
@@ -19,7 +19,7 @@ struct adder {
     struct ew_profile parts[EW_MOST_WORKERS];
     struct ew_loader loaders[EW_MOST_WORKERS];
     _Atomic size_t large_count;
-    pthread_mutex_t lock; /* for the sum */
+    pthread_mutex_t lock; /* guards `sum` */
 };
 
 static bool is_large(const struct ew_input *input)
@@ -86,7 +86,7 @@ int ew_sum_load(struct ew_sum *sum, const struct ew_inputs *inputs, struct ew_er
 static void note_name(struct ew_sum *sum, struct ew_map *seen, const char *name)
 {
     uint64_t key = ew_string_key(name);
-    if (key % NAMES_FOR_A_SEAM == 0 && ew_map_mark(&sum->arena, seen, key))
+    if (key % NAMES_PER_SLICE == 0 && ew_map_mark(&sum->arena, seen, key))
         EW_PUSH(&sum->arena, sum->seams, name);
 }
 
@@ -102,7 +102,7 @@ void ew_sum_cut(struct ew_sum *sum)
     EW_SORT(sum->seams, ew_compare_strings);
 }
 
-/* The names above `after`, up to `last`. NULL stands for no bound. */
+/* The names greater than `after`, up to and including `last`. NULL means unbounded. */
 struct bounds {
     const char *after, *last;
 };

@@ -1,10 +1,11 @@
 /* The sum of any number of profiles, in little memory.
  *
  * Raw and small profiles are added up at once. Large ones are only opened: they are sorted by name,
- * so their sum can be made a slice at a time, in parallel, and forgotten again.
+ * so their sum can be made one slice of names at a time, in parallel, and then discarded.
  *
- * A slice ends at a seam: a name whose hash marks it as one. That depends on nothing but the name,
- * and a file's chunks end at seams too. So all profiles of a program are cut in the same places.
+ * A slice ends at a boundary: a name whose hash is a multiple of a constant. That depends on
+ * nothing but the name, and a file's chunks end at boundaries too. So all profiles of a program are
+ * cut in the same places.
  *
  * Cost: a chunk is unpacked once for each slice that it overlaps, which for profiles of one
  * program is once. */
@@ -22,20 +23,20 @@ struct ew_large_input {
 
 /* A zeroed one is empty. */
 struct ew_sum {
-    struct ew_profile held; /* all but the large inputs, and the runs of those too */
+    struct ew_profile held; /* the sum of the small inputs, plus the large ones' runs */
     struct ew_arena arena;
     EW_VECTOR(struct ew_large_input) large;
-    ew_strings seams;
+    ew_strings seams; /* the slice boundaries, sorted */
 
-    /* If set, it is told of each input, and may turn a failure into 0. */
+    /* If set, it is called with the status of each input, and may turn a failure into 0. */
     int (*account)(void *context, int status, const struct ew_error *error);
     void *context;
 };
 
-/* Fills an empty sum, and cuts it. */
+/* Loads the inputs into an empty sum, and finds its slice boundaries. */
 int ew_sum_load(struct ew_sum *sum, const struct ew_inputs *inputs, struct ew_error *error);
 
-/* Cuts a sum whose `held` the caller has filled. It sorts that profile. */
+/* Finds the slice boundaries of a sum whose `held` the caller has filled. Sorts `held`. */
 void ew_sum_cut(struct ew_sum *sum);
 
 static inline size_t ew_slice_count(const struct ew_sum *sum)
@@ -45,7 +46,7 @@ static inline size_t ew_slice_count(const struct ew_sum *sum)
 
 void ew_sum_free(struct ew_sum *sum);
 
-/* Sorted, and perhaps empty. The cache has the chunks that it came from. */
+/* One slice's records, sorted and possibly empty. `cache` holds the chunks that they came from. */
 struct ew_slice {
     ew_records records;
     struct ew_chunk_cache cache;

@@ -18,17 +18,17 @@ struct ew_llvm_input {
     struct ew_error *error;
 };
 
-/* Whether the start of a file is that of one of them. */
+/* Whether a file that begins with `start` is in one of these formats. */
 bool ew_llvm_recognize(struct ew_bytes start);
 
-/* Picks the reader. */
+/* Detects the format and calls its reader. */
 int ew_llvm_read(const struct ew_llvm_input *input);
 
 int ew_llvm_read_raw(const struct ew_llvm_input *input);
 int ew_llvm_read_indexed(const struct ew_llvm_input *input);
 int ew_llvm_read_text(const struct ew_llvm_input *input);
 
-/* For finished profiles, whose records they may reorder. */
+/* Call ew_llvm_finish first. These may reorder the profile's records. */
 void ew_llvm_write_indexed(struct ew_writer *out, const struct ew_llvm_profile *profile);
 void ew_llvm_write_text(struct ew_writer *out, const struct ew_llvm_profile *profile);
 
@@ -38,11 +38,11 @@ void ew_llvm_write_text(struct ew_writer *out, const struct ew_llvm_profile *pro
 
 /* Value data, which the raw and indexed formats share. */
 
-/* The site counts of the block that `in` is at. Leaves `in` alone. */
+/* Reads the site counts of the value data at `in` into `shape`, without consuming it. */
 bool ew_llvm_peek_sites(struct ew_reader in, struct ew_llvm_shape *shape);
 
-/* Adds the block to a record of that shape. Call targets are addresses in `program`, unless that is
- * NULL. */
+/* Adds the value data at `in` to a record of the same shape. Call targets are addresses in
+ * `program`, or name hashes if that is NULL. */
 void ew_llvm_add_values(const struct ew_llvm_input *input, struct ew_reader *in,
                         struct ew_llvm_record *record, const struct ew_llvm_program *program);
 

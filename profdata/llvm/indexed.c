@@ -140,7 +140,7 @@ static const struct entry *write_item(struct ew_writer *out, const struct entry 
     return at;
 }
 
-/* A little more than a record takes, so that the output is not moved as it grows. */
+/* Slightly overestimates a record's size, so that the output buffer need not be reallocated. */
 static size_t estimate_bytes(const struct ew_llvm_record *record)
 {
     enum { FIXED_BYTES = 96, BYTES_FOR_A_SITE = 32 };
@@ -186,8 +186,9 @@ static size_t write_table(struct ew_writer *out, const struct ew_llvm_profile *p
     return start;
 }
 
-/* Clang 22 cuts its front end's hashes to 60 bits, and expects them so only in version 13, which
- * clang 19 refuses. A raw profile does not say who wrote it, but its long hashes do. */
+/* Clang 22 truncates front-end function hashes to 60 bits, and expects truncated hashes only in
+ * version 13, which clang 19 rejects. A raw profile does not name its compiler, so the width of its
+ * hashes decides. */
 static unsigned choose_version(const struct ew_llvm_profile *profile)
 {
     uint64_t bits = 0;

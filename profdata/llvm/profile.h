@@ -9,7 +9,7 @@
 #include "base/map.h"
 #include "profdata/model/histogram.h"
 
-/* The high half of a version word. */
+/* Flags in the high half of the version word. */
 #define EW_LLVM_LOOP_ENTRIES ((uint64_t)1 << 55)
 #define EW_LLVM_IR ((uint64_t)1 << 56)
 #define EW_LLVM_CONTEXT ((uint64_t)1 << 57)
@@ -34,8 +34,8 @@ struct ew_llvm_record {
     ew_histogram *sites[EW_LLVM_VALUE_KINDS]; /* a call target is the hash of a name */
 };
 
-/* The functions of the latest raw profile, in its order. The next is mostly of the same program,
- * loaded at another address. */
+/* The function table of the last raw profile read, in file order. It is cached because the next
+ * profile is usually of the same program, loaded at another address. */
 struct ew_llvm_program {
     struct ew_arena arena;
     size_t count;
@@ -66,7 +66,7 @@ int ew_llvm_take_flags(struct ew_llvm_profile *profile, uint64_t flags, const ch
 struct ew_llvm_record *ew_llvm_find(const struct ew_llvm_profile *profile, uint64_t name_hash,
                                     uint64_t hash);
 
-/* The record, made if it is new. NULL, with an error, if it is there with another shape. */
+/* Finds or creates a record. Returns NULL, with an error, if it exists with another shape. */
 struct ew_llvm_record *ew_llvm_intern(struct ew_llvm_profile *profile, const char *name,
                                       uint64_t name_hash, uint64_t hash, struct ew_llvm_shape shape,
                                       const char *path, struct ew_error *error);

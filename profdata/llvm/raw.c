@@ -111,7 +111,7 @@ static uint64_t offset_of(const struct ew_llvm_program *program, const struct re
     return raw->address ? raw->address - program->base : UINT64_MAX;
 }
 
-/* Keeps what is known of the program if this is the same one. */
+/* Rebuilds the cached function table, unless this profile is of the same program as the last. */
 static void recognize_program(struct ew_llvm_program *program, const struct sections *s)
 {
     size_t count = s->header.record_count;
@@ -138,7 +138,7 @@ static void recognize_program(struct ew_llvm_program *program, const struct sect
     }
 }
 
-/* Most functions never ran. */
+/* Tests for all zeros first, since most functions never ran. */
 static void add_counters(uint64_t *into, const uint8_t *counters, uint32_t count, uint64_t weight)
 {
     uint64_t any = 0, value;
@@ -150,7 +150,8 @@ static void add_counters(uint64_t *into, const uint8_t *counters, uint32_t count
                           weight);
 }
 
-/* `values` is what follows the sections. `*claimed` sums the records' counters and sites. */
+/* `values` reads the value data after the sections. `*claimed` accumulates the records' counters
+ * and sites, to check them against the file's size. */
 static int add_record(const struct ew_llvm_input *input, struct sections *s, size_t index,
                       struct ew_reader *values, uint64_t *claimed)
 {

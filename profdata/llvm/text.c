@@ -58,7 +58,7 @@ static uint64_t number_in(struct parser *p, const char *text)
     return value;
 }
 
-/* How many rows follow, which cannot be more than there are. */
+/* Parses the number of rows that follow, and fails if the file has fewer left. */
 static uint32_t count_in(struct parser *p, const char *text)
 {
     uint64_t count = number_in(p, text);

@@ -16,7 +16,7 @@ struct ew_merge_request {
     const char *output;
     bool skip_damaged;
     bool text;
-    bool sparse; /* for LLVM's */
+    bool sparse; /* LLVM profiles only: drop functions that never ran */
 };
 
 int ew_merge(struct ew_arena *arena, const struct ew_merge_request *request,

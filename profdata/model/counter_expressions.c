@@ -1,6 +1,6 @@
 #include "profdata/model/counter_expressions.h"
 
-/* Far above any real function; bounds what a malformed recipe can make us allocate. */
+/* Far above any real function; bounds what malformed expressions can make us allocate. */
 enum { MOST_COUNTERS = 1 << 24 };
 
 void ew_expressions_encode(struct ew_writer *out, const struct ew_expressions *expressions)
@@ -21,7 +21,7 @@ void ew_expressions_encode(struct ew_writer *out, const struct ew_expressions *e
 struct ew_expressions ew_expressions_decode(struct ew_arena *arena, struct ew_reader *in,
                                             uint32_t probe_count)
 {
-    /* Every counter is used by a term or a credit, so it too takes a byte. */
+    /* Every counter is used by a term or a credit, so the bytes left bound their number. */
     struct ew_expressions expressions = {.counter_count =
                                              ew_get_below(in, EW_MIN(ew_left(in), MOST_COUNTERS))};
     uint32_t term_count = ew_get_count(in);
@@ -46,7 +46,8 @@ struct ew_expressions ew_expressions_decode(struct ew_arena *arena, struct ew_re
     return expressions;
 }
 
-/* Free of branches, which would follow no pattern. No real counter comes near 2^63. */
+/* Written with masks because branches here would be unpredictable. The top bit serves as a sign,
+ * since no real counter comes near 2^63. */
 static inline __attribute__((always_inline)) void evaluate(const struct ew_expressions *expressions,
                                                            uint64_t *values, const uint64_t *later,
                                                            uint32_t moving)

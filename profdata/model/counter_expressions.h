@@ -1,8 +1,8 @@
-/* Recipes: how to get the probes' counts from the counters that the program really has.
+/* Counter expressions: how to compute the probes' counts from the program's physical counters.
  *
- * There is one recipe for each function that is left after inlining. Its values are its
- * counters, then the results of its steps; a step adds and subtracts earlier values. A
- * credit adds a value to a probe, once for each copy of that probe. */
+ * Each function that is left after inlining has one `struct ew_expressions`. Its values are its
+ * counters, then the results of its steps; a step adds and subtracts earlier values. A credit adds
+ * a value to a probe's count; there is one credit for each copy of the probe. */
 #ifndef EW_PROFDATA_MODEL_COUNTER_EXPRESSIONS_H
 #define EW_PROFDATA_MODEL_COUNTER_EXPRESSIONS_H
 
@@ -31,15 +31,16 @@ static inline size_t ew_expression_values(const struct ew_expressions *expressio
 
 void ew_expressions_encode(struct ew_writer *out, const struct ew_expressions *expressions);
 
-/* Rejects `in` if the recipe is malformed or credits a probe from `probe_count` up. */
+/* Fails the reader if the expressions are malformed or credit a probe >= `probe_count`. */
 struct ew_expressions ew_expressions_decode(struct ew_arena *arena, struct ew_reader *in,
                                             uint32_t probe_count);
 
-/* `values` starts with the counters and has room for the steps, which it receives, and one more.
+/* Evaluates the steps. `values` holds the counters, followed by room for the steps' results and one
+ * spare element. A result that would be negative becomes 0.
  *
- * Where counters may be moving, `later` is a second reading of them, taken after the
- * first. Subtracting the later reading keeps each result a lower bound. Otherwise
- * pass `values` twice. A result that would be negative becomes 0. */
+ * If the program may still be running, `later` is a second reading of the counters, taken after the
+ * first. Subtracting the later reading keeps each result a lower bound. Otherwise pass `values` for
+ * both. */
 void ew_expressions_evaluate(const struct ew_expressions *expressions, uint64_t *values,
                              const uint64_t *later);
 

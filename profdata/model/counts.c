@@ -3,7 +3,7 @@
 #include "cfg/dominators.h"
 #include "cfg/flow.h"
 
-/* A block with k stretches takes k + 1 consecutive nodes, after the outside world. */
+/* A block with k stretches has k + 1 consecutive nodes. Node 0 is the outside of the function. */
 static uint32_t start_node(const struct ew_function *function, uint32_t block)
 {
     return 1 + block + function->blocks[block].first_stretch;
@@ -14,7 +14,8 @@ static uint32_t end_node(const struct ew_function *function, uint32_t block)
     return start_node(function, block) + function->blocks[block].stretch_count;
 }
 
-/* In a training build, only a block that returns twice may stop. Flow starts afresh there. */
+/* The node at which flow leaves a block. In a training build, `may_not_return` is set only for
+ * calls that return twice; flow is not conserved there, so such a block ends at node 0. */
 static uint32_t exit_node(const struct ew_function *function, uint32_t block)
 {
     bool outside = ew_out_degree(&function->cfg, block) == 0 ||
@@ -49,13 +50,13 @@ struct ew_cfg ew_function_network(struct ew_arena *arena, const struct ew_functi
                         stretches + cfg->edge_count);
 }
 
-/* A thread caught in a loop leaves the way to that loop uncounted, since coverage counts
- * are derived from what follows. Whatever dominates a stretch that ran has run too. The
- * inference stops at calls, where a reset may have wiped the counts so far. */
+/* Raises to 1 the count of every arc that dominates one that ran. Coverage counts are derived from
+ * later code, so a thread that is still in a loop leaves the path to that loop at 0. This does not
+ * reach back across calls, during which a reset may have cleared the earlier counts. */
 static void credit_dominators(struct ew_arena *arena, const struct ew_cfg *network,
                               const bool *open, uint64_t *count)
 {
-    /* The network's arcs become blocks, after its nodes. */
+    /* Make each arc a block, numbered after the network's nodes, so that arcs have dominators. */
     ew_edges edges = {0};
     for (uint32_t node = 1; node < network->block_count; node++)
         if (open[node])
@@ -80,7 +81,8 @@ static void credit_dominators(struct ew_arena *arena, const struct ew_cfg *netwo
     }
 }
 
-/* Whether some stretch ran while nothing that leads to it did. Cheap to ask, and rare. */
+/* Whether some arc ran although no path of executed arcs leads to it. This is rare, and cheaper to
+ * test than to compute dominators. */
 static bool has_unexplained_counts(struct ew_arena *arena, const struct ew_cfg *network,
                                    const bool *open, const uint64_t *count)
 {
@@ -114,7 +116,8 @@ struct ew_counts ew_function_counts(struct ew_arena *arena, const struct ew_func
         count[arc] = known[arc] ? probe_counts[probe] : 0;
     }
 
-    /* First what holds however calls ended; then the rest, as if they all returned. */
+    /* First derive the counts that hold whether or not calls returned. For coverage, then derive
+     * the rest as if they all did. */
     bool *open = EW_NEW(arena, bool, network.block_count);
     bool *outside = EW_NEW(arena, bool, network.block_count);
     open[0] = outside[0] = true;

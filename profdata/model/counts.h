@@ -1,15 +1,15 @@
-/* From the counts of a function's probes to those of all its stretches and edges. */
+/* Derives the counts of all of a function's stretches and edges from the counts of its probes. */
 #ifndef EW_PROFDATA_MODEL_COUNTS_H
 #define EW_PROFDATA_MODEL_COUNTS_H
 
 #include "profdata/model/function.h"
 
-/* The function as a flow network for cfg/flow.h. Its edges are the stretches, in order,
- * and then the function's edges. Its block 0 is the outside world.
+/* The function as a flow network for cfg/flow.h. Its edges are the stretches, in order, and then
+ * the function's edges. Its block 0 stands for the outside of the function.
  *
- * Unwind edges cannot carry a probe, and telling apart those that share a landing pad
- * would take a probe after every call. So the last of them stands for all, and the
- * others are loops at block 0. */
+ * Unwind edges cannot carry a probe, and telling apart those that share a landing pad would take a
+ * probe after every call. So the last of them stands for all, and the others are self-loops at
+ * block 0. */
 struct ew_cfg ew_function_network(struct ew_arena *arena, const struct ew_function *function);
 
 struct ew_counts {

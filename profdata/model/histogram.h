@@ -10,7 +10,7 @@ struct ew_value_count {
 };
 typedef EW_VECTOR(struct ew_value_count) ew_histogram;
 
-/* Keeps the bars in order of value. Counts saturate. */
+/* Adds `bin`, times `weight`, and keeps the bins sorted by value. Counts saturate. */
 void ew_histogram_add(struct ew_arena *arena, ew_histogram *histogram, struct ew_value_count bin,
                       uint64_t weight);
 

@@ -3,7 +3,7 @@
 #include "base/error.h"
 #include "profdata/abi/layout.h"
 
-/* One phrase for each cause, with its cure. */
+/* One phrase for each cause, with how to fix it. */
 static ew_strings causes_of(struct ew_arena *arena, unsigned losses)
 {
     static const struct {

@@ -4,13 +4,13 @@
 
 #include "base/text/json.h"
 
-/* "counts are missing: CAUSE; CAUSE" */
+/* Returns "counts are missing: CAUSE; CAUSE". */
 const char *ew_loss_sentence(struct ew_arena *arena, unsigned losses);
 
-/* Writes the member "lost", a list of causes, unless there are none. */
+/* Writes the member "lost", a list of causes, unless `losses` is 0. */
 void ew_losses_json(struct ew_json *json, unsigned losses);
 
-/* Does nothing if there are none. */
+/* Does nothing if `losses` is 0. */
 void ew_warn_of_losses(unsigned losses);
 
 #endif

@@ -16,23 +16,24 @@ struct ew_profile {
     struct ew_map by_description;
     EW_VECTOR(uint64_t *) context_counts;
     struct ew_map by_context;
-    struct ew_map modules; /* the checksums of the notes that it has records for */
+    struct ew_map modules; /* the checksums of the module notes already loaded */
     uint64_t runs;
     unsigned losses; /* a set of ew_loss */
     /* Where raw profiles say that their programs were linked; helps to find sources. */
     ew_strings link_directories;
 };
 
-/* The record for `description`, which is copied if it is new; NULL if it is no description.
- * The pointer lasts until the next call. */
+/* Returns the record for `description`, which is copied if it is new; NULL if it is malformed. The
+ * pointer is valid until the next call. */
 struct ew_record *ew_profile_intern(struct ew_profile *profile, struct ew_bytes description);
 
 /* The counts of a record in one context, which start at 0. */
 uint64_t *ew_profile_context(struct ew_profile *profile, const struct ew_record *record,
                              const struct ew_inline_stack *stack);
 
-/* A context takes a few bytes in a file and a count for each probe in memory. So a reader starts
- * with as much room as is plausible for its bytes, and gives up when that is gone. */
+/* Bounds the memory that a malformed file can claim. A context takes a few bytes in a file but one
+ * count for each probe in memory, so a reader gets a budget of counts from its input size and fails
+ * when that is spent. */
 size_t ew_context_room(size_t size_bytes);
 bool ew_take_context_room(size_t *room, uint32_t probe_count);
 
@@ -49,8 +50,8 @@ static inline void ew_profile_add_runs(struct ew_profile *profile, uint64_t runs
 void ew_profile_add_records(struct ew_profile *into, ew_records records);
 void ew_profile_absorb(struct ew_profile *into, const struct ew_profile *from);
 
-/* Takes away the counts of `earlier`, stopping at 0. Samples stay, since only their shares matter.
- */
+/* Subtracts the counts of `earlier`, clamping at 0. Value samples are left alone, since only their
+ * proportions matter. */
 void ew_profile_subtract(struct ew_profile *profile, const struct ew_profile *earlier);
 
 void ew_profile_free(struct ew_profile *profile);

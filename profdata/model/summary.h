@@ -9,12 +9,13 @@ enum { EW_CUTOFF_COUNT = 16 };
 /* Shares of the total, in parts per million. They are the ones that LLVM expects. */
 extern const uint32_t ew_cutoffs[EW_CUTOFF_COUNT];
 
-/* LLVM's own lines between hot, lukewarm and cold. */
+/* LLVM's default cutoffs for hot and for cold code. */
 enum { EW_HOT_CUTOFF = 990000, EW_COLD_CUTOFF = 999999 };
 
 struct ew_summary {
     uint64_t functions, counts, total, largest;
-    /* The largest counts that together reach each cutoff: the least of them, and how many. */
+    /* For each cutoff, take the largest counts until their sum reaches it: `least` is the smallest
+     * count taken and `counts` is how many were taken. */
     struct {
         uint64_t least, counts;
     } at[EW_CUTOFF_COUNT];
@@ -32,7 +33,7 @@ void ew_distribution_add_function(struct ew_distribution *distribution, const ui
                                   size_t count);
 void ew_distribution_add_records(struct ew_distribution *distribution, ew_records records);
 
-/* Of several taken together. They are freed. */
+/* Summarizes `count` distributions together, and frees them. */
 struct ew_summary ew_distribution_summarize(struct ew_distribution *distributions, size_t count);
 
 struct ew_summary ew_summarize(const struct ew_profile *profile);

@@ -1,7 +1,5 @@
-/* The kinds of value that a training build samples.
- *
- * A new kind is a row of the table, and its own code: where ir/sites.c finds it, its sampler in
- * runtime/core/sample.c, and the pass that uses it. */
+/* The kinds of value that a training build samples. A new kind needs a row in this table, code in
+ * ir/sites.c to find its sites, a sampler in runtime/core/sample.c, and a pass that uses it. */
 #ifndef EW_PROFDATA_MODEL_VALUE_KINDS_H
 #define EW_PROFDATA_MODEL_VALUE_KINDS_H
 
@@ -14,11 +12,11 @@ enum ew_site_kind { EW_CALL_SITE, EW_SIZE_SITE, EW_BRANCH_SITE, EW_VALUE_KIND_CO
 struct ew_value_kind {
     const char *name;    /* in `edgewise show` and in text profiles */
     const char *sampler; /* the runtime's function */
-    /* Whether a function's description lists these sites. Otherwise they are chosen after inlining,
-     * are named by a probe, and each inlined copy is sampled apart. */
+    /* Whether a function's description lists these sites. If not, they are chosen after inlining
+     * and identified by a probe, and each inlined copy is sampled separately. */
     bool is_described;
     bool is_function;       /* a value is the ew_target_id of a function */
-    uint32_t largest_value; /* it stands for all larger ones too; 0 if there is no such bound */
+    uint32_t largest_value; /* larger values are clamped to this; 0 if unbounded */
     unsigned llvm_kind;     /* its number in LLVM's "VP" metadata, if it is described */
 };
 

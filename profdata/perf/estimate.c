@@ -11,10 +11,10 @@ static const double BYTES_FOR_A_PERIOD = 24;
 /* Running a block costs about this much besides its own bytes, in jumps and waiting. */
 enum { OVERHEAD_BYTES = 4, MOST_WEIGHED_BYTES = 64 };
 
-/* Of its count on static guesses, each block gets at least this share. */
+/* Each block gets at least this share of the count that static estimates give it. */
 static const double LEAST_SHARE = 0.002;
 
-/* What the samples say of one optimized block, over all its copies. */
+/* The estimated count and the size of one optimized block, summed over its copies. */
 struct observation {
     double count;
     uint64_t bytes;
@@ -44,7 +44,8 @@ static void observe(struct estimator *e)
     }
 }
 
-/* Samples come seldom, so a block has more often too few than too many. */
+/* Samples are sparse, so an estimate is more often too low than too high: lowering it costs
+ * more. */
 static struct ew_flow_target target_for(struct observation seen)
 {
     uint32_t weight = (uint32_t)EW_MIN(seen.bytes, MOST_WEIGHED_BYTES) + OVERHEAD_BYTES;
@@ -52,7 +53,8 @@ static struct ew_flow_target target_for(struct observation seen)
                       : (struct ew_flow_target){0};
 }
 
-/* `key` is that of the graph's first block. False if the graph does not fit the recipe. */
+/* `key` is the observation key of the graph's first block. Returns false if the graph does not
+ * match the counter expressions. */
 static bool estimate_graph(const struct estimator *e, struct ew_arena *arena,
                            const struct ew_sample_graph *graph, uint64_t key, uint64_t *counters,
                            uint32_t counter_count)
@@ -108,7 +110,7 @@ static int estimate_module(struct estimator *e, const struct ew_marked_module *m
     return 0;
 }
 
-/* A function's source graph, and what static guesses say of it. */
+/* A function's source graph, with its static probabilities and frequencies. */
 struct source {
     struct ew_function function;
     struct ew_cycles cycles;
@@ -120,7 +122,8 @@ static uint32_t probe_of_block(const struct ew_function *function, uint32_t b)
     return function->stretches.at[function->blocks[b].first_stretch].probe;
 }
 
-/* The optimizer drops marks where it merges blocks, so a count is more often low than high. */
+/* Infers the counts of a source graph. The optimizer drops sample probes when it merges blocks, so
+ * a count is more often too low than too high. */
 static void complete_counts(const struct estimator *e, struct ew_arena *arena,
                             const struct source *source, uint64_t *counts)
 {
@@ -130,7 +133,7 @@ static void complete_counts(const struct estimator *e, struct ew_arena *arena,
     struct ew_evidence evidence = ew_no_evidence(arena, cfg);
     for (uint32_t b = 0; b < cfg->block_count; b++) {
         const uint64_t *count = &counts[probe_of_block(function, b)];
-        /* Rotation drops the mark of a loop's first test. */
+        /* Loop rotation drops the sample probe of a loop's first test. */
         bool is_rotated = ew_is_header(&source->cycles, b) && ew_out_degree(cfg, b) > 1;
         if (ew_map_has(&e->credited, (uintptr_t)count) && !is_rotated)
             evidence.block[b] = (struct ew_flow_target){*count, PRICE_OF_MORE, PRICE_OF_LESS};

@@ -1,9 +1,12 @@
-/* From the time spent in a binary's blocks to a profile.
+/* Estimates a profile from the time spent in a binary's blocks.
  *
- * A block's time over its size estimates its count, and the more code there is, the surer the
- * estimate. Counts are inferred (cfg/infer.h) twice. On the optimized graph, callers and their
- * inlined callees bear each other out. On each source graph, the blocks that the optimizer removed
- * are filled in. No sample is no proof: a function without any is left out, and no block gets 0. */
+ * A block's time divided by its size estimates its count, and larger blocks give more reliable
+ * estimates. Counts are inferred (cfg/infer.h) twice. On the optimized graph, callers and their
+ * inlined callees constrain each other. On each source graph, the blocks that the optimizer removed
+ * are filled in.
+ *
+ * Code without samples may still have run, so a function without any is left out of the profile,
+ * and no block gets a count of 0. */
 #ifndef EW_PROFDATA_PERF_ESTIMATE_H
 #define EW_PROFDATA_PERF_ESTIMATE_H
 

@@ -6,7 +6,7 @@
 
 #include <inttypes.h>
 
-/* With fewer, most blocks of even a small program have none. */
+/* With fewer samples than this, most blocks of even a small program have none. */
 enum { FEW_SAMPLES = 1000 };
 
 struct importer {

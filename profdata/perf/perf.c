@@ -79,7 +79,8 @@ static bool holds(const struct reader *r, uint32_t mapping, uint64_t address)
     return address - r->mappings.at[mapping].start < r->mappings.at[mapping].size_bytes;
 }
 
-/* A forked child has its parent's mappings, of which the recording does not tell again. */
+/* A forked child inherits its parent's mappings without new mmap events, so fall back on the
+ * mappings of other processes. */
 static const struct mapping *find_mapping(struct reader *r, uint32_t process, uint32_t file,
                                           uint64_t address)
 {
@@ -119,8 +120,9 @@ static void take_event(void *context, char *line)
     static const char mapped[] = "PERF_RECORD_MMAP";
     uint32_t process = (uint32_t)strtol(line, &line, 10);
     line += strspn(line, " ");
-    if (strncmp(line, mapped, sizeof mapped - 1) ==
-        0) /* of a process that ran before, the first field says 0 */
+    /* The first field is 0 for a process that predates the recording, so a mapping takes its PID
+     * from the event's text. */
+    if (strncmp(line, mapped, sizeof mapped - 1) == 0)
         take_mapping(context, (uint32_t)strtol(line + strcspn(line, " "), NULL, 10), line);
     else
         take_sample(context, process, line);

@@ -8,7 +8,7 @@
 /* A file in which the recording has samples. */
 struct ew_recorded_file {
     const char *path, *build_id;
-    struct ew_sampled_binary *binary; /* where they are to go; or NULL */
+    struct ew_sampled_binary *binary; /* receives the samples; NULL to ignore them */
 };
 typedef EW_VECTOR(struct ew_recorded_file) ew_recorded_files;
 

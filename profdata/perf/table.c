@@ -3,7 +3,7 @@
 #include "base/text/text.h"
 #include "profdata/llvm/profile.h"
 
-/* The bits of the byte after a mark's index. */
+/* The bits of the byte after a probe's index. */
 enum { TYPE_MASK = 0xf, IS_SENTINEL = 0x20, HAS_DISCRIMINATOR = 0x40, IS_RELATIVE = 0x80 };
 
 struct parser {
@@ -12,7 +12,7 @@ struct parser {
     ew_symbols symbols; /* by hash, and then in the linker's order */
     struct ew_sampled_binary *binary;
     struct ew_map module_of;
-    /* The tree at hand. */
+    /* The state of the current tree. */
     uint64_t symbol_hash, offset;
 };
 
@@ -71,7 +71,7 @@ static struct ew_symbol *find_symbol(struct parser *p, uint64_t owner)
     return global;
 }
 
-/* Where a node lies in its tree does not matter here, so only those still to come are counted. */
+/* The tree's shape does not matter here, so this only counts the nodes still to be read. */
 static void read_tree(struct parser *p)
 {
     __typeof__(p->binary->ranges) *ranges = &p->binary->ranges;

@@ -41,7 +41,7 @@ struct parsed_function {
 };
 
 struct parser {
-    struct ew_arena arena; /* for the function at hand */
+    struct ew_arena arena; /* for the current function */
     struct ew_profile profile;
     uint64_t weight;
     struct ew_words words;
@@ -205,8 +205,8 @@ static void parse_pattern(struct parser *p)
     ew_histogram_add(&p->arena, &p->f.windows, bin, 1);
 }
 
-/* A call is its id, or "from CALLER [N]" for that function's first or Nth call of the one before.
- */
+/* Each call is an id, or "from CALLER [N]": CALLER's first or Nth call of the previous function in
+ * the stack. */
 static void parse_context(struct parser *p)
 {
     struct parsed_context context = {0};
@@ -230,7 +230,8 @@ static void parse_context(struct parser *p)
     EW_PUSH(&p->arena, p->f.contexts, context);
 }
 
-/* False if its parts do not fit together. Decoding the description is what checks most of that. */
+/* Returns false if the function is inconsistent. Most checks are done by encoding its description
+ * and decoding it again. */
 static bool add_function(struct parser *p)
 {
     struct parsed_function *f = &p->f;

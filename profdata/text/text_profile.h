@@ -23,7 +23,7 @@ extern const char *const ew_purpose_names[EW_SAMPLING + 1];
 /* `start` may be just the first bytes of a file. */
 bool ew_is_text_profile(struct ew_bytes start);
 
-/* Adds all of a file's counts to `profile`, times `weight`; or none, if a line is wrong. */
+/* Adds a file's counts to `profile`, times `weight`. If any line is malformed, nothing is added. */
 int ew_text_profile_add(struct ew_profile *profile, struct ew_bytes file, uint64_t weight,
                         const char *path, struct ew_error *error);
 

@@ -15,7 +15,7 @@ bool ew_words_are_left(struct ew_words *words)
     return ew_left(&words->in) > 0 && *words->in.at != '#';
 }
 
-/* Of the next word, which is 0 if there is none. */
+/* The length of the next word, or 0 if there is none. */
 static size_t word_length(struct ew_words *words)
 {
     size_t length = 0;
@@ -39,7 +39,7 @@ bool ew_words_at_number(struct ew_words *words)
     return ew_words_are_left(words) && isdigit(*words->in.at);
 }
 
-/* 16 if it is none. */
+/* The value of a hexadecimal digit, or 16 for any other character. */
 static unsigned digit_value(uint8_t character)
 {
     return isdigit(character)    ? character - '0'

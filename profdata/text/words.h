@@ -1,7 +1,7 @@
-/* Takes a line of a text profile apart into words, numbers and strings.
+/* The tokenizer for one line of a text profile: words, numbers and strings.
  *
- * The first fault is remembered and everything after it yields zeros, so a parser checks once for
- * each line. A # outside a string starts a comment. */
+ * The first error is remembered and later reads yield zeros, so a parser checks once for each line.
+ * A # outside a string starts a comment. */
 #ifndef EW_PROFDATA_TEXT_WORDS_H
 #define EW_PROFDATA_TEXT_WORDS_H
 

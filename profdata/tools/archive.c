@@ -19,7 +19,7 @@ struct archiver {
     struct ew_error error;
     uint64_t number;
     ew_strings pools, archives;
-    ew_strings files; /* the pools and archives that go in */
+    ew_strings files; /* the pools and archives to merge into the new archive */
 };
 
 static void list_files(struct archiver *a, const char *directory, DIR *listing)
@@ -42,7 +42,7 @@ static bool archive_exists(struct archiver *a, const char *neighbour, uint64_t n
     return number != 0 && access(ew_archive_path(&a->arena, neighbour, number), F_OK) == 0;
 }
 
-/* Damage is left where the user will be told of it. */
+/* A damaged profile is not archived, so that a later read reports it to the user. */
 static bool is_sound(struct archiver *a, const char *path)
 {
     struct ew_profile profile = {0};
@@ -65,7 +65,7 @@ static void take_build(struct archiver *a, const struct ew_build *build)
     ew_pool_view_close(&pool);
 }
 
-/* Removes a pool whose counts are in an archive. False if it is such a one, and stays. */
+/* Removes a pool if its counts are in an archive. Returns false if the removal fails. */
 static bool remove_if_archived(struct archiver *a, const char *path)
 {
     struct ew_pool_view pool;
@@ -80,7 +80,7 @@ static bool remove_if_archived(struct archiver *a, const char *path)
     return removed;
 }
 
-/* The same for an archive. */
+/* Like remove_if_archived, for an old archive. */
 static bool remove_if_superseded(struct archiver *a, const char *path)
 {
     const char *mark = ew_path_base(path) + EW_ID_DIGITS;
@@ -88,7 +88,8 @@ static bool remove_if_superseded(struct archiver *a, const char *path)
            unlink(path) == 0;
 }
 
-/* An archive must keep its name for as long as any file names it. */
+/* Returns whether every obsolete file was removed. Until then no archive may be renamed, since
+ * those files refer to archives by name. */
 static bool remove_all_archived(struct archiver *a, ew_strings paths)
 {
     bool all = true;
@@ -136,7 +137,7 @@ static bool write_archive(struct archiver *a)
         struct ew_bytes head = head_frame(a, &sum.held);
         fwrite(head.data, 1, head.size, output.stream);
         ew_sum_cut(&sum);
-        /* The only other copy of these counts is about to go. */
+        /* Sync to disk, because the only other copy of these counts is about to be deleted. */
         written = ew_sum_write(&sum, output.stream, &a->error) == 0 && fflush(output.stream) == 0 &&
                   fdatasync(fileno(output.stream)) == 0;
         if (written)

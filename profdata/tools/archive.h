@@ -7,12 +7,13 @@
  *     2. write the new archive;
  *     3. delete what went into it.
  *
- * No program takes up a pool with such a number. A reader passes over a pool or an archive if the
- * one that it names exists. So each count is read once wherever this is cut short. */
+ * No program reuses a pool that has an archive number. A reader skips a pool or an old archive if
+ * the archive that it names exists. So each count is read exactly once, even if these steps are
+ * interrupted. */
 #ifndef EW_PROFDATA_TOOLS_ARCHIVE_H
 #define EW_PROFDATA_TOOLS_ARCHIVE_H
 
-/* Not archiving loses nothing, so this never waits and never complains. */
+/* Best effort: skipping it loses no counts, so it never blocks and reports no errors. */
 void ew_archive_old_builds(const char *directory);
 
 #endif

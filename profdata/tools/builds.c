@@ -27,7 +27,7 @@ static const char *read_output(struct ew_arena *arena, const char *path)
     return output && *output ? output : NULL;
 }
 
-/* The newest of each output comes first. */
+/* Among builds of one output, the newest comes first. */
 static int by_output_then_age(const void *left, const void *right)
 {
     const struct ew_build *a = left, *b = right;

@@ -22,8 +22,8 @@ static struct ew_explanation *add_explanation(struct ew_arena *arena, explanatio
     return &list->at[list->count - 1];
 }
 
-/* A file may hold several static functions of one name. Each has a layout, and the first gets the
- * loops. */
+/* A file may hold several static functions of one name. Each has its own layout entry; all their
+ * loops are listed under the first. */
 static void gather_file(struct ew_arena *arena, const struct ew_found_journal *file,
                         const char *wanted, explanations *list)
 {

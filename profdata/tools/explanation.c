@@ -6,7 +6,7 @@
 #include <inttypes.h>
 #include <math.h>
 
-/* Of a larger switch only the commonest cases are drawn. */
+/* Edges of a large switch that are less likely than this are not drawn. */
 static const double LEAST_DRAWN_SHARE = 0.01;
 
 struct view {
@@ -128,7 +128,7 @@ static void draw_block(const struct view *view, uint32_t b, double hottest)
                    view->place[b] == EW_NONE ? "0.88" : "1");
 }
 
-/* Each cycle's blocks are together in its order, so clusters open and close like brackets. */
+/* Each cycle is contiguous in `cycles->order`, so the Graphviz clusters nest properly. */
 static void draw_blocks(const struct view *view)
 {
     const struct ew_cycles *cycles = &view->cycles;

@@ -32,7 +32,7 @@ static int worst_first(const void *left, const void *right)
                                     : EW_COMPARE(a->record, b->record);
 }
 
-/* A function that several files compile counts by its best match. */
+/* A function compiled in several files is reported with its best match. */
 static void take_entry(struct table *table, const struct ew_map *row_of,
                        const struct ew_match_entry *entry)
 {

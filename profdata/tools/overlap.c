@@ -122,7 +122,7 @@ static void keep_costliest(struct ew_overlap *overlap)
     overlap->functions.count = EW_MIN(overlap->functions.count, overlap->top);
 }
 
-/* Either may be NULL. */
+/* Either `first` or `second` may be NULL. */
 static void compare(struct ew_overlap *overlap, const struct side sides[2],
                     const struct counted *first, const struct counted *second)
 {

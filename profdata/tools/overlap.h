@@ -13,7 +13,7 @@ struct ew_function_overlap {
     double alike;    /* its own overlap, as if it were the whole profile */
 };
 
-/* Zeroed but for `top`, it is ready. */
+/* To initialize, zero it and set `top`. */
 struct ew_overlap {
     uint64_t top;
 

@@ -21,7 +21,8 @@ static int remove_file(const char *path, struct ew_error *error)
     return unlink(path) == 0 || errno == ENOENT ? 0 : fail_removing(path, error);
 }
 
-/* Its owner's increment could undo a store of ours, so the counters stay and the floor rises. */
+/* Resets a slab that is in use. The owner's non-atomic increment could overwrite a zero that we
+ * store, so the counters are copied to the floor instead. */
 static int raise_floor(const struct ew_pool_view *pool, struct ew_slab *slab)
 {
     size_t count = pool->header->counter_count;
@@ -43,7 +44,7 @@ static int raise_floor(const struct ew_pool_view *pool, struct ew_slab *slab)
     return cause;
 }
 
-/* The exchange fails if a claim has begun since. */
+/* Shrinks an idle pool. The compare-and-swap fails if a claim has begun since `idle` was read. */
 static void shrink_idle(const struct ew_pool_view *pool, union ew_pool_extent idle)
 {
     union ew_pool_extent small = {.capacity = EW_MIN(idle.capacity, EW_SPARE_SLABS),
@@ -52,7 +53,7 @@ static void shrink_idle(const struct ew_pool_view *pool, union ew_pool_extent id
         return;
     pool->header->grow_until = 0;
     if (ftruncate(pool->fd, (off_t)ew_pool_bytes(pool->header->counter_count, small.capacity)) != 0)
-        return; /* it only stays larger */
+        return; /* harmless: the file stays larger */
 }
 
 static int reset_slabs(const struct ew_pool_view *pool, const char *path, struct ew_error *error)
@@ -71,7 +72,7 @@ static int reset_slabs(const struct ew_pool_view *pool, const char *path, struct
     return 0;
 }
 
-/* A loss stays on record while the program runs, since its cause may last. */
+/* The loss flags are kept while the program runs, since their cause may persist. */
 static int reset_pool(struct ew_arena *arena, const struct ew_pool_view *pool,
                       const struct ew_build *build, const char *path, struct ew_error *error)
 {

@@ -1,4 +1,4 @@
-/* Starting the counts in a directory afresh, while programs may be running. */
+/* Resets the counts in a directory, while programs may be running. */
 #ifndef EW_PROFDATA_TOOLS_RESET_H
 #define EW_PROFDATA_TOOLS_RESET_H
 

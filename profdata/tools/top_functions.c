@@ -8,7 +8,7 @@
 struct ranker {
     struct ew_top_functions *top;
     struct ew_distribution distributions[EW_MOST_WORKERS];
-    pthread_mutex_t lock; /* for the digest */
+    pthread_mutex_t lock; /* guards `top` */
 };
 
 static int hottest_first(const void *left, const void *right)
@@ -39,7 +39,7 @@ static ew_ranking choose(struct ew_arena *arena, const struct ew_top_functions *
     return chosen;
 }
 
-/* Of two functions with one id, the same one stays in whichever order the slices come. */
+/* If two functions share an id, the lesser name wins, so the order of slices does not matter. */
 static void note_target(struct ew_top_functions *top, const struct ew_function_key *key)
 {
     struct ew_arena *arena = &top->profile.arena;
@@ -52,13 +52,13 @@ static void note_target(struct ew_top_functions *top, const struct ew_function_k
 
 static int rank_slice(void *context, const struct ew_slice *slice, struct ew_task task)
 {
-    struct ranker *d = context;
-    struct ew_top_functions *top = d->top;
-    ew_distribution_add_records(&d->distributions[task.worker], slice->records);
+    struct ranker *ranker = context;
+    struct ew_top_functions *top = ranker->top;
+    ew_distribution_add_records(&ranker->distributions[task.worker], slice->records);
     ew_ranking all = weigh(task.scratch, slice->records);
     ew_ranking chosen = choose(task.scratch, top, all);
 
-    pthread_mutex_lock(&d->lock);
+    pthread_mutex_lock(&ranker->lock);
     EW_EACH (each, chosen)
         ew_profile_add_records(&top->profile,
                                (ew_records){.at = (struct ew_record *)each->record, .count = 1});
@@ -69,21 +69,21 @@ static int rank_slice(void *context, const struct ew_slice *slice, struct ew_tas
         if (top->pattern)
             note_target(top, &each->record->key);
     }
-    pthread_mutex_unlock(&d->lock);
+    pthread_mutex_unlock(&ranker->lock);
     return 0;
 }
 
 int ew_top_functions_find(struct ew_top_functions *top, const struct ew_inputs *inputs,
                           struct ew_error *error)
 {
-    struct ranker d = {.top = top, .lock = PTHREAD_MUTEX_INITIALIZER};
+    struct ranker ranker = {.top = top, .lock = PTHREAD_MUTEX_INITIALIZER};
     struct ew_sum sum = {0};
     int status = ew_sum_load(&sum, inputs, error);
     if (status == 0)
-        status = ew_sum_sweep(&sum, "reading", rank_slice, &d, error);
+        status = ew_sum_sweep(&sum, "reading", rank_slice, &ranker, error);
     top->runs = sum.held.runs;
     top->losses = sum.held.losses;
-    top->summary = ew_distribution_summarize(d.distributions, EW_MOST_WORKERS);
+    top->summary = ew_distribution_summarize(ranker.distributions, EW_MOST_WORKERS);
     ew_sum_free(&sum);
     ew_profile_sort(&top->profile);
     struct ew_arena *arena = &top->profile.arena;

@@ -1,4 +1,5 @@
-/* The totals of some profiles and a few of their functions, without holding all the others. */
+/* Finds the totals of some profiles and their top functions, without keeping the other functions in
+ * memory. */
 #ifndef EW_PROFDATA_TOOLS_TOP_FUNCTIONS_H
 #define EW_PROFDATA_TOOLS_TOP_FUNCTIONS_H
 
@@ -12,8 +13,8 @@ struct ew_ranked {
 typedef EW_VECTOR(struct ew_ranked) ew_ranking;
 
 struct ew_top_functions {
-    /* Set by the caller: all functions that match this (base/text/demangle.h), or if it is NULL the
-     * hottest `top` of those that ran. */
+    /* Set by the caller. Selects all functions that match `pattern` (base/text/demangle.h) or, if
+     * it is NULL, the `top` hottest of those that ran. */
     const char *pattern;
     uint64_t top;
 
@@ -30,7 +31,8 @@ struct ew_top_functions {
 int ew_top_functions_find(struct ew_top_functions *top, const struct ew_inputs *inputs,
                           struct ew_error *error);
 
-/* The name of a function that ran, by its ew_target_id; or NULL. Only with a pattern. */
+/* The name of the executed function with this ew_target_id, or NULL. Available only if `pattern`
+ * was set. */
 const char *ew_top_functions_target(const struct ew_top_functions *top, uint64_t id);
 
 #endif
