@@ -4,7 +4,7 @@
 
 #include <string.h>
 
-/* Running more than this on both ways costs what a mispredicted branch does. */
+/* Speculating more than this costs as much as a mispredicted branch. */
 enum { MOST_INSTRUCTIONS = 14, MOST_ACCESSES = 4 };
 
 static bool is_safe_to_speculate(LLVMValueRef instruction)
@@ -50,7 +50,7 @@ static bool is_probe(LLVMValueRef instruction)
     return ew_calls_named(instruction, EW_PROBE_NAME) || ew_is_sample_probe(instruction);
 }
 
-/* Whether `b` has one way in and one way out. */
+/* Whether `b` has one predecessor and ends in an unconditional branch. */
 static bool has_shape_of_arm(const struct ew_ir_graph *graph, uint32_t b)
 {
     return ew_in_degree(&graph->cfg, b) == 1 && LLVMIsABranchInst(graph->terminator[b]) &&

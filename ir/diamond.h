@@ -1,17 +1,17 @@
-/* Branches whose two ways meet again at once, after at most one plain block each. They are the ones
- * that could be selects instead. Probes in an arm do not count. */
+/* Finds diamonds and triangles: two-way branches whose paths rejoin after at most one simple block
+ * each, and which could therefore become selects. Probes in an arm are ignored. */
 #ifndef EW_IR_DIAMOND_H
 #define EW_IR_DIAMOND_H
 
 #include "ir/graph.h"
 
 struct ew_diamond {
-    /* By the branch's successor. */
+    /* Both arrays are indexed by the branch's successor number. */
     uint32_t edge[2];
     uint32_t arm[2]; /* EW_NONE where the edge goes straight to the join */
     uint32_t join;
-    /* In both arms together. Each operation could run on either way without harm, and each access
-     * is a plain load or store of a scalar. */
+    /* Totals for both arms. An operation is safe to speculate; an access is a plain load or store
+     * of a scalar. */
     unsigned operations, accesses;
 };
 

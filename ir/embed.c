@@ -2,7 +2,8 @@
 
 #include "base/text/text.h"
 
-/* The IR can only describe sections that are loaded, or that the linker drops. */
+/* Uses module-level assembly, because IR globals can only go in sections that are loaded or that
+ * the linker discards. */
 void ew_embed_unloaded(struct ew_job *job, const char *section, struct ew_bytes bytes)
 {
     enum { BYTES_ON_A_LINE = 256 };

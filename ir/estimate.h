@@ -1,5 +1,5 @@
-/* Branch probability and block frequency of an IR function. Branches that carry
- * weights, from a profile or from __builtin_expect, go by them; the rest are guessed. */
+/* Branch probability and block frequency of an IR function. Branches that carry weights, from a
+ * profile or from __builtin_expect, use them; the rest get static estimates. */
 #ifndef EW_IR_ESTIMATE_H
 #define EW_IR_ESTIMATE_H
 
@@ -18,7 +18,7 @@ static inline double ew_edge_frequency(const struct ew_cfg *cfg, struct ew_estim
     return estimate.frequency[cfg->edge[edge].src] * estimate.probability[edge];
 }
 
-/* The pass that prints both for every function, on standard output. */
+/* A pass that prints every function's probabilities and frequencies on standard output. */
 enum ew_outcome ew_print_frequencies(struct ew_job *job);
 
 #endif

@@ -14,7 +14,7 @@ static uint64_t mix(uint64_t hash, uint64_t value)
 struct fingerprinter {
     struct ew_arena *arena;
     struct ew_fingerprint *fingerprint;
-    struct ew_map is_route; /* by variable: 1 or 0 */
+    struct ew_map is_route; /* by alloca: 1 if it is a cleanup destination slot, else 0 */
 };
 
 static bool only_routes(LLVMValueRef variable)
@@ -29,9 +29,10 @@ static bool only_routes(LLVMValueRef variable)
     return true;
 }
 
-/* Clang notes in a variable where to go on after the clean-ups of a scope. Only with optimization
- * does a plain local variable need one. */
-static bool routes_cleanup(struct fingerprinter *o, LLVMValueRef instruction)
+/* Whether the instruction stores to, or switches on, clang's cleanup destination slot, which
+ * records where to continue after a scope's cleanups. These are left out of the hash, because plain
+ * local variables need cleanups only in optimized builds. */
+static bool routes_cleanup(struct fingerprinter *f, LLVMValueRef instruction)
 {
     if (LLVMIsASwitchInst(instruction))
         instruction = LLVMIsALoadInst(LLVMGetOperand(instruction, 0));
@@ -41,14 +42,14 @@ static bool routes_cleanup(struct fingerprinter *o, LLVMValueRef instruction)
         instruction ? LLVMGetOperand(instruction, LLVMIsAStoreInst(instruction) != NULL) : NULL;
     if (!LLVMIsAAllocaInst(variable))
         return false;
-    uint32_t *known = ew_map_slot(o->arena, &o->is_route, ew_key_of(variable));
+    uint32_t *known = ew_map_slot(f->arena, &f->is_route, ew_key_of(variable));
     if (*known == EW_NONE)
         *known = only_routes(variable);
     return *known;
 }
 
-/* Loads and casts follow from what uses them. The rest is there at some optimization levels only,
- * or stands for no work. */
+/* Whether an instruction goes into its block's hash. Loads and casts are implied by their users.
+ * The other excluded instructions exist only at some optimization levels, or do no work. */
 static bool is_telling(LLVMValueRef instruction)
 {
     if (LLVMIsABranchInst(instruction))
@@ -72,7 +73,7 @@ static uint64_t hash_operand(LLVMValueRef operand)
         return 0;
     if (LLVMGetLinkage(operand) != LLVMPrivateLinkage)
         return ew_string_key(ew_name_of(operand));
-    /* A literal's name is only its number within the file. */
+    /* A string literal's name is only a serial number within the file, so use its length. */
     LLVMValueRef text = LLVMGetInitializer(operand);
     size_t length = 0;
     if (text && LLVMIsAConstantDataSequential(text) && LLVMIsConstantString(text))
@@ -91,15 +92,15 @@ static uint64_t hash_instruction(uint64_t hash, LLVMValueRef instruction)
     return hash;
 }
 
-static struct ew_anchor read_anchor(struct fingerprinter *o, LLVMBasicBlockRef block)
+static struct ew_anchor read_anchor(struct fingerprinter *f, LLVMBasicBlockRef block)
 {
-    struct ew_arena *arena = o->arena;
-    struct ew_fingerprint *fingerprint = o->fingerprint;
+    struct ew_arena *arena = f->arena;
+    struct ew_fingerprint *fingerprint = f->fingerprint;
     ew_ids *callees = &fingerprint->function.callees;
     struct ew_anchor anchor = {.first_callee = (uint32_t)callees->count};
     uint64_t hash = 0;
     EW_EACH_INSTRUCTION (instruction, block) {
-        if (!is_telling(instruction) || routes_cleanup(o, instruction))
+        if (!is_telling(instruction) || routes_cleanup(f, instruction))
             continue;
         hash = hash_instruction(hash, instruction);
         if (ew_is_call(instruction) && ew_callee_of(instruction) &&

@@ -1,5 +1,6 @@
-/* The part of a function's description that needs no source locations: its key, graph, anchors and
- * sites. The training build and the optimized build both take it from here, so they agree. */
+/* A function's fingerprint: the part of its description that needs no source locations, namely its
+ * key, graph, anchors and sites. The training build and the optimized build both compute it here,
+ * so they agree. */
 #ifndef EW_IR_FINGERPRINT_H
 #define EW_IR_FINGERPRINT_H
 
@@ -14,7 +15,7 @@ struct ew_fingerprint {
 
 struct ew_fingerprint ew_fingerprint_read(struct ew_arena *arena, const struct ew_ir_graph *graph);
 
-/* The ew_call_id of each of `function->callees`, for a caller known by `key`. */
+/* The ew_call_id of each of `function->callees`, with `key` identifying the caller. */
 uint32_t *ew_fingerprint_call_ids(struct ew_arena *arena, const struct ew_function *function,
                                   const struct ew_function_key *key);
 

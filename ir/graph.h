@@ -1,5 +1,7 @@
-/* An IR function as a `struct ew_cfg`, and the places in the IR that stand for its edges.
- * Blocks are numbered in the function's order. Several cases with one target are one edge. */
+/* An IR function as a `struct ew_cfg`, and insertion points for code on its edges.
+ *
+ * Blocks are numbered in the function's order. Several switch cases with one target are one
+ * edge. */
 #ifndef EW_IR_GRAPH_H
 #define EW_IR_GRAPH_H
 
@@ -30,14 +32,14 @@ static inline uint32_t ew_ir_block_id(const struct ew_ir_graph *graph, LLVMBasic
 
 bool ew_ir_edge_unwinds(const struct ew_ir_graph *graph, uint32_t edge);
 
-/* Whether ew_ir_edge_place can serve the edge. */
+/* Whether code can be inserted on the edge with ew_ir_edge_place. */
 bool ew_ir_edge_has_place(const struct ew_ir_graph *graph, uint32_t edge);
 
-/* Whether that takes a new block. */
+/* Whether inserting code on the edge requires splitting it. */
 bool ew_ir_edge_is_critical(const struct ew_ir_graph *graph, uint32_t edge);
 
-/* An instruction that runs exactly when the edge is taken, to insert code before. It may
- * split the edge; the graph goes on describing the function as it was. */
+/* Returns an insertion point that runs exactly when the edge is taken. It may split the edge;
+ * `graph` still describes the function as it was before. */
 LLVMValueRef ew_ir_edge_place(const struct ew_ir_graph *graph, uint32_t edge);
 
 #endif

@@ -12,7 +12,7 @@ struct ew_job {
     LLVMContextRef context;
     LLVMBuilderRef builder;
     struct ew_settings settings;
-    bool checks;           /* the checking mode is on: a pass also checks what only it can see */
+    bool checks;           /* checking mode: passes also verify their own invariants */
     struct ew_arena arena; /* freed when the pass ends */
     struct ew_error error;
 };

@@ -4,7 +4,8 @@
 #include "instrument/probes/probes.h"
 #include "ir/diamond.h"
 
-/* Deeper probes came into the arm with a function that it calls. */
+/* The probe in the arms with the shallowest inline stack, or EW_NONE. Deeper probes belong to
+ * callees that were inlined into an arm. */
 static uint32_t outermost_probe(struct ew_job *job, struct ew_arena *arena,
                                 const struct ew_ir_graph *graph, const struct ew_diamond *diamond)
 {
@@ -26,7 +27,8 @@ static uint32_t outermost_probe(struct ew_job *job, struct ew_arena *arena,
     return found;
 }
 
-/* Tests for a null pointer, and those with a __builtin_expect, are too common to pay for. */
+/* Null checks and branches with a __builtin_expect are assumed predictable; they are too common to
+ * be worth sampling. */
 static bool is_surely_regular(struct ew_job *job, LLVMValueRef branch)
 {
     LLVMValueRef condition = LLVMGetCondition(branch);
@@ -49,7 +51,7 @@ ew_pattern_sites ew_pattern_sites_find(struct ew_job *job, struct ew_arena *aren
         struct ew_diamond diamond;
         if (!ew_diamond_at(graph, b, &diamond) || is_surely_regular(job, graph->terminator[b]))
             continue;
-        /* A watch would stop the vectorizer, which makes a select of this one anyway. */
+        /* Sampling would block the vectorizer, which turns this branch into a select anyway. */
         uint32_t loop = graph->cycles.innermost[b];
         if (diamond.accesses == 0 && loop != EW_NONE && in_registers[loop])
             continue;

@@ -1,5 +1,6 @@
-/* Chooses the branches whose outcomes a training build watches for a pattern: those that the
- * optimized build could turn into selects. A probe in one of its arms names a branch. */
+/* Finds pattern sites: the branches whose outcomes a training build samples for a pattern, because
+ * the optimized build could turn them into selects. A probe in one of its arms identifies a
+ * branch. */
 #ifndef EW_INSTRUMENT_COUNTERS_BRANCH_PATTERNS_H
 #define EW_INSTRUMENT_COUNTERS_BRANCH_PATTERNS_H
 

@@ -4,8 +4,9 @@
 #include "instrument/counters/selects.h"
 #include "ir/estimate.h"
 
-/* What a counter costs beyond its share of executions: a little for its code, so that cold
- * paths get few; a jump on a critical edge; and the arithmetic on a select's condition. */
+/* Adjustments to a counter's cost, which is otherwise its execution frequency: a constant for code
+ * size, so that cold paths get few counters, and factors for an edge, for the extra jump on a
+ * critical edge, and for the arithmetic on a select's condition. */
 static const double CODE_COST = 1e-6, EDGE_FACTOR = 1.01, CRITICAL_FACTOR = 1.4,
                     SELECT_FACTOR = 1.2;
 
@@ -54,7 +55,7 @@ static void add_edge(struct builder *b, struct ew_arcs *arcs, uint32_t from, uin
             factor * ew_edge_frequency(&b->graph->cfg, b->estimate, e));
 }
 
-/* In a loop's body, flow starts at the header and ends wherever a trip may end. */
+/* In a loop's body, flow starts at the header and ends wherever an iteration may end. */
 static uint32_t add_body_block(struct builder *b, struct ew_loop_body *body, uint32_t block)
 {
     const struct ew_cfg *cfg = &b->graph->cfg;
@@ -66,7 +67,7 @@ static uint32_t add_body_block(struct builder *b, struct ew_loop_body *body, uin
     EW_EACH_OUT (e, cfg, block)
         if (cfg->edge[e].dst != body->header && loop[cfg->edge[e].dst] == body->header)
             add_edge(b, &body->arcs, end, 2 * (place[cfg->edge[e].dst] - place[body->header]), e);
-    /* The count of trips comes free with the loop's own induction. */
+    /* Counting the header is free, since the induction variable gives the trip count. */
     return add_arc(b, &body->arcs, start, end,
                    piece_at(b, block, ew_block_start(b->graph->block[block])),
                    block == body->header ? 0 : b->estimate.frequency[block]);
@@ -114,14 +115,14 @@ static void add_block(struct builder *b, uint32_t block)
             has_probes = true;
             continue;
         }
-        bool exit_points = ew_may_not_return(b->returning, at),
+        bool is_exit_point = ew_may_not_return(b->returning, at),
              last = at == b->graph->terminator[block];
-        if (!exit_points && !last && !(has_probes && may_fault_within(at)))
+        if (!is_exit_point && !last && !(has_probes && may_fault_within(at)))
             continue;
-        uint32_t to = exit_points ? 0 : last ? b->end_node[block] : b->node_count++;
+        uint32_t to = is_exit_point ? 0 : last ? b->end_node[block] : b->node_count++;
         if (has_probes || from != 0 || to != 0)
             add_arc(b, &b->out.arcs, from, to, piece_at(b, block, start), frequency);
-        if (exit_points && last)
+        if (is_exit_point && last)
             b->end_node[block] = 0;
         from = to;
         start = LLVMGetNextInstruction(at);

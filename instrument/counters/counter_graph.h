@@ -1,12 +1,15 @@
-/* An optimized function as a flow network, whose arcs are the places where a counter could go.
+/* The counter graph: an optimized function as a flow network whose arcs are the places where a
+ * counter could go.
  *
- * Stops cut a block into pieces. Each piece is an arc, and so is each edge. Flow is conserved
- * where arcs meet, except at node 0, the outside world: there lie the entry, the exits, both
- * sides of each stop, and both ends of each edge that cannot hold code.
+ * Exit points (instrument/source/may_not_return.h) cut a block into pieces. Each piece is an arc,
+ * and so is each edge. Flow is conserved at every node except node 0, which stands for the outside
+ * of the function: the entry, the exits, both sides of each exit point, and both ends of each edge
+ * that cannot hold code.
  *
- * A register loop is a single node. Its pieces are arcs from node 0 to itself, so that no
- * other count is ever derived from a counter that is stored late. The loop's body is a small
- * network of its own, which finds the fewest registers from which those pieces' counts follow. */
+ * A register loop (instrument/counters/loops.h) is a single node. Its pieces are arcs from node 0
+ * to itself, so that no other count is derived from a counter that is stored only at the loop's
+ * exit. The loop's body has a small graph of its own, used to find the fewest registers from which
+ * those pieces' counts can be derived. */
 #ifndef EW_INSTRUMENT_COUNTERS_COUNTER_GRAPH_H
 #define EW_INSTRUMENT_COUNTERS_COUNTER_GRAPH_H
 
@@ -35,7 +38,7 @@ struct ew_arcs {
 struct ew_loop_body {
     uint32_t header;
     struct ew_arcs arcs;
-    ew_ids pieces; /* the function's arcs that it counts */
+    ew_ids pieces; /* its arcs in the function's counter graph */
 };
 
 struct ew_counter_graph {

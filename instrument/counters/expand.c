@@ -13,7 +13,8 @@ static void expand_increment(struct ew_job *job, LLVMValueRef mark, LLVMValueRef
     LLVMInstructionEraseFromParent(mark);
 }
 
-/* Only in the entry block is an alloca part of the frame, so they go ahead of any split. */
+/* Moves constant-size allocas to the start of the entry block. A counter lookup may split that
+ * block, and an alloca outside it would become a dynamic allocation. */
 static void gather_allocas(struct ew_job *job, LLVMBasicBlockRef entry)
 {
     LLVMValueRef start = ew_block_start(entry);

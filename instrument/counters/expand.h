@@ -1,4 +1,4 @@
-/* Turns the marks of instrument/counters/increments.h into loads and stores. */
+/* Expands the marks of instrument/counters/increments.h into loads and stores. */
 #ifndef EW_INSTRUMENT_COUNTERS_EXPAND_H
 #define EW_INSTRUMENT_COUNTERS_EXPAND_H
 

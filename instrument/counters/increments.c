@@ -10,7 +10,7 @@ static void add_to_counter(struct ew_job *job, uint32_t counter, LLVMValueRef am
     ew_build_call(job, ew_declare_mark(job, EW_INCREMENT_NAME, types, 2), arguments);
 }
 
-/* Moves the builder to a place and returns how much each visit there adds. */
+/* Moves the builder to `place` and returns the amount to add there: 1, or a branch's condition. */
 static LLVMValueRef go_to_place(struct ew_job *job, const struct ew_ir_graph *graph,
                                 struct ew_place place)
 {
@@ -26,7 +26,7 @@ static LLVMValueRef go_to_place(struct ew_job *job, const struct ew_ir_graph *gr
     return LLVMBuildZExt(job->builder, taken, LLVMInt64TypeInContext(job->context), "");
 }
 
-/* A stack slot that is cleared on the way into the loop, and counts the visits to a place in it. */
+/* Returns a stack slot that is zeroed on entry to the loop and counts the executions of `place`. */
 static LLVMValueRef count_in_slot(struct ew_job *job, const struct ew_ir_graph *graph,
                                   uint32_t header, struct ew_place place)
 {
@@ -68,7 +68,8 @@ static LLVMValueRef *build_body_counts(struct ew_job *job, struct ew_arena *aren
     return counts;
 }
 
-/* All subtraction is done before the first store, so a thread that stops among them errs low. */
+/* Counts a register loop. At each exit, all subtraction is done before the first store, so a thread
+ * that is killed between the stores leaves counts too low, never too high. */
 static void count_loop(struct ew_job *job, struct ew_arena *arena, const struct ew_ir_graph *graph,
                        const struct ew_counter_graph *counter_graph,
                        const struct ew_loop_body *body, const uint32_t *counter)
@@ -101,8 +102,8 @@ static void count_loop(struct ew_job *job, struct ew_arena *arena, const struct 
 void ew_mark_increments(struct ew_job *job, struct ew_arena *arena, const struct ew_ir_graph *graph,
                         const struct ew_counter_graph *counter_graph, const uint32_t *counter)
 {
-    /* Pieces first: code for an edge goes to the very start or end of a block, so each counter
-     * that a derivation subtracts is then bumped before those that it adds. */
+    /* Mark pieces before edges. An edge's code goes to the very start or end of a block, so each
+     * counter that a derivation subtracts is then incremented before those that it adds. */
     for (int edges = 0; edges <= 1; edges++) {
         for (uint32_t arc = 0; arc < counter_graph->arcs.cfg.edge_count; arc++) {
             struct ew_place place = counter_graph->arcs.places.at[arc];

@@ -6,8 +6,8 @@
  *
  *     p = lookup; p[0]++; f(); p = lookup; p[1]++; strlen(); p[2]++;
  *
- * A lookup goes as late as it can without landing in a loop that would not need it. Calls are
- * passed over if they are sure to return, or reach only such calls.
+ * A lookup is placed as late as possible, but not inside a loop that would not need it. No new
+ * lookup is needed after a call that is sure to return, or whose callee makes only such calls.
  *
  * Cost: O(instructions). */
 #ifndef EW_INSTRUMENT_COUNTERS_LOOKUPS_H
@@ -23,7 +23,7 @@ struct ew_lookup_planner {
     struct ew_map known, moving;
 };
 
-/* The caller has set the first two fields. */
+/* The caller must first set `job` and `marks`. */
 void ew_lookup_planner_start(struct ew_lookup_planner *planner);
 
 struct ew_counter_use {
@@ -31,7 +31,7 @@ struct ew_counter_use {
 };
 typedef EW_VECTOR(struct ew_counter_use) ew_counter_uses;
 
-/* Inserts the lookups, and gives each mark the address that it is to use. */
+/* Inserts the lookups, and returns each mark with the address of the counters that it must use. */
 ew_counter_uses ew_insert_lookups(struct ew_arena *arena, const struct ew_lookup_planner *planner,
                                   LLVMValueRef function);
 

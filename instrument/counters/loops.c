@@ -59,7 +59,8 @@ static bool is_induction(struct loop loop, LLVMValueRef value)
     return true;
 }
 
-/* A comparison of inductions and invariants, alone or joined with another by `and` or `or`. */
+/* Whether `condition` compares induction variables and invariants, alone or joined with another
+ * condition by `and` or `or`. */
 static bool bounds_trips(struct loop loop, LLVMValueRef condition, bool may_be_joined)
 {
     if (!is_inside(loop, condition))
@@ -118,7 +119,8 @@ static bool qualifies(struct loop loop, LLVMValueRef probe)
     return bounded && (exits == 1 || size <= MOST_BLOCKS_WITH_SEVERAL_EXITS);
 }
 
-/* A block runs on every trip if no edge from before it, in the loop's order, goes past it. */
+/* A block runs in every iteration if no edge from an earlier block, in the loop's order, skips
+ * it. */
 static void mark_loop(const struct ew_ir_graph *graph, uint32_t header,
                       struct ew_register_loops *out)
 {

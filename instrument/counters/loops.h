@@ -1,8 +1,8 @@
-/* Loops whose counters live in registers, and reach memory when the loop ends.
+/* Register loops: loops that count in registers, and update the counters in memory on exit.
  *
- * A counter in memory would stop the vectorizer. Only loops that it might take qualify:
- * innermost, without calls or synchronization, and with a trip count known on entry. So a
- * thread that is stopped inside one misses that one execution of it, and no more. */
+ * A counter in memory would block the vectorizer. Only loops that it might vectorize qualify:
+ * innermost, without calls or synchronization, and with a trip count known on entry. So a thread
+ * that is killed inside one loses only that one execution of the loop. */
 #ifndef EW_INSTRUMENT_COUNTERS_LOOPS_H
 #define EW_INSTRUMENT_COUNTERS_LOOPS_H
 

@@ -12,7 +12,8 @@
 #include "instrument/probes/inline_stacks.h"
 #include "instrument/probes/numbering.h"
 
-/* What the probes kept from a register loop. Nothing like it runs again before the vectorizer. */
+/* The passes that probes blocked in a register loop. They are rerun here because the pipeline does
+ * not run them again before the vectorizer. */
 static const char TIDY_LOOPS[] = "sroa<modify-cfg>,simplifycfg,instcombine<no-verify-fixpoint>,"
                                  "loop-mssa(licm<allowspeculation>),"
                                  "loop(loop-idiom,indvars,loop-deletion)";
@@ -58,7 +59,7 @@ static struct ew_expressions write_expressions(struct ew_arena *arena, struct lo
     for (uint32_t arc = 0; arc < counter_graph->arcs.cfg.edge_count; arc++)
         if (counters->counted[arc])
             value[arc] = expressions.counter_count++;
-    /* An arc without a value can never run: nothing flows on from it. */
+    /* An arc without a value has no outgoing flow, so it can never run. */
     ew_flow_terms terms = {0};
     EW_EACH (step, counters->plan) {
         size_t first = expressions.terms.count;
@@ -129,7 +130,7 @@ static LLVMValueRef add_private(struct ew_job *job, const char *name, LLVMValueR
     return global;
 }
 
-/* Leaves a `struct ew_module` for the runtime. */
+/* Emits a `struct ew_module` for the runtime. */
 static void emit_module_record(struct lowering *l)
 {
     struct ew_job *job = l->job;
@@ -154,7 +155,7 @@ static void emit_module_record(struct lowering *l)
         add_private(job, "__edgewise_module",
                     LLVMConstStructInContext(job->context, fields, EW_LENGTH(fields), false),
                     EW_MODULES_SECTION);
-    LLVMSetGlobalConstant(record, false); /* one kind of section, with and without -fPIC */
+    LLVMSetGlobalConstant(record, false); /* same section flags with and without -fPIC */
     LLVMSetAlignment(record, _Alignof(struct ew_module));
     ew_host_keep_global(record);
 }
@@ -169,7 +170,7 @@ static void begin_notes(struct lowering *l, ew_blobs descriptions)
                       : EW_ANY_TREE;
 }
 
-/* The functions that hold probes. Fails if a probe is no longer as we made it. */
+/* Collects the functions that contain probes. Fails if a pass has altered a probe call. */
 static int find_hosts(struct lowering *l, struct ew_map *hosts)
 {
     for (LLVMUseRef use = l->probe ? LLVMGetFirstUse(l->probe) : NULL; use;

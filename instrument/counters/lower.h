@@ -1,5 +1,5 @@
-/* Replaces a module's probes by counters on the graph as it now stands, and leaves in the
- * module the notes that tell how to get the one from the other. */
+/* Replaces a module's probes by counters on the optimized graph, and embeds the notes that say how
+ * to compute the probes' counts from those counters. */
 #ifndef EW_INSTRUMENT_COUNTERS_LOWER_H
 #define EW_INSTRUMENT_COUNTERS_LOWER_H
 

@@ -18,7 +18,7 @@ LLVMBasicBlockRef ew_build_rarely(struct ew_job *job, LLVMValueRef condition, LL
 void ew_build_increment(struct ew_job *job, LLVMValueRef counters, LLVMValueRef index,
                         LLVMValueRef amount);
 
-/* Calls one of the samplers of runtime/sample.c, at the least cost to the code around it. */
+/* Calls one of the samplers of runtime/core/sample.c, at the least cost to the code around it. */
 void ew_build_sampler_call(struct ew_job *job, const char *name, LLVMValueRef group,
                            LLVMValueRef value);
 

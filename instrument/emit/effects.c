@@ -19,9 +19,9 @@ LLVMValueRef ew_declare_mark(struct ew_job *job, const char *name, LLVMTypeRef *
     return mark;
 }
 
-/* The C library's own, whose calls the optimizer must stay free to hoist and vectorize. Clang
- * marks a math function as `const` only at its call sites and its declaration, as it would a
- * user's, so they are told apart by asking LLVM which names it knows. */
+/* Whether this is a C library function, whose calls the optimizer must stay free to hoist and
+ * vectorize. Clang marks a math function `const` just as it would a user's function, so LLVM's list
+ * of library functions tells them apart. */
 static bool is_library_function(struct ew_job *job, LLVMValueRef function)
 {
     const char *name = ew_name_of(function);

@@ -61,7 +61,8 @@ static void add_prefix(struct ew_job *job, LLVMValueRef function)
     LLVMSetAlignment(function, EW_PREFIX_ALIGNMENT);
 }
 
-/* The copies of a site share a group. Those of a branch do not, or their outcomes would mingle. */
+/* The copies of a value site share a group. Each copy of a pattern site gets its own, or their
+ * outcome sequences would interleave. */
 static uint32_t find_group(struct ew_job *job, struct ew_notes_writer *notes,
                            struct ew_map *group_of, LLVMValueRef mark)
 {
@@ -88,7 +89,7 @@ void ew_assign_groups(struct ew_job *job, struct ew_notes_writer *notes)
                 next = LLVMGetNextInstruction(mark);
                 if (!LLVMIsACallInst(mark) || LLVMGetCalledValue(mark) != marker)
                     continue;
-                if (LLVMIsAConstant(LLVMGetOperand(mark, VALUE))) /* this copy needs no guess */
+                if (LLVMIsAConstant(LLVMGetOperand(mark, VALUE))) /* nothing to sample */
                     LLVMInstructionEraseFromParent(mark);
                 else
                     LLVMSetOperand(mark, PLACE,
@@ -98,8 +99,8 @@ void ew_assign_groups(struct ew_job *job, struct ew_notes_writer *notes)
     }
 }
 
-/* Winds down the clock, and returns whether it wrapped. The back end would make this intrinsic of a
- * comparison too, but analyses the whole function again after each. */
+/* Decrements the group's countdown, and returns whether it wrapped. The back end would form this
+ * intrinsic from a comparison too, but it reanalyses the whole function each time it does. */
 static LLVMValueRef build_tick(struct ew_job *job, LLVMValueRef group)
 {
     LLVMBuilderRef builder = job->builder;
@@ -119,7 +120,7 @@ void ew_expand_site_mark(struct ew_job *job, LLVMValueRef mark, LLVMValueRef cou
     LLVMValueRef group =
         LLVMBuildInBoundsGEP2(job->builder, LLVMTypeOf(value), counters, &first, 1, "");
     ew_build_rarely(job, build_tick(job, group), mark);
-    if (LLVMIsAZExtInst(value)) /* widened again here, the common path need not */
+    if (LLVMIsAZExtInst(value)) /* redo the extension here, off the common path */
         value = LLVMBuildZExt(job->builder, LLVMGetOperand(value, 0), LLVMTypeOf(value), "");
     ew_build_sampler_call(job, ew_value_kinds[kind].sampler, group, value);
     LLVMInstructionEraseFromParent(mark);

@@ -31,8 +31,9 @@ static bool share_a_line(const struct ew_function *function, struct ew_edge edge
     return false;
 }
 
-/* Coverage asks for nothing by subtraction: each stretch with a line has a probe, and so has
- * each way out of a decision. An edge within one line is needed to count that line's visits. */
+/* Coverage avoids deriving counts by subtraction: each stretch with a line has a probe, and so has
+ * each outcome of a decision. An edge within one line is probed after an exit point, because that
+ * line's execution count depends on it. */
 static void choose_for_coverage(const struct ew_ir_graph *graph, struct ew_function *function)
 {
     const struct ew_cfg *cfg = &function->cfg;
@@ -69,7 +70,7 @@ static void choose_for_training(struct ew_arena *arena, const struct ew_ir_graph
         cost[b] = FREE + estimate.frequency[b];
         wanted[b] = true;
     }
-    /* Counted at its entry, a function that never returns is still seen to have run. */
+    /* Prefer a probe at the entry, so that a function that never returns still shows as run. */
     if (described->has_exit_points)
         cost[0] = FREE / 2;
     for (uint32_t e = 0, arc = cfg->block_count; e < cfg->edge_count; e++, arc++) {

@@ -14,7 +14,7 @@ void ew_stack_mark_probe(struct ew_job *job, LLVMValueRef probe);
 
 bool ew_stack_is_marked(struct ew_job *job, LLVMValueRef probe);
 
-/* Empty if the probe is where it started, or was not marked. */
+/* Empty if the probe was not inlined, or was not marked. */
 struct ew_inline_stack ew_stack_of_probe(struct ew_job *job, struct ew_arena *arena,
                                          LLVMValueRef probe);
 

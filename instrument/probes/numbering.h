@@ -1,12 +1,12 @@
-/* The numbers of a module's probes: first those of its functions, then those of each context in
- * which one of them was inlined. Adding either to the notes goes through here. */
+/* Numbers a module's probes: first those of its functions, then those of each context in which one
+ * of them was inlined. Functions and contexts are added to the notes through this module. */
 #ifndef EW_INSTRUMENT_PROBES_NUMBERING_H
 #define EW_INSTRUMENT_PROBES_NUMBERING_H
 
 #include "base/map.h"
 #include "profdata/format/notes_writer.h"
 
-/* Zeroed but for the first two fields, it is empty. */
+/* To initialize, zero it and set `arena` and `notes`. */
 struct ew_numbering {
     struct ew_arena *arena;
     struct ew_notes_writer *notes;
@@ -15,7 +15,7 @@ struct ew_numbering {
     struct ew_map first_in_context;
 };
 
-/* Returns its purpose. */
+/* Adds a function to the notes and numbers its probes. Returns the description's purpose. */
 enum ew_purpose ew_numbering_add_function(struct ew_numbering *numbering,
                                           struct ew_bytes description);
 

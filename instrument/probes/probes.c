@@ -39,7 +39,7 @@ struct inserter {
     LLVMValueRef probe; /* NULL in a build for sampling */
     LLVMAttributeRef free_to_inline;
     uint32_t first_id, next_site;
-    bool wants_stacks; /* in the function at hand */
+    bool wants_stacks; /* for the current function */
 };
 
 static void insert_probe(struct inserter *in, uint32_t probe, LLVMValueRef before)
@@ -80,7 +80,7 @@ static void probe_function(struct inserter *in, LLVMValueRef ir_function)
         ew_choose_probes(&arena, &graph, &described);
 
     const struct ew_function *function = &described.function;
-    /* Without a branch, a function does the same for every caller. */
+    /* A function without branches behaves the same for every caller, so it needs no contexts. */
     in->wants_stacks = in->purpose != EW_COVERAGE &&
                        (samples ? graph.cfg.block_count : function->key.probe_count) > 1;
     if (in->purpose != EW_COVERAGE)
@@ -102,7 +102,8 @@ static void probe_function(struct inserter *in, LLVMValueRef ir_function)
     ew_arena_free(&arena);
 }
 
-/* No report shows the C++ library, and much of a C++ program's time is spent there. */
+/* Coverage skips the C++ standard library: reports do not show it, and much of a C++ program's time
+ * is spent there. */
 static bool is_standard_library(struct ew_sources *sources, LLVMValueRef function)
 {
     uint32_t source = ew_sources_find(sources, LLVMGetSubprogram(function));
@@ -144,7 +145,7 @@ enum ew_outcome ew_insert_probes(struct ew_job *job)
         .probe = ew_declare_mark(job, EW_PROBE_NAME, &id_type, 1),
         .free_to_inline = LLVMCreateStringAttribute(job->context, cost, sizeof cost - 1, "0", 1)};
     probe_module(&in);
-    if (!LLVMGetFirstUse(in.probe)) /* the linker would look for it even so */
+    if (!LLVMGetFirstUse(in.probe)) /* even unused, it would be an undefined symbol */
         LLVMDeleteFunction(in.probe);
     return EW_CHANGED;
 }

@@ -12,7 +12,7 @@
 
 #include "ir/embed.h"
 
-/* The two passes. Each leaves alone a module that has been through it. */
+/* The two passes that insert probes. Each skips a module that it has already processed. */
 enum ew_outcome ew_insert_probes(struct ew_job *job);
 enum ew_outcome ew_insert_sample_probes(struct ew_job *job);
 

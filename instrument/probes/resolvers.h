@@ -1,5 +1,6 @@
-/* An ifunc resolver runs before thread-local storage exists in a static link, so neither it
- * nor what it calls may count. Its helpers in this module get uncounted copies for its use. */
+/* Keeps ifunc resolvers uninstrumented. In a static link a resolver runs before thread-local
+ * storage exists, so neither it nor its callees may count. Its callees in this module are replaced
+ * by uninstrumented copies. */
 #ifndef EW_INSTRUMENT_PROBES_RESOLVERS_H
 #define EW_INSTRUMENT_PROBES_RESOLVERS_H
 

@@ -1,9 +1,9 @@
-/* The last pass of a build for sampling. It notes which sample probes each optimized block has come
- * to hold, and leaves one probe in the block, so that `edgewise import` can tell a sample's block
- * from its address.
+/* The last pass of a sampling build. It records which sample probes ended up in each optimized
+ * block, and replaces them by a single probe, so that `edgewise import` can map a sample's address
+ * to its block.
  *
- * The notes get counter expressions for each optimized function, in which its blocks play the part
- * of counters, and the function's graph. */
+ * For each optimized function, the notes get its graph, and counter expressions in which its blocks
+ * act as the counters. */
 #ifndef EW_INSTRUMENT_PROBES_SAMPLE_BLOCKS_H
 #define EW_INSTRUMENT_PROBES_SAMPLE_BLOCKS_H
 

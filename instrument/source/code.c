@@ -19,7 +19,7 @@ static bool is_bookkeeping(LLVMValueRef instruction)
            ew_calls_named(instruction, "llvm.fake.use");
 }
 
-/* A value that is computed for nothing, as in `(void)unused;`. */
+/* Whether a value is computed but never used, as in `(void)unused;`. */
 static bool is_discarded(LLVMValueRef value, int depth)
 {
     bool harmless = LLVMIsALoadInst(value)
@@ -47,9 +47,10 @@ static bool has_one_use(LLVMBasicBlockRef block)
     return !LLVMGetNextUse(LLVMGetFirstUse(LLVMBasicBlockAsValue(block)));
 }
 
-/* Clang locates the jumps that join its blocks at the statement or the condition around them. On a
- * line with no other code, any other word is a macro, whose jump is real unless it just goes on to
- * the next block, as in `do {} while (0)`. */
+/* Whether the programmer wrote this unconditional branch, judged by the word at its location. Clang
+ * gives the branches that join its blocks the location of the enclosing statement or condition. On
+ * a line with no other code, a word that is no keyword is taken for a macro, whose branch is real
+ * unless it only falls into the next block, as in `do {} while (0)`. */
 static bool is_written_jump(LLVMValueRef jump, struct ew_code_context context)
 {
     static const char *const jumps[] = {"break", "continue", "goto", "return", "co_return", NULL};
@@ -67,7 +68,8 @@ static bool is_written_jump(LLVMValueRef jump, struct ew_code_context context)
     return word.size > 0 && !context.line_has_code && !is_one_of(word, structures) && !goes_on;
 }
 
-/* Clang's own note of which clean-ups are due: a one-bit variable, or the guard of a static. */
+/* Whether `value` loads a flag that clang generated: a one-bit variable that says whether a cleanup
+ * is due, or the guard of a static. */
 static bool is_cleanup_flag(LLVMValueRef value)
 {
     if (!LLVMIsALoadInst(value))

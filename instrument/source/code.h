@@ -1,5 +1,5 @@
-/* Which of clang's unoptimized instructions stand for something that the programmer wrote.
- * The aim is gcov's choice of lines, and the same choice at every optimization level. */
+/* Which of clang's unoptimized instructions stand for something that the programmer wrote. The aim
+ * is to choose the same executable lines as gcov, at every optimization level. */
 #ifndef EW_INSTRUMENT_SOURCE_CODE_H
 #define EW_INSTRUMENT_SOURCE_CODE_H
 
@@ -9,10 +9,10 @@
 struct ew_code_context {
     struct ew_bytes text; /* the source from the instruction's location on */
 
-    bool line_has_code; /* already */
+    bool line_has_code; /* an earlier instruction made the line executable */
 };
 
-/* Whether an instruction makes its line count. */
+/* Whether an instruction makes its line executable. */
 bool ew_is_code(LLVMValueRef instruction, struct ew_code_context context);
 
 /* Whether a terminator with several successors is a choice in the source. Exceptions, clean-ups and

@@ -11,7 +11,7 @@ struct describer {
     const struct ew_ir_graph *graph;
     struct ew_described out;
     struct ew_map file_of_source;
-    struct ew_map last_listed_in; /* by line: a block */
+    struct ew_map last_listed_in; /* by line: the last block that listed it */
 };
 
 static struct ew_line line_in(struct describer *d, uint32_t source, uint32_t number)
@@ -24,7 +24,7 @@ static struct ew_line line_in(struct describer *d, uint32_t source, uint32_t num
     return (struct ew_line){*file, number};
 }
 
-/* The line that an instruction makes count; number 0 if none. */
+/* The line that an instruction makes executable; number 0 if none. */
 static struct ew_line line_of(struct describer *d, LLVMValueRef instruction)
 {
     LLVMMetadataRef location = LLVMInstructionGetDebugLoc(instruction);

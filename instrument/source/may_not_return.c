@@ -103,8 +103,8 @@ static uint32_t count_exit_points(const struct ew_returning *returning, LLVMValu
     return exit_points;
 }
 
-/* Each function waits for its stops to be found harmless; the last one frees its callers in turn.
- */
+/* A worklist algorithm. Each function has a count of its exit points. When that reaches 0 the
+ * function is known to return, which lowers the counts of its callers. */
 struct ew_returning ew_returning_find(struct ew_job *job)
 {
     struct ew_arena *arena = &job->arena;

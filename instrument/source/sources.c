@@ -26,8 +26,9 @@ struct ew_sources ew_sources_new(struct ew_job *job)
     return sources;
 }
 
-/* Clang cuts a name in two at the part that it shares with the compile directory. The
- * compile directory itself stays out, so that objects do not depend on where they were built. */
+/* Clang splits a path into a directory and a file name at the prefix that it shares with the
+ * compile directory. They are rejoined unless the directory is the compile directory itself, so
+ * that objects do not depend on where they were built. */
 static struct ew_source read_source(struct ew_sources *sources, LLVMMetadataRef file)
 {
     unsigned length;

@@ -1,4 +1,4 @@
-/* The source files of a module: their names, content hashes, and what stands at a location. */
+/* The source files of a module: their names, content hashes, and the text at a location. */
 #ifndef EW_INSTRUMENT_SOURCE_SOURCES_H
 #define EW_INSTRUMENT_SOURCE_SOURCES_H
 

@@ -80,7 +80,7 @@ static void annotate_instance(struct annotator *a, const struct ew_instance *ins
     if (!disabled[EW_STEP_PREDICTABILITY])
         ew_write_predictability(a->job, &graph, &profiled->match, instance->counts);
     ew_write_weights(a->job, &arena, &graph, instance->counts, a->thresholds);
-    if (!disabled[EW_STEP_VALUES]) /* on an invoke, they take the place of its weights */
+    if (!disabled[EW_STEP_VALUES]) /* last: replaces an invoke's branch weights */
         ew_annotate_values(a->job, &arena, &a->targets, instance);
     ew_arena_free(&arena);
 }
@@ -110,8 +110,8 @@ static void annotate_module(struct annotator *a)
             annotate_instance(a, instance);
 }
 
-/* Recorded counts need not obey flow, since a program can be killed anywhere. Inferred ones must.
- */
+/* Checks that inferred counts conserve flow. Recorded counts need not, since a program can be
+ * killed anywhere. */
 static int check_flow(const struct annotator *a)
 {
     EW_EACH (each, a->functions) {

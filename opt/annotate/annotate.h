@@ -1,4 +1,4 @@
-/* Writes a profile into the IR, at the point where the probes went in. */
+/* Writes a profile into the IR, at the point in the pipeline where training inserts its probes. */
 #ifndef EW_OPT_ANNOTATE_ANNOTATE_H
 #define EW_OPT_ANNOTATE_ANNOTATE_H
 

@@ -1,5 +1,5 @@
-/* Has hot calls to the C and C++ libraries go straight through the GOT, which saves the jump in the
- * PLT. Other functions are left to lazy binding, since they may not be there at load time. */
+/* Makes hot calls to the C and C++ libraries go straight through the GOT, which saves the jump in
+ * the PLT. Other functions keep lazy binding, since they may not exist at load time. */
 #ifndef EW_OPT_ANNOTATE_BINDING_H
 #define EW_OPT_ANNOTATE_BINDING_H
 

@@ -6,22 +6,23 @@
 #include <llvm-c/Comdat.h>
 #include <math.h>
 
-/* A copy must correct where this share of its entries go next, summed over its branches. */
+/* A context gets a copy only if that corrects at least this many branch outcomes for each entry to
+ * the function. */
 static const double LEAST_DIFFERENCE = 0.1;
 
-/* Copies may add this share to a module's blocks, and a small module's always this many. */
+/* Copies may grow a module by ALWAYS_ROOM_BLOCKS blocks plus this share of its blocks. */
 static const double MOST_GROWTH = 0.25;
 enum { ALWAYS_ROOM_BLOCKS = 1000 };
 
 struct call {
-    uint32_t caller, index; /* a subject, and which of its calls */
+    uint32_t caller, index; /* a profiled function's index, and which of its calls */
     uint32_t callee;
 };
 
 struct candidate {
     uint32_t profiled;
     struct ew_inline_stack stack;
-    double gain; /* how many runs of a branch it sends the right way */
+    double gain; /* how many branch outcomes a copy would correct */
 };
 
 struct splitter {
@@ -29,7 +30,7 @@ struct splitter {
     struct ew_arena *arena;
     ew_profiled_functions functions;
     uint64_t hot_count;
-    uint32_t **call_ids; /* by subject and call */
+    uint32_t **call_ids; /* by profiled function and call */
     EW_VECTOR(struct call) calls;
     struct ew_map call_of_id, profiled_of_function, instance_of;
     EW_VECTOR(struct candidate) candidates;
@@ -101,13 +102,14 @@ static uint64_t largest_count(const struct ew_context *context, uint32_t probe_c
     return largest;
 }
 
-/* The contexts from `first` to `end` share `depth` calls, the last of which is made by `caller`.
- * Without a copy of their own they would be compiled with the counts `assumed`. */
-static void search(struct splitter *s, uint32_t profiled, const struct ew_context *first,
+/* Collects the contexts of a function that deserve a copy. Those from `first` to `end` share their
+ * innermost `depth` calls, the last of which is made by `caller`. Without a copy of their own they
+ * would be compiled with the counts `assumed`. */
+static void search(struct splitter *s, uint32_t function_id, const struct ew_context *first,
                    const struct ew_context *end, uint32_t depth, uint32_t caller,
                    struct ew_graph_counts assumed)
 {
-    const struct ew_match *match = &s->functions.at[profiled]->match;
+    const struct ew_match *match = &s->functions.at[function_id]->match;
     for (const struct ew_context *next = first; depth < EW_MOST_CONTEXT_DEPTH && first < end;
          first = next) {
         uint64_t heat = 0;
@@ -117,15 +119,15 @@ static void search(struct splitter *s, uint32_t profiled, const struct ew_contex
         const struct call *call = find_call(s, first->stack.calls[depth], caller);
         if (!call || heat < s->hot_count)
             continue;
-        struct candidate candidate = {.profiled = profiled,
+        struct candidate candidate = {.profiled = function_id,
                                       .stack = ew_inline_stack_start(&first->stack, depth + 1)};
         struct ew_graph_counts own = ew_transfer_context(s->arena, match, &candidate.stack);
-        candidate.gain = misdirected_runs(&s->functions.at[profiled]->graph.cfg, own, assumed);
+        candidate.gain = misdirected_runs(&s->functions.at[function_id]->graph.cfg, own, assumed);
         bool differs =
             candidate.gain >= LEAST_DIFFERENCE * (double)EW_MAX(own.block[0], s->hot_count);
         if (differs)
             EW_PUSH(s->arena, s->candidates, candidate);
-        search(s, profiled, first, next, depth + 1, call->caller, differs ? own : assumed);
+        search(s, function_id, first, next, depth + 1, call->caller, differs ? own : assumed);
     }
 }
 
@@ -137,22 +139,22 @@ static int greatest_gain_first(const void *left, const void *right)
                                         : ew_compare_inline_stacks(&a->stack, &b->stack);
 }
 
-static uint64_t instance_key(uint32_t profiled, const struct ew_inline_stack *stack)
+static uint64_t instance_key(uint32_t function_id, const struct ew_inline_stack *stack)
 {
-    return ew_hash(stack, sizeof *stack, profiled);
+    return ew_hash(stack, sizeof *stack, function_id);
 }
 
-/* The instance for the longest start of `stack` that has one, no longer than `depth`. */
-static uint32_t nearest_instance(const struct splitter *s, uint32_t profiled,
+/* The instance for the longest prefix of `stack`, of at most `depth` calls, that has one. */
+static uint32_t nearest_instance(const struct splitter *s, uint32_t function_id,
                                  const struct ew_inline_stack *stack, uint32_t depth)
 {
     for (; depth > 0; depth--) {
         struct ew_inline_stack start = ew_inline_stack_start(stack, depth);
-        uint32_t found = ew_map_get(&s->instance_of, instance_key(profiled, &start));
+        uint32_t found = ew_map_get(&s->instance_of, instance_key(function_id, &start));
         if (found != EW_NONE)
             return found;
     }
-    return profiled;
+    return function_id;
 }
 
 /* A function without branches records no contexts, and runs as often as it is called. */
@@ -166,25 +168,26 @@ static struct ew_graph_counts counts_from_call(struct splitter *s, const struct 
     return ew_scale_counts(s->arena, &callee->graph.cfg, callee->match.counts, calls);
 }
 
-/* Makes the instance and those that lead to it. `*room` is in blocks. */
-static uint32_t add_instance(struct splitter *s, uint32_t profiled,
+/* Finds or creates the instance for `stack`, and those of its callers. `*room` is the remaining
+ * growth budget, in blocks. */
+static uint32_t add_instance(struct splitter *s, uint32_t function_id,
                              const struct ew_inline_stack *stack, double *room)
 {
-    uint32_t known =
-        stack->calls[0] ? ew_map_get(&s->instance_of, instance_key(profiled, stack)) : profiled;
+    uint32_t known = stack->calls[0] ? ew_map_get(&s->instance_of, instance_key(function_id, stack))
+                                     : function_id;
     if (known != EW_NONE)
         return known;
-    const struct call *call = find_call(s, stack->calls[0], profiled);
+    const struct call *call = find_call(s, stack->calls[0], function_id);
     struct ew_inline_stack outer = {0};
     memcpy(outer.calls, stack->calls + 1, sizeof outer.calls - sizeof *outer.calls);
     uint32_t caller = add_instance(s, call->caller, &outer, room);
 
-    struct ew_instance instance = {.profiled = s->functions.at[profiled], .stack = *stack};
+    struct ew_instance instance = {.profiled = s->functions.at[function_id], .stack = *stack};
     instance.counts = ew_transfer_context(s->arena, &instance.profiled->match, stack);
     if (instance.counts.block[0] == 0)
         instance.counts = counts_from_call(s, call, &s->instances->at[caller]);
     *room -= instance.profiled->graph.cfg.block_count;
-    *ew_map_slot(s->arena, &s->instance_of, instance_key(profiled, stack)) =
+    *ew_map_slot(s->arena, &s->instance_of, instance_key(function_id, stack)) =
         (uint32_t)s->instances->count;
     EW_PUSH(s->arena, *s->instances, instance);
     return (uint32_t)s->instances->count - 1;
@@ -195,8 +198,9 @@ static uint32_t profiled_of(const struct splitter *s, const struct ew_instance *
     return ew_map_get(&s->profiled_of_function, ew_key_of(instance->profiled->graph.function));
 }
 
-/* Until now an instance's counts included those of longer chains. Shorter ones go first, so each
- * gives up the whole of what it hands on. */
+/* Subtracts each copy's counts from the instance with the next shorter inline stack, which still
+ * includes them. Shorter stacks go first, so that a copy is subtracted before it loses counts to
+ * deeper copies. */
 static void leave_remainders(struct splitter *s)
 {
     for (uint32_t depth = 1; depth <= EW_MOST_CONTEXT_DEPTH; depth++) {
@@ -228,7 +232,7 @@ static void copy_function(struct splitter *s, struct ew_instance *instance)
 }
 
 static void redirect_calls(struct splitter *s, const struct ew_instance *instance,
-                           uint32_t profiled)
+                           uint32_t function_id)
 {
     struct ew_arena arena = {0};
     ew_values calls = instance->profiled->fingerprint.calls;
@@ -241,7 +245,7 @@ static void redirect_calls(struct splitter *s, const struct ew_instance *instanc
     for (size_t c = 0; c < calls.count; c++) {
         uint32_t callee =
             ew_map_get(&s->profiled_of_function, ew_key_of(ew_callee_of(calls.at[c])));
-        stack.calls[0] = s->call_ids[profiled][c];
+        stack.calls[0] = s->call_ids[function_id][c];
         if (callee != EW_NONE)
             LLVMSetOperand(
                 calls.at[c], (unsigned)LLVMGetNumOperands(calls.at[c]) - 1,

@@ -9,7 +9,8 @@
 
 #include "opt/annotate/instances.h"
 
-/* `instances` holds one for each subject, in their order, and receives the copies. */
+/* On entry, `instances` has one element for each profiled function, in the same order. The copies
+ * are appended to it. */
 void ew_split_contexts(struct ew_job *job, ew_profiled_functions functions, uint64_t hot_count,
                        ew_instances *instances);
 

@@ -1,4 +1,5 @@
-/* The bodies that are to be annotated: each function of the module, and its copies for callers. */
+/* The function bodies to annotate: each function of the module, and its copies for calling
+ * contexts. */
 #ifndef EW_OPT_ANNOTATE_INSTANCES_H
 #define EW_OPT_ANNOTATE_INSTANCES_H
 
@@ -13,11 +14,11 @@ struct ew_profiled_function {
 };
 typedef EW_VECTOR(struct ew_profiled_function *) ew_profiled_functions;
 
-/* One body of it: the function itself, or a copy for some callers. */
+/* One body of a profiled function: the original, or a copy for one calling context. */
 struct ew_instance {
     const struct ew_profiled_function *profiled;
     struct ew_inline_stack stack; /* the calls that lead here; empty for the function itself */
-    LLVMValueRef function;        /* has the subject's graph, calls and sites */
+    LLVMValueRef function;        /* has the same graph, calls and sites as `profiled` */
     struct ew_graph_counts counts;
 };
 typedef EW_VECTOR(struct ew_instance) ew_instances;

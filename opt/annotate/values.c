@@ -22,7 +22,7 @@ struct ew_targets ew_targets_find(struct ew_job *job, struct ew_lookup *lookup,
     EW_EACH_FUNCTION (function, job->module) {
         add_target(job, &targets, ew_name_of(function), ew_unit_of(&job->arena, function),
                    function);
-        /* Another module may know it by its present name, which the link can change. */
+        /* Fix its profile id now: other modules use its current name, which LTO may change. */
         if (targets.elsewhere && ew_has_local_linkage(function) && ew_has_address_taken(function))
             ew_host_profile_id(function);
     }
@@ -32,7 +32,7 @@ struct ew_targets ew_targets_find(struct ew_job *job, struct ew_lookup *lookup,
     return targets;
 }
 
-/* What LLVM's value profiles know a target by; 0 if it cannot be called directly from here. */
+/* A call target's id in LLVM's value profiles; 0 if this module cannot call it directly. */
 static uint64_t profile_id(struct ew_job *job, const struct ew_targets *targets, uint64_t id)
 {
     uint32_t target = ew_map_get(&targets->by_id, id);

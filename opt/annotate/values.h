@@ -1,5 +1,6 @@
-/* Writes sampled values as LLVM's value profiles. From them its passes make a hot indirect call
- * direct, so that it can be inlined, and give a copy of a common size its own short code. */
+/* Writes sampled values as LLVM's value profiles. LLVM's passes use them to promote a hot indirect
+ * call to a direct one, which can be inlined, and to specialize a memory operation for a common
+ * size. */
 #ifndef EW_OPT_ANNOTATE_VALUES_H
 #define EW_OPT_ANNOTATE_VALUES_H
 
@@ -18,7 +19,7 @@ struct ew_targets ew_targets_find(struct ew_job *job, struct ew_lookup *lookup,
 void ew_annotate_values(struct ew_job *job, struct ew_arena *arena,
                         const struct ew_targets *targets, const struct ew_instance *instance);
 
-/* The passes that act on them: before inlining, and after it. */
+/* The passes that use value profiles. The first runs before inlining, the second after it. */
 enum ew_outcome ew_promote_calls(struct ew_job *job);
 enum ew_outcome ew_specialize_sizes(struct ew_job *job);
 

@@ -5,7 +5,7 @@
 /* A miss costs about 16 cycles, and running both arms about 2. */
 static const double LEAST_MISS_RATE = 0.12;
 
-/* The llvm.expect behind a condition, through the casts and comparisons that clang adds. */
+/* The llvm.expect call that feeds a condition through clang's casts and comparisons, or NULL. */
 static LLVMValueRef find_expectation(LLVMValueRef condition)
 {
     while (LLVMIsACastInst(condition) || LLVMIsAICmpInst(condition) ||
@@ -14,7 +14,7 @@ static LLVMValueRef find_expectation(LLVMValueRef condition)
     return ew_calls_named(condition, "llvm.expect") ? condition : NULL;
 }
 
-/* Lowering a __builtin_expect would overwrite what was measured. */
+/* Removes a __builtin_expect, whose lowering would overwrite the measured weights. */
 static void drop_expectation(LLVMValueRef terminator)
 {
     if (!LLVMIsABranchInst(terminator) && !LLVMIsASwitchInst(terminator))
@@ -93,7 +93,7 @@ void ew_write_predictability(struct ew_job *job, const struct ew_ir_graph *graph
         if (match->miss_rate[b] < LEAST_MISS_RATE || ew_out_degree(&graph->cfg, b) != 2 ||
             !LLVMIsABranchInst(graph->terminator[b]))
             continue;
-        /* For this caller it may well go one way. */
+        /* The miss rate covers all callers, and in this context the branch may be biased. */
         uint64_t rarer = EW_MIN(counts.edge[ew_out_edge(&graph->cfg, b, 0)],
                                 counts.edge[ew_out_edge(&graph->cfg, b, 1)]);
         if (rarer > 0 && (double)rarer >= LEAST_MISS_RATE * (double)counts.block[b])

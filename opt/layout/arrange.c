@@ -5,10 +5,10 @@
 
 #include <string.h>
 
-/* A block is cold if training, as far as the weights still tell, never ran it. */
+/* A block is cold if its count, computed from the branch weights, rounds to 0. */
 static const double COLD_COUNT = 0.5;
 
-/* A cold part costs an unwind entry and longer jumps to it, so it has to be worth a cache line. */
+/* A cold part costs an unwind entry and longer jumps, so it must remove at least a cache line. */
 enum { LEAST_COLD_BYTES = 64 };
 
 /* The back end shaped the blocks for its own order: it duplicated tails and aligned loops. So
@@ -32,7 +32,7 @@ static bool *find_cold(struct ew_arena *arena, const struct ew_machine_function 
     return cold_bytes >= LEAST_COLD_BYTES ? cold : memset(cold, 0, block_count * sizeof *cold);
 }
 
-/* The back end's order has no place for them. */
+/* Whether tail duplication added blocks, which the back end's order does not include. */
 static bool has_copies(const struct ew_machine_function *function)
 {
     return function->blocks[function->cfg.block_count - 1].copy != 0;

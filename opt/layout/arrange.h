@@ -8,8 +8,8 @@ struct ew_layout_steps {
     bool split, place, choose_bottoms;
 };
 
-/* The blocks that stay in the function, in order; those left out go to its cold part.
- * Empty if the back end's own layout is as good. */
+/* Returns the blocks that stay in the function, in order; those left out go to its cold part.
+ * Returns an empty list if the back end's own layout is as good. */
 ew_ids ew_arrange(struct ew_arena *arena, const struct ew_machine_function *function,
                   struct ew_layout_steps steps);
 

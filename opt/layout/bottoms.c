@@ -9,8 +9,8 @@ struct run {
     uint32_t before, after; /* the neighbours; `after` may be EW_NONE */
 };
 
-/* The cost of the three seams that a rotation moves, when `top` comes first. The run is taken
- * as a ring, so that the seams inside it are the same for every choice but one. */
+/* The jump cost of the rotation that puts `top` first, up to a constant. With the run seen as a
+ * ring, a rotation adds the boundaries to its two neighbours and breaks the one before `top`. */
 static double boundary_cost(const struct ew_machine_function *function, struct run run,
                             uint32_t top)
 {

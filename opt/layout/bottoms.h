@@ -5,14 +5,14 @@
  *           goto head;              head: if (!done) goto body;
  *     out:                          out:
  *
- * Where a loop's blocks lie together, every rotation of them is priced by the jumps that the
- * profile says it would take, and the cheapest wins. Cost: O(blocks x nesting). */
+ * Where a loop's blocks are contiguous, the rotation of them with the fewest taken jumps under the
+ * profile is chosen. Cost: O(blocks x nesting). */
 #ifndef EW_OPT_LAYOUT_BOTTOMS_H
 #define EW_OPT_LAYOUT_BOTTOMS_H
 
 #include "opt/layout/machine.h"
 
-/* Rotates stretches of `order`, whose first block stays first. */
+/* Rotates the loops within `order`. The first block stays first. */
 void ew_choose_loop_bottoms(const struct ew_machine_function *function, uint32_t *order,
                             uint32_t count);
 

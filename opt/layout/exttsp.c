@@ -8,8 +8,8 @@
 static const double JUMP_WEIGHT = 0.1, UNCONDITIONAL_BONUS = 1.05;
 enum { FORWARD_BYTES = 1024, BACKWARD_BYTES = 640 };
 
-/* Every merger prices all of a chain's links anew, so a long chain, or the hub of a large switch,
- * is not cut. Longer chains gain nothing more. */
+/* Each merge re-evaluates all of a chain's links, so splitting is not tried on a long chain or on
+ * one with many links, such as a large switch. Chains beyond LONGEST_CHAIN gain nothing more. */
 enum { LONGEST_TO_CUT = 64, MOST_LINKS_TO_CUT = 128, LONGEST_CHAIN = 512 };
 
 static double edge_score(const struct ew_machine_function *function, uint32_t e, uint64_t src_start,
@@ -50,7 +50,8 @@ struct chain {
     double count;
 };
 
-/* With X cut into a head and a tail, the three pieces go in one of these orders. */
+/* To merge chains X and Y, X is split into HEAD and TAIL. These and Y (OTHER) go in one of these
+ * orders. */
 enum piece { HEAD, TAIL, OTHER };
 static const enum piece ORDERS[][3] = {{HEAD, TAIL, OTHER},
                                        {HEAD, OTHER, TAIL},
@@ -79,10 +80,10 @@ struct placer {
     uint64_t *offset;     /* by block, within its chain */
     EW_VECTOR(struct link) links;
     struct ew_map link_between;
-    ew_heap heap; /* of offers: a gain negated, a link and its version */
+    ew_heap heap; /* candidate merges: negated gain, link id, link version */
 };
 
-/* Where each piece starts after a merger, less where it starts in its own chain. */
+/* How far a merge moves each piece: its new offset minus its offset in its old chain. */
 struct shifts {
     uint64_t by[3], cut_offset;
     uint32_t x;
@@ -128,7 +129,8 @@ static bool keeps_entry_first(const struct placer *p, struct merger m)
                               : entry_chain != m.y || ORDERS[m.order][0] == OTHER;
 }
 
-/* Whether a cut between two blocks frees an end that one of the link's edges needs. */
+/* Whether splitting a chain between `before` and `after` could let one of the link's edges fall
+ * through. */
 static bool could_fall_through(const struct placer *p, const struct link *link, uint32_t before,
                                uint32_t after)
 {

@@ -33,7 +33,7 @@ static inline bool ew_can_fall_through(const struct ew_machine_function *functio
  * is an instruction of its own. `next` may be EW_NONE. */
 double ew_jump_cost(const struct ew_machine_function *function, uint32_t block, uint32_t next);
 
-/* The same for a whole order, in which blocks that are left out never fall through. */
+/* The jump cost of a whole order. Blocks that are not in `order` never fall through. */
 double ew_order_cost(struct ew_arena *arena, const struct ew_machine_function *function,
                      ew_ids order);
 

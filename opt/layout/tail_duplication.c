@@ -2,10 +2,11 @@
 
 enum { MOST_PATH_BYTES = 96, MOST_PATH_BLOCKS = 6 };
 
-/* A path follows a branch that goes its way this often. */
+/* A path continues through a branch only along an edge of at least this probability. */
 static const double LEAST_PROBABILITY = 0.9;
 
-/* A copy is for a case that brings this share of a dispatch's runs, which bounds their number. */
+/* A case gets a copy only if it causes this share of the dispatch's executions. This bounds the
+ * number of copies. */
 static const double LEAST_SHARE = 0.005;
 
 struct cloner {
@@ -26,7 +27,8 @@ static uint32_t likely_edge(const struct ew_machine_function *function, uint32_t
     return EW_NONE;
 }
 
-/* The edge's source and the dispatch that it leads to; empty if it leads to none. */
+/* Returns the edge's source, followed by the blocks of the dispatch that it leads to; empty if it
+ * leads to none. */
 static ew_ids path_along(struct ew_arena *arena, const struct ew_machine_function *function,
                          uint32_t edge)
 {
@@ -48,7 +50,8 @@ static ew_ids path_along(struct ew_arena *arena, const struct ew_machine_functio
     return (ew_ids){0};
 }
 
-/* The copy of an edge along the path leads to the next copy, which is the next block to be made. */
+/* Duplicates the path's blocks for `edge`. The copies get consecutive ids, so an edge along the
+ * path leads from `copy` to `copy + 1`. */
 static void copy_path(struct cloner *c, uint32_t edge, ew_ids path)
 {
     const struct ew_machine_function *old = c->old;
@@ -98,7 +101,8 @@ static struct cloner begin(struct ew_arena *arena, const struct ew_machine_funct
     return c;
 }
 
-/* The heaviest way into a block keeps the original, and falls into it. */
+/* Whether the edge costs a jump that a copy would save. The heaviest edge into a block falls
+ * through into the original. */
 static bool must_jump(const struct ew_machine_function *function, const uint32_t *heaviest_in,
                       uint32_t edge)
 {
@@ -118,7 +122,7 @@ static uint32_t *find_heaviest_in(struct ew_arena *arena,
     return heaviest;
 }
 
-/* Whether this is its source's likeliest way out, so that a copy could follow the source. */
+/* Whether the edge takes most of its source's count, so that a copy could follow the source. */
 static bool is_main_way_out(const struct ew_machine_function *function, uint32_t edge)
 {
     return function->edge_count[edge] > function->block_count[function->cfg.edge[edge].src] / 2;
@@ -129,7 +133,7 @@ ew_paths ew_clone_paths(struct ew_arena *arena, struct ew_machine_function *func
 {
     const struct ew_cfg *cfg = &function->cfg;
     const uint32_t *heaviest_in = find_heaviest_in(arena, function);
-    /* Once a block leads to a copy, no path can go through it; and the reverse. */
+    /* A block that starts a path cannot be duplicated, and a duplicated one cannot start a path. */
     bool *starts_path = EW_NEW(arena, bool, cfg->block_count);
     struct cloner c = begin(arena, function);
     ew_paths paths = {0};

@@ -1,4 +1,4 @@
-/* Copies an interpreter's dispatch into its hot cases, on machine blocks.
+/* Tail duplication: copies an interpreter's dispatch into its hot cases, on machine blocks.
  *
  *     add: ...; goto next;                  add: ...; op = *pc++; goto *table[op];
  *     sub: ...; goto next;             =>   sub: ...;
@@ -12,7 +12,7 @@
 
 #include "opt/layout/machine.h"
 
-/* Each is a block, and then the blocks that are copied for it. */
+/* Each path is a predecessor block, followed by the blocks that are duplicated for it. */
 typedef EW_VECTOR(ew_ids) ew_paths;
 
 /* Adds the copies to `function`, and moves their share of the counts to them. */

@@ -2,7 +2,7 @@
 
 #include "base/hash.h"
 
-/* What a block is compared by. A key of 0 says nothing. */
+/* The features by which blocks are compared, most specific first. A key of 0 never matches. */
 enum feature { SURROUNDINGS, CALLS, CONTENT, BODY, FEATURES };
 
 struct side {
@@ -89,7 +89,8 @@ static int by_key(const void *left, const void *right)
                                 : EW_COMPARE(a->block, b->block);
 }
 
-/* Pairs the blocks offered under one key if each side has one; or, `in_order`, equally many. */
+/* Pairs the offered blocks that share a key, if each side has exactly one. With `in_order`, also if
+ * both sides have equally many. */
 static void pair_offers(struct aligner *a, bool in_order)
 {
     EW_SORT(a->entries, by_key);
@@ -138,8 +139,8 @@ static uint32_t neighbour(struct neighbours n, uint32_t index)
                     : n.cfg->edge[ew_out_edge(n.cfg, n.block, index)].dst;
 }
 
-/* Blocks whose content has changed are paired by their place alone, if nothing speaks against it.
- */
+/* Pairs the neighbours of a pair by position, whatever their content, provided that existing pairs,
+ * degrees and the presence of calls all agree. */
 static void pair_by_place(struct aligner *a, const struct neighbours n[2])
 {
     if (n[0].count != n[1].count)

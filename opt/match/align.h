@@ -1,10 +1,8 @@
-/* Which blocks of an edited function are which of the old one.
+/* Pairs the blocks of an edited function with those of its old version.
  *
- * Blocks are paired by anchors that are unique on both sides, from the most telling to the least.
- * Pairs then spread to their neighbours in the graph. What is left is paired in order, between
- * the pairs that lie before and after it in the source.
- *
- * Cost: O(blocks log blocks + edges). */
+ * Blocks are first paired by anchors that are unique on both sides, from the most specific feature
+ * to the least. Pairs then spread to their neighbours in the graph. The remaining blocks are paired
+ * in source order, within the gaps between existing pairs. Cost: O(blocks log blocks + edges). */
 #ifndef EW_OPT_MATCH_ALIGN_H
 #define EW_OPT_MATCH_ALIGN_H
 
@@ -12,8 +10,8 @@
 
 struct ew_alignment {
     uint32_t *old_of, *new_of; /* by block of the other side; EW_NONE where there is none */
-    /* The share of both sides' blocks, of those that do something, paired with one that does the
-     * same. */
+    /* The share of both sides' non-empty blocks whose partner has the same body or the same
+     * calls. */
     double likeness;
 };
 

@@ -2,10 +2,11 @@
 
 #include "base/os/path.h"
 
-/* How alike a function must be to take the counts of one that differs in its name or its file. */
+/* The least likeness at which a function takes the counts of one with another name or file. */
 static const double LEAST_LIKENESS = 0.6;
 
-/* Aligning is not free, and a clue that this many functions share says little. */
+/* Bounds the cost of alignment. A lookup key shared by more functions than this is weak
+ * evidence. */
 enum { MOST_CANDIDATES = 16 };
 
 struct matcher {
@@ -13,9 +14,9 @@ struct matcher {
     struct ew_arena *arena;
     struct ew_lookup *lookup;
     ew_strings files;     /* the module's, and then those that its functions used to be in */
-    struct ew_map taken;  /* records that have a function, by their counts' address */
-    struct ew_map former; /* by callee id: what was called in its place */
-    struct ew_map tried;  /* pairs of a callee id and a clue */
+    struct ew_map taken;  /* records already matched, by the address of their counts */
+    struct ew_map former; /* by callee id: the callee that the old code had there */
+    struct ew_map tried;  /* pairs of a callee id and a lookup key */
 };
 
 static const char *file_of(const struct ew_function *function)
@@ -24,7 +25,8 @@ static const char *file_of(const struct ew_function *function)
                                   : function->key.unit;
 }
 
-/* 0 if a file is none that the module is or was; and else higher the more of its path agrees. */
+/* Scores how well `file` matches the module's current or former paths: 0 if the base name differs,
+ * and higher the more trailing components agree. */
 static unsigned closeness(const struct matcher *m, const char *file)
 {
     unsigned closest = 0;
@@ -41,7 +43,8 @@ static void take(struct matcher *m, struct ew_match *match, const struct ew_vers
     ew_map_mark(m->arena, &m->taken, ew_key_of(version->record.counts));
 }
 
-/* Takes the records of the same code, or else the most alike if it is alike enough. */
+/* Takes all records of the same code. If there are none, takes the most similar record that reaches
+ * `least_likeness`. */
 static void choose(struct matcher *m, struct ew_match *match, ew_records records,
                    double least_likeness)
 {
@@ -70,7 +73,8 @@ static void choose(struct matcher *m, struct ew_match *match, ew_records records
         take(m, match, best);
 }
 
-/* A function that has become static, or ceased to be, is found by the file that defined it. */
+/* Scores a record of the same name by its file; 0 rejects it. A function that has become static, or
+ * ceased to be, is matched by the file that defined it. */
 static unsigned rank(const struct matcher *m, const struct ew_record *record, bool is_static)
 {
     enum { ANY_FILE = 1 << 20 };
@@ -96,13 +100,13 @@ static void match_by_name(struct matcher *m, struct ew_match *match)
             EW_PUSH(m->arena, closest, *record);
         highest = EW_MAX(highest, its);
     }
-    /* With only the file's own name in common, it may be another directory's function. */
+    /* If only the base names agree, it may be a function from another directory. */
     bool is_doubtful =
         highest == 2 && strchr(key->unit, '/') && strchr(closest.at[0].key.unit, '/');
     choose(m, match, closest, is_doubtful ? LEAST_LIKENESS : 0);
 }
 
-/* A function that only one file can define tells what that file was called. */
+/* Learns the module's former path from the record of a function that only one file can define. */
 static void note_former_file(struct matcher *m, const struct ew_match *match)
 {
     if (match->versions.count == 0 || !match->is_sole_definition)
@@ -166,7 +170,8 @@ static void match_renamed(struct matcher *m, struct ew_match *match)
     note_changed_callees(m, match);
 }
 
-/* A static function that moved to another file, along with a caller or on its own. */
+/* Matches a static function that moved to another file, if its name is unique and its body is
+ * unchanged. */
 static void match_moved(struct matcher *m, struct ew_match *match)
 {
     const struct ew_function_key *key = &match->function->key;

@@ -1,8 +1,8 @@
 /* Finds the records that a module's functions had when the profile was made.
  *
- * A function is looked for under its name. Among static functions of one name, those whose file
- * shares most of its path with ours are meant, or with a name that ours used to have. Records of
- * the same code are added up; failing any, the most alike of the other versions is taken.
+ * A function is looked up by name. Among static functions of one name, those are chosen whose file
+ * path best matches the module's current or former path. Records of the same code are added up; if
+ * there are none, the most similar other version is used.
  *
  * A function that is not found may have been renamed. Candidates are the functions that this file
  * no longer has and that had its body, its callees, or its place in a caller. */
@@ -24,7 +24,7 @@ struct ew_version {
 
 /* A function of the module, and what the profile has for it. */
 struct ew_match {
-    /* The caller fills in these. */
+    /* Set by the caller. */
     const struct ew_function *function;
     const struct ew_cycles *cycles;
     bool is_sole_definition; /* no other file can define it */
@@ -35,7 +35,7 @@ struct ew_match {
     enum ew_match_result result;
     EW_VECTOR(struct ew_version) versions;
 
-    /* opt/match/transfer.h fills in these. */
+    /* Set by ew_transfer (opt/match/transfer.h). */
     struct ew_graph_counts counts;
     ew_histogram *samples; /* by site */
     double *miss_rate;     /* by block: of its branch; NULL if no branch's pattern was sampled */
@@ -55,7 +55,7 @@ struct ew_match_scope {
 void ew_match_functions(struct ew_arena *arena, struct ew_lookup *lookup,
                         const struct ew_match_scope *scope, ew_matches matches);
 
-/* The key that the profile knows a function by. */
+/* The function's key in the profile, which differs from its own if it was renamed or moved. */
 static inline const struct ew_function_key *ew_old_key(const struct ew_match *match)
 {
     return match->versions.count ? &match->versions.at[0].record.key : &match->function->key;

@@ -3,11 +3,11 @@
 #include "profdata/abi/samples.h"
 #include "profdata/model/counts.h"
 
-/* Fewer windows than this could look irregular by chance. */
+/* With fewer sampled windows than this, a branch could look unpredictable by chance. */
 enum { LEAST_WINDOWS = 4 };
 
-/* The price of overruling what was recorded. An edit seldom changes
- * how often a function is called. */
+/* The costs, in inference, of changing a recorded count. An edit seldom changes how often a
+ * function is called. */
 enum { SAME_BLOCK_PRICE = 24, CHANGED_BLOCK_PRICE = 8, EDGE_PRICE = 4, ENTRY_PRICE = 1000 };
 
 static struct ew_graph_counts no_counts(struct ew_arena *arena, const struct ew_cfg *cfg)
@@ -21,8 +21,8 @@ static uint32_t new_block(const struct ew_version *version, uint32_t old)
     return version->alignment.new_of ? version->alignment.new_of[old] : old;
 }
 
-/* An edge is known by its two ends. Where both ways of an unchanged branch lead to blocks that have
- * changed, it is known by its side. */
+/* An edge is matched by its two ends. If neither edge of an unchanged two-way branch matches that
+ * way, they are matched by successor position. */
 static void add_edge_evidence(struct ew_arena *arena, const struct ew_version *version,
                               const struct ew_function *new, struct ew_counts counts,
                               struct ew_flow_target *targets)
@@ -53,7 +53,8 @@ static void add_edge_evidence(struct ew_arena *arena, const struct ew_version *v
     }
 }
 
-/* Where a branch leads both to new code and to old, the new code is mostly a special case. */
+/* Static probabilities, biased against new blocks: where a branch leads both to new code and to
+ * old, the new code is usually a special case. */
 static double *guess_probabilities(struct ew_arena *arena, const struct ew_match *match,
                                    const struct ew_version *version)
 {
@@ -99,7 +100,7 @@ static struct ew_graph_counts recover(struct ew_arena *arena, const struct ew_ma
                            guess_probabilities(arena, match, version), evidence);
 }
 
-/* Returns the share of the counts that lie in recognized blocks. */
+/* Adds a version's counts to `into`. Returns the share of them that lies in aligned blocks. */
 static double add_counts(const struct ew_match *match, const struct ew_version *version,
                          const uint64_t *probe_counts, struct ew_graph_counts into)
 {
@@ -122,7 +123,8 @@ static double add_counts(const struct ew_match *match, const struct ew_version *
     return all > 0 ? kept / all : 1;
 }
 
-/* A site is known by its block, its kind, and how many like it come before it there. */
+/* A site is identified by its block, its kind, and its ordinal among that block's sites of the
+ * kind. */
 static uint64_t site_key(struct ew_arena *arena, struct ew_map *seen, uint32_t block,
                          enum ew_site_kind kind)
 {

@@ -1,8 +1,7 @@
-/* Carries what a profile recorded over to a function as it is now.
+/* Transfers recorded counts to the current version of a function.
  *
- * From the same code, counts carry over as they are. From an edited version, those of the blocks
- * that are recognized (opt/match/align.h) are evidence, from which the rest is inferred
- * (cfg/infer.h). */
+ * If the code is the same, counts are copied. If it was edited, the counts of the aligned blocks
+ * (opt/match/align.h) are evidence from which the rest is inferred (cfg/infer.h). */
 #ifndef EW_OPT_MATCH_TRANSFER_H
 #define EW_OPT_MATCH_TRANSFER_H
 
@@ -15,7 +14,7 @@ void ew_transfer(struct ew_arena *arena, struct ew_match *match);
 struct ew_graph_counts ew_transfer_context(struct ew_arena *arena, const struct ew_match *match,
                                            const struct ew_inline_stack *prefix);
 
-/* The same proportions for another number of entries. */
+/* Scales `counts` to an entry count of `entries`. */
 struct ew_graph_counts ew_scale_counts(struct ew_arena *arena, const struct ew_cfg *cfg,
                                        struct ew_graph_counts counts, uint64_t entries);
 
