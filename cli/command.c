@@ -17,7 +17,7 @@ static void list_options(struct ew_arena *arena, const struct argp *parser, ew_s
         list_options(arena, child->argp, names);
 }
 
-/* A word that is like no option may be another's value, so it is left for argp to judge. */
+/* A word that resembles no option may be an option's value, so it is left to argp. */
 void ew_check_spelling(struct ew_arena *arena, const struct argp *parser, int argc, char **argv)
 {
     ew_strings names = {0};

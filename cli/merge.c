@@ -123,7 +123,7 @@ static int read_list(struct options *options, const char *path, struct ew_error 
     EW_EACH (line, lines) {
         while (line->size > 0 && isblank(line->data[line->size - 1]))
             line->size--;
-        char *entry = (char *)line->data; /* a list can be long, so the text itself is cut up */
+        char *entry = (char *)line->data; /* split in place, since a list can be long */
         entry[line->size] = '\0';
         entry += strspn(entry, " \t");
         struct ew_weighted_path input = {entry, 1};

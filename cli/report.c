@@ -11,13 +11,13 @@
 
 static const struct format {
     const char *name;
-    const struct ew_format *stream; /* or else: */
+    const struct ew_format *stream; /* if NULL, `write` is used */
     int (*write)(const struct ew_report *report, const char *path, struct ew_error *error);
 } formats[] = {{"summary", NULL, ew_write_summary}, {"annotated", &ew_annotated_format, NULL},
                {"lcov", &ew_lcov_format, NULL},     {"cobertura", &ew_cobertura_format, NULL},
                {"json", &ew_json_format, NULL},     {"html", NULL, ew_write_site}};
 
-/* The thresholds are the measures, and then changed lines. */
+/* There is one threshold for each ew_measure, then one for changed lines. */
 enum { CHANGED_LINES = EW_MEASURE_COUNT, THRESHOLD_COUNT };
 
 struct options {

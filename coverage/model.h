@@ -1,7 +1,8 @@
 /* Coverage by source file: lines, branches, conditions and functions.
  *
- * Readers add what they find, in any order and with repeats. Settling then sorts each file and
- * sums what is the same place in the source: template instances, copies of inline functions. */
+ * Readers add what they find, in any order and with repeats. ew_covered_file_settle then sorts a
+ * file's entries and merges those for the same source location, such as template instances and
+ * copies of inline functions. */
 #ifndef EW_COVERAGE_MODEL_H
 #define EW_COVERAGE_MODEL_H
 
@@ -54,7 +55,7 @@ struct ew_coverage {
 
 struct ew_covered_file *ew_coverage_file(struct ew_coverage *coverage, const char *path);
 
-/* A lasting copy of a function's name; there is one for each distinct name. */
+/* Interns a function's name. */
 const char *ew_coverage_name(struct ew_coverage *coverage, const char *name);
 
 void ew_covered_function_add(struct ew_covered_function *into,
@@ -62,7 +63,8 @@ void ew_covered_function_add(struct ew_covered_function *into,
 
 void ew_covered_file_settle(struct ew_covered_file *file);
 
-/* Settles a file that has doubled since it last was, so that repeats cannot fill the memory. */
+/* Settles a file if it has doubled in size since it was last settled, which bounds the memory that
+ * duplicates take. */
 void ew_covered_file_trim(struct ew_covered_file *file);
 
 /* Adds the files of `from`, which must outlive `into`. */
@@ -83,11 +85,12 @@ void ew_ratio_add(struct ew_ratio *into, struct ew_ratio from);
 void ew_totals_add(struct ew_totals *into, struct ew_totals from);
 struct ew_ratio ew_condition_ratio(const struct ew_covered_condition *condition);
 
-/* For settled files. */
+/* The files must be settled. */
 struct ew_totals ew_file_totals(const struct ew_covered_file *file);
 struct ew_totals ew_coverage_totals(const struct ew_coverage *coverage);
 
-/* In tenths of a percent, rounded; 0 and 1000 only when they are true. Nothing to hit is 1000. */
+/* The ratio in tenths of a percent, rounded, but 0 or 1000 only if it is exactly that. An empty
+ * total gives 1000. */
 unsigned ew_ratio_permille(struct ew_ratio ratio);
 
 #endif

@@ -21,7 +21,7 @@ static const char STOP_BEFORE_LINKING[] =
     " -c -S -E -M -MM -r -fsyntax-only --compile --assemble --preprocess --precompile --analyze"
     " -emit-ast --emit-static-lib ";
 
-/* They tune counters. Ours need no tuning. */
+/* Flags that are accepted and dropped: they tune counting in ways that ours does not need. */
 static const char NEEDLESS[] = " -ftest-coverage -fprofile-abs-path -fprofile-correction"
                                " -fprofile-update=atomic -fprofile-update=prefer-atomic"
                                " -fprofile-update=single -fedgewise-fibers ";
@@ -52,7 +52,7 @@ struct parser {
     struct ew_arena *arena;
     struct ew_command *command;
     bool covers, trains, uses, names_as_clang, maps_coverage;
-    bool is_probe; /* of a configure script */
+    bool is_probe; /* compiling a configure script's test program */
     bool stops_early, has_linker_input;
     bool lto, uses_lld, emits_ir, sanitizes, may_want_lines;
     const char *language;
@@ -124,7 +124,7 @@ static void note_linker_word(struct parser *p, const char *word)
     p->last_linker_word = word;
 }
 
-/* What decides whether the runtime can work in the result. */
+/* Records the flags that decide whether the runtime can work in the linked output. */
 static void note_link_flag(struct parser *p, const char *argument, const char *value)
 {
     struct ew_command *command = p->command;
@@ -219,7 +219,7 @@ static int settle_mode(struct parser *p, struct ew_error *error)
                      : p->trains ? EW_MODE_TRAIN
                      : p->uses   ? EW_MODE_USE
                                  : EW_MODE_NONE;
-    /* A probe is no part of the project, and is gone by the time of the report. */
+    /* A configure test is not part of the project, and is deleted before any report. */
     if (p->is_probe && !p->uses)
         settings->mode = EW_MODE_NONE;
     command->wants_runtime |= p->covers || p->trains;
@@ -229,8 +229,9 @@ static int settle_mode(struct parser *p, struct ew_error *error)
     if (p->uses && p->lto)
         settings->stage = EW_BEFORE_LINK;
     command->optimizes_at_link = p->uses && p->lto && p->uses_lld && command->links;
-    /* Here the back end runs elsewhere, or on code that other passes have changed after ours.
-     * Nor can the table of a sampling build describe a function in two parts. */
+    /* Disable block layout if the back end runs elsewhere (-emit-llvm), or on code that sanitizers
+     * change after our passes. A sampling build's probe table cannot describe a split function
+     * either. */
     if ((p->emits_ir && !p->lto) || p->sanitizes || settings->samples)
         for (int step = 0; step < EW_STEP_COUNT; step++)
             settings->disabled[step] |= ew_pass_has_step(EW_PASS_LAYOUT, step);

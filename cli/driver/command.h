@@ -9,7 +9,7 @@ struct ew_command {
     struct ew_settings settings;
     ew_strings arguments; /* for clang: all but our own flags */
     bool has_our_flags, has_input;
-    bool wants_runtime; /* a flag that counts, or -lgcov */
+    bool wants_runtime; /* an instrumentation flag, or -lgcov */
     bool links;         /* it ends in an executable or a shared library */
     bool makes_library;
     enum ew_naming naming;
@@ -18,7 +18,7 @@ struct ew_command {
 
     const char *output;
     const char *link_dependencies; /* the file in which the linker lists its inputs, or NULL */
-    /* Each is the flag that says so, or NULL. */
+    /* Each is the flag that caused the condition, or NULL. */
     const char *foreign_abi, *without_libc, *without_start_files;
     bool is_static, names_libc, names_start_file;
 };

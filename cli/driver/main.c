@@ -1,7 +1,7 @@
 /* edgewise-cc and edgewise-c++: clang, with our plugin and runtime in place of its own profiling.
  *
- * The driver rewrites the command line and becomes clang. So diagnostics, exit status and
- * signals are clang's own, and there are no temporary files to clean up. */
+ * The driver rewrites the command line and execs clang. So diagnostics, exit status and signals are
+ * clang's own, and there are no temporary files to clean up. */
 #include "base/hash.h"
 #include "base/os/file.h"
 #include "base/os/path.h"
@@ -55,7 +55,8 @@ static const char *make_memory_file(struct driver *d, const char *name, struct e
     return ew_format(&d->arena, "/proc/self/fd/%d", fd);
 }
 
-/* For a compiler cache, which would otherwise look at this program alone. */
+/* Prints a string that identifies the plugin and clang, for a compiler cache, which would otherwise
+ * check only the driver. */
 static int print_identity(struct driver *d)
 {
     struct ew_bytes plugin;
@@ -71,7 +72,9 @@ static int print_identity(struct driver *d)
     return 0;
 }
 
-/* A build system that is told the linker's inputs would link again whenever one is missing. */
+/* Returns a path for the runtime object, normally a file in memory. If the linker writes a
+ * dependency file the object goes to disk, or the build system would find it missing and always
+ * relink. */
 static const char *place_runtime(struct driver *d, const struct ew_command *command,
                                  struct ew_bytes object)
 {
@@ -93,7 +96,8 @@ static int add_runtime(struct driver *d, const struct ew_command *command)
     return 0;
 }
 
-/* Through -Xclang these reach the compiler proper, and not the assembler. */
+/* Adds the plugin's flags through -Xclang, so that they reach the compiler but not the
+ * assembler. */
 static void add_plugin(struct driver *d, const struct ew_settings *settings)
 {
     const char *plugin = ew_format(&d->arena, "%s/plugin.so", d->support_directory);
@@ -112,7 +116,7 @@ static void add_plugin(struct driver *d, const struct ew_settings *settings)
         ADD(d, "-Rpass=^$");
 }
 
-/* Ours go first, so that the user's own flags override them. */
+/* Our flags go first, so that the user's flags override them. */
 static int rewrite(struct driver *d, const struct ew_command *command)
 {
     if (find_support_directory(d) != 0 ||
@@ -132,7 +136,7 @@ static int rewrite(struct driver *d, const struct ew_command *command)
     EW_EACH (argument, command->arguments)
         ADD(d, *argument);
     if (command->wants_runtime && command->links && command->without_libc && !command->names_libc)
-        ADD(d, "-lc"); /* for the runtime of a library, which is loaded beside one anyway */
+        ADD(d, "-lc"); /* the runtime needs it; a library's host has it anyway */
     return 0;
 }
 
@@ -150,8 +154,8 @@ static int move_to_response_file(struct driver *d)
     return 0;
 }
 
-/* Flags from the environment come first. Those that a step does not use are no cause for a warning.
- */
+/* Flags from the environment come first, bracketed so that clang does not warn if they are
+ * unused. */
 static ew_strings gather_arguments(struct driver *d, int argc, char **argv)
 {
     ew_strings all = {0};

@@ -5,10 +5,11 @@
 #include "base/bytes.h"
 #include "cli/driver/command.h"
 
-/* Fails, by name, for a target, a C library or a kind of link in which the runtime cannot work. */
+/* Fails, naming the cause, for a target, C library or kind of link in which the runtime cannot
+ * work. */
 int ew_check_platform(const struct ew_command *command, struct ew_error *error);
 
-/* A copy of the runtime's object that knows where its profiles go. */
+/* Returns a copy of the runtime's object with its `struct ew_link_facts` filled in. */
 int ew_prepare_runtime(struct ew_arena *arena, const char *support_directory,
                        const struct ew_command *command, struct ew_bytes *object,
                        struct ew_error *error);

@@ -10,7 +10,8 @@
 
 static struct ew_gcov_request request;
 
-/* Not argp's: lcov and gcovr learn what we can do from the shape of the help, one option a line. */
+/* This does not use argp, because lcov and gcovr detect features by parsing --help, and expect one
+ * option on each line. */
 static const struct flag {
     char letter;
     const char *name, *help;
@@ -95,7 +96,7 @@ int main(int argc, char **argv)
             return optopt == 0 && suggest(&arena, argv[optind - 1])
                        ? EXIT_FAILURE
                        : print_help(stderr, EXIT_FAILURE);
-        if (letter == 'v') { /* callers take the first version that they see for gcov's */
+        if (letter == 'v') { /* callers parse the first version printed as gcov's */
             puts("gcov (Edgewise) " EW_GCOV_VERSION "\nEdgewise " PACKAGE_VERSION);
             return EXIT_SUCCESS;
         }

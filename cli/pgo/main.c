@@ -102,7 +102,7 @@ static void set_flags(const struct loop *loop, const char *profile_flag, bool lt
     ew_stage_set_flags(&loop->stage, flags, profiles);
 }
 
-/* What runs during a build, as configure's probes do, is no part of the training. */
+/* Programs that run during a build, such as configure tests, count into a discarded directory. */
 static int build(struct loop *loop, const char *doing, const char *name, const char *profile_flag,
                  bool lto)
 {
@@ -145,7 +145,7 @@ static int train(struct loop *loop, struct ew_profile *profile)
                       &(struct ew_step_result){0}) != 0 ||
         (stat(raw, &status) == 0 && ew_profile_load(profile, raw, stage->error) != 0))
         return -1;
-    /* A program that could open no pool has only standard error to say so. */
+    /* A program that could open no pool can report that only on standard error. */
     const char *warning = ew_stage_find_in_log(stage, "train", EW_LOSS_WARNING);
     if (warning)
         fprintf(stderr, "%s\n", warning);
@@ -206,7 +206,7 @@ static void print_comparison(struct spread before, struct spread after)
                                                                   : ", but the ranges overlap");
 }
 
-/* A build that puts its results elsewhere leaves nothing here to ask. */
+/* The journals are searched for below the current directory; a build elsewhere leaves none. */
 static int report_matches(const struct loop *loop, const struct ew_profile *profile)
 {
     struct ew_arena *arena = loop->stage.arena;

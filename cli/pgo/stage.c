@@ -52,8 +52,8 @@ static int add_link(const struct ew_stage *stage, const char *target, const char
     return ew_fail(stage->error, "%s: cannot make links there: %s", bin, strerror(errno));
 }
 
-/* CMake takes these beside the compiler, or else from PATH, where an older LLVM's cannot read
- * the bitcode of an LTO build. */
+/* Links our LLVM's archive tools into bin/. CMake looks for them beside the compiler and then in
+ * PATH, where an older LLVM's could not read the bitcode of an LTO build. */
 static int link_archivers(const struct ew_stage *stage)
 {
     static const char *const tools[] = {"llvm-ar", "llvm-ranlib", "llvm-nm"};
@@ -94,7 +94,7 @@ int ew_stage_prepare(struct ew_stage *stage)
     const char *path = getenv("PATH");
     setenv("PATH", ew_format(arena, "%s:%s", bin, path ? path : "/usr/bin:/bin"), true);
     setenv(EW_PROGRESS_VARIABLE, inside(stage, "progress"), true);
-    setenv("CCACHE_DISABLE", "1", true); /* a cache cannot see flags that come by the environment */
+    setenv("CCACHE_DISABLE", "1", true); /* ccache cannot see flags in the environment */
     return 0;
 }
 

@@ -29,10 +29,10 @@ struct ew_step_result {
 int ew_stage_step(struct ew_stage *stage, const char *doing, const char *name, const char *command,
                   struct ew_step_result *result);
 
-/* The first line of a step's output that holds `text`, from there on; or NULL. */
+/* The rest of the first line of a step's log that contains `text`, starting at `text`; or NULL. */
 const char *ew_stage_find_in_log(const struct ew_stage *stage, const char *name, const char *text);
 
-/* The next step is to run a command several times, for the wall time of each. */
+/* As the next step, runs a command `runs` times and stores each wall time in `seconds`. */
 int ew_stage_time(struct ew_stage *stage, const char *command, double *seconds, size_t runs);
 
 #endif

@@ -1,4 +1,4 @@
-/* What gcov 12 prints. Sources have been sorted. */
+/* The output formats of gcov 12. Sources must first be sorted with ew_session_sort_source. */
 #ifndef EW_COVERAGE_GCOV_PRINT_H
 #define EW_COVERAGE_GCOV_PRINT_H
 

@@ -14,7 +14,7 @@ enum { NO_NOTES = 1, DAMAGED = 4, CANNOT_WRITE = 6 };
 /* Work is done in parallel and printed in order, this many pieces at a time. */
 enum { BATCH = 32 };
 
-/* What one piece of work has to say. */
+/* The buffered output and the results of one task. */
 struct piece {
     struct ew_arena arena;
     struct ew_writer out, err;
@@ -68,7 +68,7 @@ static void fail(struct piece *piece, int status, const struct ew_error *error)
     piece->status = status;
 }
 
-/* Returns whether the unit is ready; if it is not, it is emptied. */
+/* Loads one input and returns whether that succeeded. On failure the unit is zeroed. */
 static bool load(const struct run *run, struct piece *piece, struct ew_arena *arena,
                  struct ew_task task)
 {
@@ -159,7 +159,7 @@ static int write_text(void *context, struct ew_task task)
     }
     if (run->request->to_stdout)
         return 0;
-    /* Sources that share a name overwrite each other's file, and the last one stays. */
+    /* Sources that share a name overwrite each other's file, and the last one wins. */
     const char *name = text_name(run, task.scratch, task.index);
     bool stays = ew_map_get(&run->last_with_name, ew_string_key(name)) == task.index;
     if (summary.lines > 0 && stays)
@@ -264,7 +264,7 @@ static int write_json(void *context, struct ew_task task)
 
 int ew_gcov_run(const struct ew_gcov_request *request)
 {
-    static struct run run; /* its memory is left to the exit */
+    static struct run run; /* never freed */
     run.request = request;
     run.units = EW_NEW(&run.arena, struct ew_session_unit, request->inputs.count);
     struct ew_map seen = {0};

@@ -4,7 +4,7 @@
 
 #include "coverage/gcov/session.h"
 
-/* The version that we answer to. The tools that call gcov choose their parser by it. */
+/* The gcov version that we report. The tools that call gcov choose their parser by it. */
 #define EW_GCOV_VERSION "12.2.0"
 
 struct ew_gcov_request {

@@ -208,7 +208,8 @@ static void mark(struct ew_session_line *line, const struct ew_line_share *share
     line->unexecuted |= share->unexecuted;
 }
 
-/* If any function owns a block on the line, the sums of the others are dropped. */
+/* As in gcov, if any function owns a block on the line, the count is the sum of `visits` and
+ * `listed_sum` is ignored. */
 struct ew_session_line ew_session_next_line(const struct ew_session_source *source, size_t *next,
                                             uint32_t number, bool with_groups)
 {

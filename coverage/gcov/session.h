@@ -22,17 +22,17 @@ struct ew_session_unit {
     EW_VECTOR(struct ew_session_function) functions; /* all but the artificial ones */
 };
 
-/* The files' bytes stay in `scratch`, and with them the arrays of `unit->unit` but its files. */
+/* The file contents stay in `scratch`, as do all arrays of `unit->unit` except `files`. */
 int ew_session_load_unit(struct ew_arena *arena, struct ew_arena *scratch,
                          struct ew_session_unit *unit, const struct ew_gcov_style *style,
                          struct ew_error *error);
 
-/* One function's part in one line. */
+/* One function's share of one line. */
 struct ew_line_part {
     const struct ew_session_function *function;
     const struct ew_line_share *share;
     uint32_t order;
-    bool in_group; /* within the span of a function in a group, which is counted apart */
+    bool in_group; /* within the span of a grouped function, which is counted separately */
 };
 
 struct ew_session_source {
@@ -54,7 +54,7 @@ struct ew_session {
 
 void ew_session_add_unit(struct ew_session *session, struct ew_session_unit *unit);
 
-/* After the last unit: gives each source its parts. */
+/* Distributes the functions' line shares to their sources. Call it after the last unit. */
 void ew_session_close(struct ew_session *session);
 
 /* Sorts a source's parts by line, and its functions as gcov lists them. */
@@ -73,10 +73,10 @@ struct ew_session_line {
 struct ew_session_line ew_session_next_line(const struct ew_session_source *source, size_t *next,
                                             uint32_t number, bool with_groups);
 
-/* A line of a function in a group, counted apart. */
+/* One line of a function in a group, counted separately from the rest of the group. */
 struct ew_session_line ew_session_group_line(const struct ew_line_part *part);
 
-/* The tallies of a function in a group that lie within its span. */
+/* The line shares of a function in a group that lie between its start and end lines. */
 ew_line_shares ew_session_group_shares(const struct ew_session_function *function);
 
 /* How many of a function's blocks ran, as gcov counts them. */

@@ -47,8 +47,7 @@ struct ew_gcov_summary ew_gcov_summarize(const struct ew_session_source *source,
 void ew_gcov_print_percent(struct ew_writer *out, int64_t part, int64_t whole, int decimals)
 {
     float percent = whole ? 100.0F * (float)part / (float)whole : 0;
-    if (decimals == 0 && percent >= 0 &&
-        percent <= 100) { /* most of what gcov prints, so not through printf */
+    if (decimals == 0 && percent >= 0 && percent <= 100) { /* the common case; printf is slow */
         ew_text_padded(out, percent > 0 && percent < 0.5F ? 1 : (uint64_t)__builtin_rintf(percent),
                        0);
         ew_text(out, "%");

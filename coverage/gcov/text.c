@@ -1,4 +1,4 @@
-/* A .gcov file. */
+/* Writes a .gcov file. */
 #include "coverage/gcov/print.h"
 
 #include "base/text/lines.h"
@@ -34,7 +34,7 @@ static void print_count(const struct printer *p, int64_t count, int columns)
     }
 }
 
-/* The count and the line number. `zero` is what stands for no runs, without colours. */
+/* Prints the count and the line number. `zero` is printed for a count of 0 when colours are off. */
 static void print_margin(const struct printer *p, struct ew_session_line line, uint32_t number,
                          const char *zero, int64_t hottest)
 {
@@ -72,7 +72,7 @@ static bool only_resumes(const struct ew_gcov_graph *graph, uint32_t block)
            src != EW_GCOV_ENTRY && ew_out_degree(&graph->cfg, src) > 1;
 }
 
-/* Returns whether the arc is one that is shown. */
+/* Prints an arc unless gcov hides it, and returns whether it did. */
 static bool print_arc(const struct printer *p, const struct ew_gcov_graph *graph, uint32_t e,
                       uint32_t index)
 {
@@ -197,7 +197,7 @@ static void print_header(const struct printer *p, const struct ew_session_source
                        unit->unit.runs);
 }
 
-/* gcov ends a line at a line feed alone, and prints what else is in it. */
+/* gcov splits lines only at LF, and prints any CR as part of the line. */
 static ew_lines split_at_line_feeds(struct ew_arena *arena, struct ew_bytes text)
 {
     ew_lines lines = {0};
@@ -225,8 +225,8 @@ void ew_gcov_print_text(struct ew_writer *out, const struct ew_session *session,
         ew_text_format(out, "%sSource is newer than graph\n", HEADER);
     p.text = split_at_line_feeds(out->arena, *text);
 
-    /* A group's members follow the last of its lines. What starts before then is passed over, and
-     * so is everything after the last line with code. */
+    /* The members of a group are printed after its last line. Functions that start before then get
+     * no heading, nor do any after the last line with code. */
     struct ew_session_function *const *functions = source->functions.at;
     uint32_t last_code =
                  source->parts.count ? source->parts.at[source->parts.count - 1].share->line : 0,

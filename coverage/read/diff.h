@@ -6,8 +6,8 @@
 #include "base/error.h"
 #include "base/map.h"
 
-/* From line `first` of the new file on, lines are new or are the old file's, `shift` further down.
- */
+/* The lines of the new file from `first` up to the next span. They are either new, or old lines
+ * moved down by `shift`. */
 struct ew_diff_span {
     uint32_t first;
     int64_t shift;
@@ -29,7 +29,7 @@ struct ew_diff {
 int ew_diff_load(struct ew_arena *arena, const char *source, const char *root, struct ew_diff *diff,
                  struct ew_error *error);
 
-/* The same for a diff in memory; `source` is for messages. `diff` starts out zeroed. */
+/* Like ew_diff_load, for a diff in memory. `source` is for messages; `diff` must be zeroed. */
 int ew_diff_parse(struct ew_arena *arena, struct ew_bytes text, const char *source,
                   const char *root, struct ew_diff *diff, struct ew_error *error);
 

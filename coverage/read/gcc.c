@@ -3,7 +3,7 @@
 #include "coverage/read/gcov_lines.h"
 #include "profdata/gcov/data.h"
 
-/* Racing threads can leave gcc's counts negative. Such a line has no count to speak of. */
+/* Racing threads can leave gcc's counts negative. Those are reported as 0. */
 static uint64_t sane(uint64_t count)
 {
     return (int64_t)count < 0 ? 0 : count;
@@ -17,14 +17,15 @@ static bool calls(const struct ew_gcov_graph *graph, uint32_t block)
     return false;
 }
 
-/* The blocks that clean up after a throw and pick its handler: all from the throw up to the first
- * choice, and on from there until a call, which is how a handler begins. */
+/* Finds the exception dispatch blocks, which run cleanups and select a handler: those from a throw
+ * up to the first conditional branch, and from there up to the first call, which begins a
+ * handler. */
 static bool *find_dispatch(struct ew_arena *arena, const struct ew_gcov_graph *graph)
 {
     enum { CLEANING_UP, CHOOSING };
     const struct ew_cfg *cfg = &graph->cfg;
     bool *dispatch = EW_NEW(arena, bool, cfg->block_count);
-    ew_edges work = {0}; /* a phase, then a block */
+    ew_edges work = {0}; /* (phase, block) pairs */
     for (uint32_t e = 0; e < cfg->edge_count; e++)
         if (graph->arcs[e].throws)
             ew_edges_add(arena, &work, CLEANING_UP, cfg->edge[e].dst);

@@ -37,7 +37,7 @@ static mentions list_mentions(struct ew_arena *arena, const struct ew_gcov_unit 
     const struct ew_gcov_run *runs = unit->runs_of_lines.at + function->first_run;
     mentions all = {0};
     EW_RESERVE(arena, all, 2 * function->run_count);
-    size_t owner = SIZE_MAX; /* a run without lines leaves the block with the owner before it */
+    size_t owner = SIZE_MAX; /* a run without lines reuses the block's previous owner */
     for (size_t r = 0; r < function->run_count; r++) {
         const struct ew_gcov_run *run = &runs[r];
         if (r > 0 && run->block != runs[r - 1].block)

@@ -1,8 +1,8 @@
-/* What one function of a .gcno file contributes to each of its lines, by gcov's rules.
+/* A line's share: what one function of a .gcno file contributes to that line, by gcov's rules.
  *
- * Every line that a block lists gets the block's count. But a block is owned by just one line of
- * each run, the highest, and a line that owns blocks is counted by its visits instead. Clang's
- * files go by llvm-cov's rule, that every listed line owns the block. */
+ * Every line that a block lists gets the block's count in `listed_sum`. But only the highest line
+ * of each run owns the block, and a line that owns blocks is counted by its visits (cfg/visits.h)
+ * instead. Clang's files follow llvm-cov's rule, that every listed line owns the block. */
 #ifndef EW_COVERAGE_READ_GCOV_LINES_H
 #define EW_COVERAGE_READ_GCOV_LINES_H
 

@@ -20,7 +20,7 @@ struct finder {
     struct ew_arena *arena;
     struct ew_inputs inputs;
     struct ew_map gcov_stems;
-    ew_strings candidates; /* for objects */
+    ew_strings candidates; /* files that may be objects */
     bool *has_notes;       /* by candidate */
 };
 
@@ -29,76 +29,80 @@ static uint64_t stem_key(struct ew_arena *arena, const char *path, size_t suffix
     return ew_string_key(ew_copy(arena, path, strlen(path) - suffix_length));
 }
 
-static int add_gcov_file(struct finder *s, const char *path, struct ew_error *error)
+static int add_gcov_file(struct finder *finder, const char *path, struct ew_error *error)
 {
     size_t suffix_length = strlen(".gcno");
-    if (!ew_map_mark(s->arena, &s->gcov_stems, stem_key(s->arena, path, suffix_length)))
+    if (!ew_map_mark(finder->arena, &finder->gcov_stems,
+                     stem_key(finder->arena, path, suffix_length)))
         return 0;
-    const char *notes = ew_format(s->arena, "%.*s.gcno", (int)(strlen(path) - suffix_length), path);
+    const char *notes =
+        ew_format(finder->arena, "%.*s.gcno", (int)(strlen(path) - suffix_length), path);
     if (access(notes, F_OK) != 0)
         return ew_fail(error,
                        "%s: has no .gcno beside it, so its counts mean nothing; put it back beside "
                        "its object, or delete it",
                        path);
-    EW_PUSH(s->arena, s->coverage_inputs->gcov_notes, notes);
+    EW_PUSH(finder->arena, finder->coverage_inputs->gcov_notes, notes);
     return 0;
 }
 
-static int add_directory(struct finder *s, const char *path, struct ew_error *error)
+static int add_directory(struct finder *finder, const char *path, struct ew_error *error)
 {
     ew_strings raw = {0};
     struct ew_found_input found;
-    if (ew_discover(s->arena, path, EW_RAW_FILE | EW_GCNO_FILE | EW_GCDA_FILE | EW_OBJECT_FILE,
+    if (ew_discover(finder->arena, path, EW_RAW_FILE | EW_GCNO_FILE | EW_GCDA_FILE | EW_OBJECT_FILE,
                     &found, error) != 0)
         return -1;
-    EW_PUSH(s->arena, s->coverage_inputs->locator.source_index.trees, path);
+    EW_PUSH(finder->arena, finder->coverage_inputs->locator.source_index.trees, path);
     EW_EACH (file, found.files) {
         enum ew_file_kind kind = ew_kind_of_name(*file);
         if (kind == EW_RAW_FILE)
-            EW_PUSH(s->arena, raw, *file);
+            EW_PUSH(finder->arena, raw, *file);
         else if (kind == EW_OBJECT_FILE)
-            EW_PUSH(s->arena, s->candidates, *file);
-        else if (add_gcov_file(s, *file, error) != 0)
+            EW_PUSH(finder->arena, finder->candidates, *file);
+        else if (add_gcov_file(finder, *file, error) != 0)
             return -1;
     }
-    ew_inputs_add_listing(&s->inputs, raw);
+    ew_inputs_add_listing(&finder->inputs, raw);
     return 0;
 }
 
-static int add_file(struct finder *s, const char *path, const char *real, struct ew_error *error)
+static int add_file(struct finder *finder, const char *path, const char *real,
+                    struct ew_error *error)
 {
     if (is_gcov_name(path))
-        return add_gcov_file(s, real, error);
-    if (ew_object_section(s->arena, real, EW_NOTES_SECTION).size == 0)
-        return ew_inputs_add(&s->inputs, path, error);
-    EW_PUSH(s->arena, s->candidates, real);
+        return add_gcov_file(finder, real, error);
+    if (ew_object_section(finder->arena, real, EW_NOTES_SECTION).size == 0)
+        return ew_inputs_add(&finder->inputs, path, error);
+    EW_PUSH(finder->arena, finder->candidates, real);
     return 0;
 }
 
 static int add_object(void *context, struct ew_task task)
 {
-    struct finder *s = context;
-    const char *path = s->candidates.at[task.index];
+    struct finder *finder = context;
+    const char *path = finder->candidates.at[task.index];
     struct ew_bytes notes = ew_object_section(task.scratch, path, EW_NOTES_SECTION);
-    s->has_notes[task.index] = notes.size > 0;
-    pthread_mutex_lock(&s->coverage_inputs->locator.lock);
+    finder->has_notes[task.index] = notes.size > 0;
+    pthread_mutex_lock(&finder->coverage_inputs->locator.lock);
     int status =
-        ew_notes_list_functions(&s->coverage_inputs->profile, notes, NULL, path, task.error);
-    pthread_mutex_unlock(&s->coverage_inputs->locator.lock);
+        ew_notes_list_functions(&finder->coverage_inputs->profile, notes, NULL, path, task.error);
+    pthread_mutex_unlock(&finder->coverage_inputs->locator.lock);
     return status;
 }
 
-static int add_objects(struct finder *s, struct ew_error *error)
+static int add_objects(struct finder *finder, struct ew_error *error)
 {
-    s->has_notes = EW_NEW(s->arena, bool, s->candidates.count);
-    if (ew_parallel("reading objects", s->candidates.count, add_object, s, error) != 0)
+    finder->has_notes = EW_NEW(finder->arena, bool, finder->candidates.count);
+    if (ew_parallel("reading objects", finder->candidates.count, add_object, finder, error) != 0)
         return -1;
-    for (size_t i = 0; i < s->candidates.count; i++) {
-        const char *path = s->candidates.at[i];
-        if (s->has_notes[i])
-            ew_locator_hint(&s->coverage_inputs->locator, ew_path_directory(s->arena, path));
-        if (s->has_notes[i] && ew_ends_with(path, ".o"))
-            EW_PUSH(s->arena, s->coverage_inputs->objects, path);
+    for (size_t i = 0; i < finder->candidates.count; i++) {
+        const char *path = finder->candidates.at[i];
+        if (finder->has_notes[i])
+            ew_locator_hint(&finder->coverage_inputs->locator,
+                            ew_path_directory(finder->arena, path));
+        if (finder->has_notes[i] && ew_ends_with(path, ".o"))
+            EW_PUSH(finder->arena, finder->coverage_inputs->objects, path);
     }
     return 0;
 }
@@ -113,28 +117,29 @@ static bool lies_within(struct ew_arena *arena, const char *real, const struct e
     return false;
 }
 
-/* A directory that lies within another, or is named twice, would be counted twice. */
-static int add_paths(struct finder *s, ew_strings paths, struct ew_error *error)
+/* Skips a directory that lies within another or is named twice, so that it is counted only once. */
+static int add_paths(struct finder *finder, ew_strings paths, struct ew_error *error)
 {
     struct ew_map named = {0};
-    const char **reals = EW_NEW(s->arena, const char *, paths.count); /* NULL for a repeat */
+    const char **reals = EW_NEW(finder->arena, const char *, paths.count); /* NULL for a repeat */
     for (size_t i = 0; i < paths.count; i++) {
-        const char *real = ew_path_real(s->arena, paths.at[i]);
-        reals[i] = ew_map_mark(s->arena, &named, ew_string_key(real)) ? real : NULL;
+        const char *real = ew_path_real(finder->arena, paths.at[i]);
+        reals[i] = ew_map_mark(finder->arena, &named, ew_string_key(real)) ? real : NULL;
     }
     int status = 0;
     for (size_t i = 0; status == 0 && i < paths.count; i++) {
         if (!reals[i])
             continue;
         if (!ew_is_directory(reals[i]))
-            status = add_file(s, paths.at[i], reals[i], error);
-        else if (!lies_within(s->arena, reals[i], &named))
-            status = add_directory(s, reals[i], error);
+            status = add_file(finder, paths.at[i], reals[i], error);
+        else if (!lies_within(finder->arena, reals[i], &named))
+            status = add_directory(finder, reals[i], error);
     }
     return status;
 }
 
-/* A profile directory or a merged profile alone has no sources in it. */
+/* Chooses the trees to search for sources. A profile directory or a merged profile holds none, so
+ * without objects the link directory is searched too. */
 static void choose_trees(struct ew_coverage_inputs *coverage_inputs, const char *here)
 {
     struct ew_locator *locator = &coverage_inputs->locator;
@@ -151,21 +156,21 @@ int ew_coverage_inputs_find(struct ew_coverage_inputs *coverage_inputs, ew_strin
                             struct ew_error *error)
 {
     struct ew_locator *locator = &coverage_inputs->locator;
-    struct finder s = {.coverage_inputs = coverage_inputs,
-                       .arena = &locator->arena,
-                       .inputs.arena = &locator->arena};
+    struct finder finder = {.coverage_inputs = coverage_inputs,
+                            .arena = &locator->arena,
+                            .inputs.arena = &locator->arena};
     pthread_mutex_init(&locator->lock, NULL);
-    if (add_paths(&s, paths, error) != 0 ||
-        ew_inputs_load(&s.inputs, &coverage_inputs->profile, error) != 0)
+    if (add_paths(&finder, paths, error) != 0 ||
+        ew_inputs_load(&finder.inputs, &coverage_inputs->profile, error) != 0)
         return -1;
     EW_EACH (directory, coverage_inputs->profile.link_directories)
         ew_locator_hint(locator, *directory);
-    if (add_objects(&s, error) != 0)
+    if (add_objects(&finder, error) != 0)
         return -1;
     EW_EACH (notes, coverage_inputs->gcov_notes)
-        ew_locator_hint(locator, ew_path_directory(s.arena, *notes));
+        ew_locator_hint(locator, ew_path_directory(finder.arena, *notes));
 
-    const char *here = ew_path_real(s.arena, ".");
+    const char *here = ew_path_real(finder.arena, ".");
     choose_trees(coverage_inputs, here);
     ew_locator_hint(locator, here);
     ew_profile_sort(&coverage_inputs->profile);
@@ -195,7 +200,7 @@ int ew_cover_record(struct ew_coverage_inputs *coverage_inputs, const struct ew_
         file->was_edited |= source.state == EW_SOURCE_EDITED;
         file->is_missing |=
             source.state == EW_SOURCE_MISSING && function.files.at[f].content_hash != 0;
-        /* A #line directive may name a file that never was, and so cannot have been edited. */
+        /* A #line directive may name a file that never existed; it has no hash and is kept. */
         files[f] =
             source.state == EW_SOURCE_FOUND || function.files.at[f].content_hash == 0 ? file : NULL;
         any |= files[f] != NULL;

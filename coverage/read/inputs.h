@@ -1,4 +1,4 @@
-/* Finds everything that tells of coverage in the files and directories that a user names. */
+/* Finds the coverage inputs (profiles, objects and gcov files) in the paths that a user names. */
 #ifndef EW_COVERAGE_READ_INPUTS_H
 #define EW_COVERAGE_READ_INPUTS_H
 
@@ -6,7 +6,7 @@
 #include "coverage/sources/locate.h"
 #include "profdata/model/profile.h"
 
-/* Before the survey, the caller sets the locator's first two fields. */
+/* Before ew_coverage_inputs_find, the caller sets `locator.root` and `locator.system_headers`. */
 struct ew_coverage_inputs {
     struct ew_locator locator;
     /* Our counts, with zeros for the functions of every object that was found. Sorted. */
@@ -14,12 +14,12 @@ struct ew_coverage_inputs {
     ew_strings objects, gcov_notes;
 };
 
-/* In a directory, merged profiles are passed over: their counts are usually there as raw ones too.
- */
+/* Merged profiles found in a directory are skipped, since their counts are usually there as raw
+ * profiles too. */
 int ew_coverage_inputs_find(struct ew_coverage_inputs *coverage_inputs, ew_strings paths,
                             struct ew_error *error);
 
-/* Adds one of our functions to `coverage`, unless its source is not to be found as it was. */
+/* Adds one of our functions to `coverage`, leaving out source files that are missing or edited. */
 int ew_cover_record(struct ew_coverage_inputs *coverage_inputs, const struct ew_record *record,
                     struct ew_coverage *coverage, struct ew_arena *scratch, struct ew_error *error);
 

@@ -3,7 +3,7 @@
 #include "cfg/visits.h"
 #include "profdata/model/counts.h"
 
-/* One block's part in one line. */
+/* One block's share of one line. */
 struct listing {
     struct ew_line line;
     uint32_t block;
@@ -23,7 +23,7 @@ static int by_line_then_block(const void *left, const void *right)
                                               : EW_COMPARE(a->block, b->block);
 }
 
-/* The line that all the ways into a block have just left; number 0 if they disagree. */
+/* The last line of all of a block's predecessors; number 0 if they disagree. */
 static struct ew_line line_before(const struct ew_cfg *cfg, const struct ew_line *last_line,
                                   uint32_t b)
 {
@@ -37,8 +37,8 @@ static struct ew_line line_before(const struct ew_cfg *cfg, const struct ew_line
     return line;
 }
 
-/* A block without lines does not leave the line that it is in, as the joins inside a macro don't.
- */
+/* Lists each block under its lines. A block without lines, such as a join inside a macro, is listed
+ * under its predecessors' line, so that passing through it is not a new visit. */
 static listings list_blocks(struct ew_arena *arena, const struct ew_function *function,
                             struct ew_counts counts)
 {

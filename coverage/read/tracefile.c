@@ -24,7 +24,7 @@ static struct ew_bytes trim(struct ew_bytes line)
     return line;
 }
 
-/* "LINE,COUNT[,CHECKSUM]". The file's text ends in a NUL, so the numbers end. */
+/* Parses "LINE,COUNT[,CHECKSUM]". The file's text ends in a NUL, so strtoull cannot overrun it. */
 static bool read_line_count(struct ew_bytes text, struct ew_covered_line *line)
 {
     char *end;

@@ -8,7 +8,7 @@
 /* The files come out settled. */
 int ew_tracefile_read(struct ew_coverage *coverage, const char *path, struct ew_error *error);
 
-/* The same for a file in memory, which a NUL must follow. */
+/* Like ew_tracefile_read, for text in memory, which must be followed by a NUL. */
 int ew_tracefile_parse(struct ew_coverage *coverage, struct ew_bytes text, const char *path,
                        struct ew_error *error);
 

@@ -1,4 +1,4 @@
-/* From what a survey found to the coverage that a report shows. */
+/* Builds a report's coverage from the coverage inputs. */
 #ifndef EW_COVERAGE_REPORT_GATHER_H
 #define EW_COVERAGE_REPORT_GATHER_H
 

@@ -22,7 +22,7 @@ static bool has_tool_name(const uint8_t *start, const uint8_t *infix)
     return false;
 }
 
-/* The text goes on after a line, to a NUL at the end of the file. */
+/* `line` must point into NUL-terminated text, since matching may read past its end. */
 static void find_markers(struct ew_bytes line, unsigned found[SCOPE_COUNT])
 {
     static const char *const words[] = {"LINE", "START", "STOP", "FUNCTION"};

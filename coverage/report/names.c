@@ -4,13 +4,14 @@
 #include "base/hash.h"
 #include "base/text/demangle.h"
 
-/* A hash of the name less all that stands in <> or (), which is what instances differ in. */
+/* Hashes the line and the name without its template arguments and parameters, so that all instances
+ * of a template get one hash. */
 static uint64_t family_of(struct ew_arena *scratch, const struct ew_covered_function *function)
 {
     const char *name = ew_demangle_bare(scratch, function->name);
-    if (strncmp(name, "_Z", 2) == 0) /* beyond the demangler, as only templates are */
+    if (strncmp(name, "_Z", 2) == 0) /* only templates defeat the demangler */
         return function->line;
-    char *fingerprint = EW_NEW(scratch, char, strlen(name)), *end = fingerprint;
+    char *stripped = EW_NEW(scratch, char, strlen(name)), *end = stripped;
     int depth = 0;
     for (const char *at = name; *at; at++) {
         if (depth == 0 && strncmp(at, "operator", strlen("operator")) == 0) {
@@ -24,7 +25,7 @@ static uint64_t family_of(struct ew_arena *scratch, const struct ew_covered_func
             *end++ = *at;
         depth -= depth > 0 && (*at == '>' || *at == ')');
     }
-    return ew_hash(fingerprint, (size_t)(end - fingerprint), function->line);
+    return ew_hash(stripped, (size_t)(end - stripped), function->line);
 }
 
 void ew_name_functions(struct ew_arena *arena, struct ew_arena *scratch,

@@ -1,4 +1,4 @@
-/* Turns the functions that the compiler made into the ones that the source has. */
+/* Merges compiler-generated instances of a function into the one function of the source. */
 #ifndef EW_COVERAGE_REPORT_NAMES_H
 #define EW_COVERAGE_REPORT_NAMES_H
 

@@ -35,10 +35,11 @@ struct search {
     const char *name;
     uint64_t content_hash;
     const char *found;   /* the right file */
-    const char *indexed; /* the first with the right name and other content */
+    const char *indexed; /* the first file with the right name but other content */
 };
 
-/* 0 if it is no regular file. Many questions try the same paths, so each is read only once. */
+/* A file's content hash, or 0 if it is not a regular file. It is cached, since many lookups try the
+ * same paths. */
 static uint64_t hash_of(struct search *s, const char *path)
 {
     struct ew_locator *locator = s->locator;
@@ -71,7 +72,7 @@ static bool try_in(struct search *s, const char *directory)
     return s->found != NULL;
 }
 
-/* Without a hash to go by, only one clear favourite will do. */
+/* Searches the source index. Without a content hash, the best match must be unique. */
 static bool try_trees(struct search *s, const char *wanted)
 {
     struct ew_source_index *source_index = &s->locator->source_index;
@@ -92,7 +93,8 @@ static bool try_hints(struct search *s, size_t first, size_t end)
     return false;
 }
 
-/* The first hints, from link commands, nearly always answer, and save listing the tree. */
+/* The first hints come from link commands and nearly always succeed, which saves listing the
+ * tree. */
 static void search(struct search *s, const char *directory, const char *recorded)
 {
     enum { LIKELY_HINTS = 16 };
@@ -103,7 +105,7 @@ static void search(struct search *s, const char *directory, const char *recorded
         return;
     if (knows_place && try_in(s, directory))
         return;
-    if (s->content_hash == 0) { /* a namesake in some other tree is too wild a guess */
+    if (s->content_hash == 0) { /* no hash to confirm a match from another tree */
         if (!knows_place)
             try_hints(s, 0, SIZE_MAX);
         return;
@@ -135,7 +137,8 @@ static struct ew_located answer(struct ew_arena *arena, struct ew_locator *locat
     return located;
 }
 
-/* The answer that is known. Failing that it is `found`, which is kept unless its path is NULL. */
+/* Returns the cached answer to `question`. If there is none, returns `found`, and caches it unless
+ * its path is NULL. */
 static struct ew_located recall(struct ew_locator *locator, uint64_t question,
                                 struct ew_located found)
 {
@@ -172,7 +175,7 @@ void ew_warn_of_source(const char *path, enum ew_source_state state)
         ew_warn("%s: has been edited, so its counts from before are left out; "
                 "rebuild and run again, and delete the old profiles to end this warning",
                 path);
-    /* A configure script deletes the programs that it tries. */
+    /* A configure script deletes its test programs, so those get no warning. */
     if (state == EW_SOURCE_MISSING && !ew_starts_with(ew_path_base(path), "conftest."))
         ew_warn("%s: source not found; if it has moved, name its new place with --root", path);
 }

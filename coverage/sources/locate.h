@@ -2,8 +2,8 @@
  *
  * Our notes hold a name as the compiler was given it, and a hash of the content, but no build
  * directory. So a name is tried in the directories where things were built, and then the tree is
- * searched; the hash tells the right file from a namesake and from an edited version.
- * Any thread may ask, and answers are remembered. */
+ * searched; the hash tells the right file from another of the same name and from an edited version.
+ * Lookups are thread-safe and cached. */
 #ifndef EW_COVERAGE_SOURCES_LOCATE_H
 #define EW_COVERAGE_SOURCES_LOCATE_H
 
@@ -40,7 +40,7 @@ void ew_locator_hint(struct ew_locator *locator, const char *directory);
 struct ew_located ew_locate(struct ew_locator *locator, const char *directory, const char *name,
                             uint64_t content_hash);
 
-/* Tells the user that a source was edited or is missing, if it was or is. */
+/* Warns if `state` says that the source was edited or is missing. */
 void ew_warn_of_source(const char *path, enum ew_source_state state);
 
 #endif

@@ -45,19 +45,20 @@ struct ew_ratio ew_write_changed_lines(struct ew_writer *out, const struct ew_re
 }
 
 /* The baseline's files by base name, each list chained through `next`. */
-struct source_index {
+struct name_index {
     struct ew_map first;
     uint32_t *next;
 };
 
-/* The baseline may come from another checkout, so the path that ends in the file's name will do. */
+/* Finds a file in the baseline. That may come from another checkout, so failing the same path, the
+ * shortest path that ends in the file's relative name is taken. */
 static const struct ew_covered_file *find_earlier(const struct ew_coverage *baseline,
-                                                  const struct source_index *source_index,
+                                                  const struct name_index *by_name,
                                                   const struct ew_covered_file *file)
 {
     const struct ew_covered_file *best = NULL;
-    for (uint32_t i = ew_map_get(&source_index->first, ew_string_key(ew_path_base(file->path)));
-         i != EW_NONE; i = source_index->next[i]) {
+    for (uint32_t i = ew_map_get(&by_name->first, ew_string_key(ew_path_base(file->path)));
+         i != EW_NONE; i = by_name->next[i]) {
         const struct ew_covered_file *other = baseline->files.at[i];
         if (strcmp(other->path, file->path) == 0)
             return other;
@@ -101,17 +102,17 @@ static size_t list_lost(struct ew_writer *out, const struct ew_covered_file *fil
 void ew_write_lost_lines(struct ew_writer *out, const struct ew_report *report,
                          const struct ew_coverage *baseline, const struct ew_diff *diff)
 {
-    struct source_index source_index = {.next = ew_new_ids(out->arena, baseline->files.count)};
+    struct name_index by_name = {.next = ew_new_ids(out->arena, baseline->files.count)};
     for (uint32_t i = 0; i < baseline->files.count; i++) {
-        uint32_t *first = ew_map_slot(out->arena, &source_index.first,
+        uint32_t *first = ew_map_slot(out->arena, &by_name.first,
                                       ew_string_key(ew_path_base(baseline->files.at[i]->path)));
-        source_index.next[i] = *first;
+        by_name.next[i] = *first;
         *first = i;
     }
     struct ew_writer list = {.arena = out->arena};
     size_t lost = 0, compared = 0;
     EW_EACH (file, report->coverage.files) {
-        const struct ew_covered_file *earlier = find_earlier(baseline, &source_index, *file);
+        const struct ew_covered_file *earlier = find_earlier(baseline, &by_name, *file);
         compared += earlier != NULL;
         if (earlier && earlier->lines.count > 0)
             lost += list_lost(&list, *file, earlier, ew_diff_find(diff, (*file)->path));

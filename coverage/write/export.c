@@ -82,7 +82,8 @@ static int write_pair(void *context, struct ew_task task)
                          task.error);
 }
 
-/* Named after the source, and a hash of its name, which tells namesakes apart. */
+/* Adds a function that is in no object to its source file's pair. The pair's name includes a hash
+ * of the source's path, to separate files with the same base name. */
 static int add_to_spare_pair(struct export *x, struct ew_map *spares, uint32_t record,
                              const char *directory, struct ew_error *error)
 {

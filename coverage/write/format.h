@@ -38,7 +38,7 @@ struct ew_line_cursor {
     struct ew_ratio branches, conditions;
 };
 
-/* Moves on to a line, which is above the last. */
+/* Advances to `line`, which must be greater than the previous one. */
 void ew_line_cursor_move(struct ew_line_cursor *cursor, const struct ew_covered_file *file,
                          uint32_t line);
 

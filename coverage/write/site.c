@@ -117,7 +117,7 @@ static void write_source(struct ew_writer *out, ew_lines lines)
     for (size_t first = 0; first < lines.count; first += CHUNK_LINES) {
         size_t count = EW_MIN(lines.count - first, CHUNK_LINES);
         ew_text_number(out, "<pre style=\"--lines:", count);
-        ew_text(out, "\">"); /* a browser drops the line break that follows */
+        ew_text(out, "\">"); /* browsers drop a newline right after <pre> */
         for (size_t i = first; i < first + count; i++) {
             ew_text(out, "\n");
             ew_text_markup(out, lines.at[i]);

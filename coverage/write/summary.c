@@ -22,7 +22,7 @@ static const char *ratio_text(struct table *table, struct ew_ratio ratio)
     return ew_format(table->out.arena, "%" PRIu64 "/%" PRIu64, ratio.hit, ratio.total);
 }
 
-/* Returns how many columns it took. */
+/* Returns the width of the row in columns. */
 static size_t write_row(struct table *table, const char *name, struct ew_totals totals)
 {
     struct ew_writer *out = &table->out;
