@@ -52,9 +52,10 @@ libedgewise_a_SOURCES = \
     profdata/io/lookup.c profdata/io/lookup.h profdata/io/process_pools.c \
     profdata/io/process_pools.h profdata/io/raw.c profdata/io/raw.h profdata/io/save.c \
     profdata/io/save.h profdata/io/sum.c profdata/io/sum.h \
-    profdata/perf/binary.c profdata/perf/binary.h profdata/perf/estimate.c \
-    profdata/perf/estimate.h profdata/perf/import.c profdata/perf/import.h profdata/perf/perf.c \
-    profdata/perf/perf.h profdata/perf/table.c profdata/perf/table.h \
+    profdata/perf/address_map.c profdata/perf/address_map.h profdata/perf/binary.c \
+    profdata/perf/binary.h profdata/perf/estimate.c profdata/perf/estimate.h \
+    profdata/perf/import.c profdata/perf/import.h profdata/perf/perf.c profdata/perf/perf.h \
+    profdata/perf/table.c profdata/perf/table.h \
     profdata/merge/gcda.c profdata/merge/kinds.h profdata/merge/llvm.c profdata/merge/merge.c \
     profdata/merge/merge.h profdata/merge/own.c \
     profdata/tools/archive.c profdata/tools/archive.h profdata/tools/builds.c \

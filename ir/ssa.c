@@ -42,8 +42,7 @@ static LLVMValueRef defined_in(const struct repair *r, uint32_t b)
 
 static LLVMValueRef add_phi(struct repair *r, uint32_t b)
 {
-    ew_build_before(r->job, LLVMGetFirstInstruction(r->graph.block[b]));
-    LLVMValueRef phi = LLVMBuildPhi(r->job->builder, LLVMTypeOf(r->definition[0]), "");
+    LLVMValueRef phi = ew_build_phi(r->job, r->graph.block[b], LLVMTypeOf(r->definition[0]));
     EW_PUSH(&r->arena, r->phis, phi);
     return phi;
 }

@@ -148,6 +148,13 @@ void ew_build_before(struct ew_job *job, LLVMValueRef instruction)
     LLVMSetCurrentDebugLocation2(job->builder, NULL);
 }
 
+LLVMValueRef ew_build_phi(struct ew_job *job, LLVMBasicBlockRef block, LLVMTypeRef type)
+{
+    LLVMPositionBuilderBeforeDbgRecords(job->builder, block, LLVMGetFirstInstruction(block));
+    LLVMSetCurrentDebugLocation2(job->builder, NULL);
+    return LLVMBuildPhi(job->builder, type, "");
+}
+
 LLVMValueRef ew_block_start(LLVMBasicBlockRef block)
 {
     LLVMValueRef at = LLVMGetFirstInstruction(block);
@@ -216,4 +223,32 @@ bool ew_metadata_has_tag(const LLVMValueRef *operands, unsigned count, const cha
 bool ew_has_module_flag(LLVMModuleRef module, const char *name)
 {
     return LLVMGetModuleFlag(module, name, strlen(name)) != NULL;
+}
+
+static const char ENTRY_COUNT[] = "function_entry_count";
+
+void ew_set_entry_count(struct ew_job *job, LLVMValueRef function, uint64_t count)
+{
+    count = EW_MIN(count, INT64_MAX); /* all ones means "unknown" */
+    LLVMGlobalSetMetadata(function, ew_metadata_kind(job->context, "prof"),
+                          ew_tagged_numbers(job, ENTRY_COUNT, 64, &count, 1));
+}
+
+uint64_t ew_entry_count(struct ew_job *job, LLVMValueRef function)
+{
+    size_t entry_count;
+    LLVMValueMetadataEntry *entries = LLVMGlobalCopyAllMetadata(function, &entry_count);
+    uint64_t result = 0;
+    for (unsigned i = 0, count; i < entry_count; i++) {
+        if (LLVMValueMetadataEntriesGetKind(entries, i) != ew_metadata_kind(job->context, "prof"))
+            continue;
+        LLVMValueRef *operands = ew_metadata_operands(
+            &job->arena,
+            LLVMMetadataAsValue(job->context, LLVMValueMetadataEntriesGetMetadata(entries, i)),
+            &count);
+        if (ew_metadata_has_tag(operands, count, ENTRY_COUNT))
+            result = LLVMConstIntGetZExtValue(operands[1]);
+    }
+    LLVMDisposeValueMetadataEntries(entries);
+    return result;
 }

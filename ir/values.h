@@ -77,6 +77,9 @@ LLVMValueRef ew_build_intrinsic(struct ew_job *job, const char *name, LLVMValueR
 /* What is built next goes before `instruction`, and belongs to no source line. */
 void ew_build_before(struct ew_job *job, LLVMValueRef instruction);
 
+/* Puts an empty phi first in the block, ahead of any debug records, which must not precede it. */
+LLVMValueRef ew_build_phi(struct ew_job *job, LLVMBasicBlockRef block, LLVMTypeRef type);
+
 /* The first instruction of a block before which others may be put. */
 LLVMValueRef ew_block_start(LLVMBasicBlockRef block);
 
@@ -96,5 +99,9 @@ LLVMValueRef *ew_metadata_operands(struct ew_arena *arena, LLVMValueRef node, un
 /* Whether a node's first operand is this string. */
 bool ew_metadata_has_tag(const LLVMValueRef *operands, unsigned count, const char *tag);
 bool ew_has_module_flag(LLVMModuleRef module, const char *name);
+
+void ew_set_entry_count(struct ew_job *job, LLVMValueRef function, uint64_t count);
+/* 0 if the function has none. */
+uint64_t ew_entry_count(struct ew_job *job, LLVMValueRef function);
 
 #endif

@@ -10,7 +10,7 @@
 
 struct function_facts {
     const char *name;
-    LLVMMetadataRef entry_count;
+    uint64_t entry_count;
     uint32_t loops, loops_with_hints;
     bool has_lines;
     bool has_unweighted_branch, has_unlocated_call, has_unlocated_store;
@@ -97,22 +97,10 @@ static void read_graph(struct ew_job *job, LLVMValueRef function, struct functio
     ew_arena_free(&arena);
 }
 
-static LLVMMetadataRef entry_count_of(struct ew_job *job, LLVMValueRef function)
-{
-    size_t count;
-    LLVMMetadataRef found = NULL;
-    LLVMValueMetadataEntry *entries = LLVMGlobalCopyAllMetadata(function, &count);
-    for (unsigned i = 0; i < count; i++)
-        if (LLVMValueMetadataEntriesGetKind(entries, i) == ew_metadata_kind(job->context, "prof"))
-            found = LLVMValueMetadataEntriesGetMetadata(entries, i);
-    LLVMDisposeValueMetadataEntries(entries);
-    return found;
-}
-
 static void read_function(struct ew_job *job, LLVMValueRef function, struct ew_invariants *all)
 {
     struct function_facts facts = {.name = ew_format(&job->arena, "%s", ew_name_of(function)),
-                                   .entry_count = entry_count_of(job, function),
+                                   .entry_count = ew_entry_count(job, function),
                                    .has_lines = LLVMGetSubprogram(function)};
     EW_EACH_BLOCK (block, function) {
         EW_EACH_INSTRUCTION (at, block) {

@@ -1,7 +1,6 @@
 #include "opt/summary.h"
 
 static const char FLAG[] = "ProfileSummary";
-static const char ENTRY_COUNT[] = "function_entry_count";
 
 bool ew_module_has_summary(LLVMModuleRef module)
 {
@@ -59,32 +58,6 @@ uint64_t ew_module_threshold(struct ew_job *job, uint32_t cutoff)
             return LLVMConstIntGetZExtValue(row[1]);
     }
     return UINT64_MAX;
-}
-
-void ew_set_entry_count(struct ew_job *job, LLVMValueRef function, uint64_t count)
-{
-    count = EW_MIN(count, INT64_MAX); /* all ones means "unknown" */
-    LLVMGlobalSetMetadata(function, ew_metadata_kind(job->context, "prof"),
-                          ew_tagged_numbers(job, ENTRY_COUNT, 64, &count, 1));
-}
-
-uint64_t ew_entry_count(struct ew_job *job, LLVMValueRef function)
-{
-    size_t entry_count;
-    LLVMValueMetadataEntry *entries = LLVMGlobalCopyAllMetadata(function, &entry_count);
-    uint64_t result = 0;
-    for (unsigned i = 0, count; i < entry_count; i++) {
-        if (LLVMValueMetadataEntriesGetKind(entries, i) != ew_metadata_kind(job->context, "prof"))
-            continue;
-        LLVMValueRef *operands = ew_metadata_operands(
-            &job->arena,
-            LLVMMetadataAsValue(job->context, LLVMValueMetadataEntriesGetMetadata(entries, i)),
-            &count);
-        if (ew_metadata_has_tag(operands, count, ENTRY_COUNT))
-            result = LLVMConstIntGetZExtValue(operands[1]);
-    }
-    LLVMDisposeValueMetadataEntries(entries);
-    return result;
 }
 
 bool ew_has_counts(struct ew_job *job, LLVMValueRef function)

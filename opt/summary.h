@@ -12,11 +12,6 @@ void ew_module_set_summary(struct ew_job *job, const struct ew_summary *summary)
 /* The least count within `cutoff`; UINT64_MAX if the module has no summary. */
 uint64_t ew_module_threshold(struct ew_job *job, uint32_t cutoff);
 
-void ew_set_entry_count(struct ew_job *job, LLVMValueRef function, uint64_t count);
-
-/* 0 if the function has none. */
-uint64_t ew_entry_count(struct ew_job *job, LLVMValueRef function);
-
 /* Whether it has a body that ran in training, and that may be optimized. */
 bool ew_has_counts(struct ew_job *job, LLVMValueRef function);
 

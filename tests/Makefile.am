@@ -1,7 +1,7 @@
 # Included by the top Makefile.am.
 unit_tests = tests/unit/test_base tests/unit/test_counters tests/unit/test_damage \
     tests/unit/test_frequency tests/unit/test_infer \
-    tests/unit/test_layout tests/unit/test_structure
+    tests/unit/test_layout tests/unit/test_match tests/unit/test_structure
 check_PROGRAMS = $(unit_tests) bench/enlarge
 check_LIBRARIES = tests/unit/libgraphs.a
 tests_unit_libgraphs_a_SOURCES = tests/unit/graphs.c tests/unit/graphs.h
@@ -13,9 +13,22 @@ tests_unit_test_damage_LDADD = $(unit_libraries)
 tests_unit_test_frequency_LDADD = $(unit_libraries)
 tests_unit_test_infer_LDADD = $(unit_libraries)
 tests_unit_test_layout_LDADD = $(unit_libraries)
+tests_unit_test_match_LDADD = $(unit_libraries)
 tests_unit_test_structure_LDADD = $(unit_libraries)
 
 if WITH_LLVM
+unit_tests += tests/unit/test_ssa tests/unit/test_verify
+check_LIBRARIES += tests/unit/libmodules.a
+tests_unit_libmodules_a_SOURCES = tests/unit/modules.c tests/unit/modules.h ir/graph.c ir/identity.c \
+    ir/llvm/edit.cpp ir/ssa.c ir/values.c ir/verify.c opt/transform/loop_prefix.c
+tests_unit_libmodules_a_CPPFLAGS = $(lib_edgewise_plugin_so_CPPFLAGS)
+tests_unit_libmodules_a_CXXFLAGS = $(lib_edgewise_plugin_so_CXXFLAGS)
+module_libraries = tests/unit/libmodules.a $(unit_libraries) $(LLVM_LIBS) -lstdc++
+tests_unit_test_ssa_CPPFLAGS = $(lib_edgewise_plugin_so_CPPFLAGS)
+tests_unit_test_ssa_LDADD = $(module_libraries)
+tests_unit_test_verify_CPPFLAGS = $(lib_edgewise_plugin_so_CPPFLAGS)
+tests_unit_test_verify_LDADD = $(module_libraries)
+
 check_PROGRAMS += tests/oracle/add-naive-counters tests/oracle/scramble
 tests_oracle_add_naive_counters_SOURCES = tests/oracle/add_naive_counters.c
 tests_oracle_add_naive_counters_CPPFLAGS = $(AM_CPPFLAGS) -isystem $(LLVM_INCLUDEDIR)
@@ -23,8 +36,8 @@ tests_oracle_add_naive_counters_LDADD = $(LLVM_LIBS)
 
 # The harnesses, and all that they link, are built by clang with libFuzzer and the sanitizers.
 check_DATA = $(fuzzers)
-fuzzers = tests/fuzz/blockmap tests/fuzz/gcov tests/fuzz/llvm tests/fuzz/object tests/fuzz/own \
-    tests/fuzz/table
+fuzzers = tests/fuzz/blockmap tests/fuzz/diff tests/fuzz/gcov tests/fuzz/llvm tests/fuzz/object \
+    tests/fuzz/own tests/fuzz/perf tests/fuzz/table tests/fuzz/text tests/fuzz/tracefile
 fuzzed_sources = $(filter-out coverage/write/% coverage/gcov/% profdata/merge/% profdata/tools/%,$(filter %.c,$(libedgewise_a_SOURCES)))
 FUZZ_CC = $(LLVM_BINDIR)/clang $(AM_CPPFLAGS) -std=c11 -O1 -gline-tables-only -DEW_EXACT_ALLOCATIONS \
     -fsanitize=address,undefined -fno-sanitize-recover=all
@@ -48,5 +61,5 @@ check-local: all $(check_PROGRAMS) $(check_DATA)
 	EDGEWISE_BUILD=. PYTHONDONTWRITEBYTECODE=1 $(PYTEST) -q -p no:cacheprovider $(PYTEST_FLAGS) \
 	    $(srcdir)/tests/e2e
 
-EXTRA_DIST += tests/e2e tests/faults tests/golden tests/programs tests/oracle/csmith.py \
+EXTRA_DIST += tests/e2e tests/faults tests/golden tests/ir tests/programs tests/oracle/csmith.py \
     tests/oracle/naive.py tests/oracle/naive_runtime.c $(wildcard $(srcdir)/tests/fuzz/*.[ch])

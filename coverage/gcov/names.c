@@ -3,6 +3,7 @@
 #include "base/os/path.h"
 
 #include <md5.h>
+#include <string.h>
 #include <sys/stat.h>
 
 const char *ew_gcov_canonical_name(struct ew_arena *arena, const char *name)

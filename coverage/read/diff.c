@@ -106,6 +106,8 @@ int ew_diff_parse(struct ew_arena *arena, struct ew_bytes text, const char *sour
     bool is_diff = false, is_blank = true;
     size_t changed = 0, found = 0;
     for (size_t i = 0; i < lines.count; i++) {
+        if (i > 0 && lines.at[i].data[-1] == '\r') /* in a diff, only LF ends a line */
+            continue;
         bool sound = true, in_hunk = p.old_left + p.new_left > 0;
         char *line = in_hunk ? "" : ew_copy(arena, lines.at[i].data, lines.at[i].size);
         is_diff |= ew_starts_with(line, "+++ ") || ew_starts_with(line, "diff ");

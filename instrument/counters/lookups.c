@@ -120,9 +120,8 @@ static LLVMValueRef value_at_start(struct placer *p, uint32_t b)
     if (shared)
         return shared;
     struct ew_job *job = p->planner->job;
-    ew_build_before(job, LLVMGetFirstInstruction(p->graph.block[b]));
     return p->blocks[b].phi =
-               LLVMBuildPhi(job->builder, LLVMPointerTypeInContext(job->context, 0), "");
+               ew_build_phi(job, p->graph.block[b], LLVMPointerTypeInContext(job->context, 0));
 }
 
 static void place_in_block(struct placer *p, uint32_t b)

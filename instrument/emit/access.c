@@ -184,8 +184,8 @@ LLVMValueRef ew_look_up_counters(struct ew_job *job, LLVMValueRef at)
     word = ew_build_call(job, attach, NULL);
     addresses[1] = LLVMBuildAdd(builder, word, load(job, ew_module_position(job)), "");
 
-    ew_build_before(job, at);
-    LLVMValueRef address = LLVMBuildPhi(builder, LLVMTypeOf(word), "");
+    LLVMValueRef address = ew_build_phi(job, LLVMGetInstructionParent(at), LLVMTypeOf(word));
     LLVMAddIncoming(address, addresses, from, 2);
+    ew_build_before(job, at);
     return LLVMBuildIntToPtr(builder, address, LLVMPointerTypeInContext(job->context, 0), "");
 }

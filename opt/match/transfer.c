@@ -129,7 +129,7 @@ static uint64_t site_key(struct ew_arena *arena, struct ew_map *seen, uint32_t b
                          enum ew_site_kind kind)
 {
     uint32_t earlier = ++*ew_map_slot(arena, seen, ew_pair_key(block, kind));
-    return ew_pair_key(block, 2 * earlier + kind);
+    return ew_pair_key(block, EW_VALUE_KIND_COUNT * earlier + kind);
 }
 
 static void add_samples(struct ew_arena *arena, struct ew_match *match,

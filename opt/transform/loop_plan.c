@@ -144,8 +144,10 @@ static const char *plan_rotation(struct planner *p, struct ew_loop_plan *plan)
                                : check_copy(p, prefix, MOST_ROTATED_INSTRUCTIONS);
     if (!obstacle && !has_one_way_on(p, prefix, last))
         obstacle = "some trips bypass its usual exit";
-    if (!obstacle)
+    if (!obstacle) {
         plan->prefix = prefix;
+        plan->bottom = last;
+    }
     return obstacle;
 }
 
@@ -193,6 +195,7 @@ ew_loop_plans ew_plan_loops(struct ew_arena *arena, const struct ew_ir_graph *gr
         if (!p.estimate.frequency)
             p.estimate = ew_ir_estimate(arena, graph);
         struct ew_loop_plan plan = {.header = header,
+                                    .bottom = EW_NONE,
                                     .trips = policy.entries * p.estimate.frequency[header]};
         EW_EACH_IN (e, &graph->cfg, header) {
             if (ew_cycle_holds(cycles, header, graph->cfg.edge[e].src))

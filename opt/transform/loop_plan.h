@@ -14,6 +14,7 @@ struct ew_loop_plan {
     uint32_t header, preheader;
     double entries, trips; /* in all */
     ew_ids prefix;         /* the blocks to copy, header first; empty to leave the loop alone */
+    uint32_t bottom;       /* of a loop to rotate, the block that will close it; else EW_NONE */
     const char *verdict;
 };
 typedef EW_VECTOR(struct ew_loop_plan) ew_loop_plans;

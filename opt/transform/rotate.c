@@ -25,6 +25,21 @@ static bool has_plan(ew_loop_plans plans)
     return false;
 }
 
+/* LLVM looks for a loop's hints, such as `#pragma unroll`, on the branch that closes it. */
+static void move_hints(struct ew_job *job, const struct ew_ir_graph *graph,
+                       const struct ew_loop_plan *plan)
+{
+    unsigned kind = ew_metadata_kind(job->context, "llvm.loop");
+    EW_EACH_IN (e, &graph->cfg, plan->header) {
+        uint32_t latch = graph->cfg.edge[e].src;
+        LLVMValueRef hints = LLVMGetMetadata(graph->terminator[latch], kind);
+        if (hints && ew_cycle_holds(&graph->cycles, plan->header, latch)) {
+            LLVMSetMetadata(graph->terminator[latch], kind, NULL);
+            LLVMSetMetadata(graph->terminator[plan->bottom], kind, hints);
+        }
+    }
+}
+
 /* Inner loops come first, so that an outer one's copy leads to theirs. */
 static void carry_out(struct ew_job *job, struct ew_arena *arena, const struct ew_ir_graph *graph,
                       ew_loop_plans plans)
@@ -33,6 +48,8 @@ static void carry_out(struct ew_job *job, struct ew_arena *arena, const struct e
     EW_EACH (plan, plans) {
         if (plan->prefix.count == 0)
             continue;
+        if (plan->bottom != EW_NONE)
+            move_hints(job, graph, plan);
         LLVMBasicBlockRef *blocks = EW_NEW(arena, LLVMBasicBlockRef, plan->prefix.count);
         for (size_t i = 0; i < plan->prefix.count; i++)
             blocks[i] = graph->block[plan->prefix.at[i]];

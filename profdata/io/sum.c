@@ -87,7 +87,7 @@ static void note_name(struct ew_sum *sum, struct ew_map *seen, const char *name)
 {
     uint64_t key = ew_string_key(name);
     if (key % NAMES_PER_SLICE == 0 && ew_map_mark(&sum->arena, seen, key))
-        EW_PUSH(&sum->arena, sum->seams, name);
+        EW_PUSH(&sum->arena, sum->boundaries, name);
 }
 
 void ew_sum_cut(struct ew_sum *sum)
@@ -99,7 +99,7 @@ void ew_sum_cut(struct ew_sum *sum)
     EW_EACH (input, sum->large)
         EW_EACH (chunk, input->merged.chunks)
             note_name(sum, &seen, chunk->last_name);
-    EW_SORT(sum->seams, ew_compare_strings);
+    EW_SORT(sum->boundaries, ew_compare_strings);
 }
 
 /* The names greater than `after`, up to and including `last`. NULL means unbounded. */
@@ -150,8 +150,9 @@ static int visit_slice(void *context, struct ew_task task)
 {
     const struct sweep *sweep = context;
     const struct ew_sum *sum = sweep->sum;
-    struct bounds bounds = {task.index > 0 ? sum->seams.at[task.index - 1] : NULL,
-                            task.index < sum->seams.count ? sum->seams.at[task.index] : NULL};
+    struct bounds bounds = {task.index > 0 ? sum->boundaries.at[task.index - 1] : NULL,
+                            task.index < sum->boundaries.count ? sum->boundaries.at[task.index]
+                                                               : NULL};
     struct ew_slice slice = {.records = within(bounds, sum->held.records)};
     struct ew_profile profile = {0};
     int status = 0;

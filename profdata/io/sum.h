@@ -26,7 +26,7 @@ struct ew_sum {
     struct ew_profile held; /* the sum of the small inputs, plus the large ones' runs */
     struct ew_arena arena;
     EW_VECTOR(struct ew_large_input) large;
-    ew_strings seams; /* the slice boundaries, sorted */
+    ew_strings boundaries; /* between slices, sorted */
 
     /* If set, it is called with the status of each input, and may turn a failure into 0. */
     int (*account)(void *context, int status, const struct ew_error *error);
@@ -41,7 +41,7 @@ void ew_sum_cut(struct ew_sum *sum);
 
 static inline size_t ew_slice_count(const struct ew_sum *sum)
 {
-    return sum->seams.count + 1;
+    return sum->boundaries.count + 1;
 }
 
 void ew_sum_free(struct ew_sum *sum);

@@ -1,11 +1,12 @@
-/* Trees of .gcda files. Files of the same name within their trees are summed, one name to a task.
- */
+/* Merges trees of .gcda files. Files with the same path within their trees are summed, one path in
+ * each task. */
 #include "base/map.h"
 #include "base/os/file.h"
 #include "base/os/parallel.h"
 #include "base/os/path.h"
 #include "profdata/gcov/sum.h"
 #include "profdata/merge/kinds.h"
+#include "profdata/merge/merge.h"
 
 struct object {
     const char *name;

@@ -3,7 +3,8 @@
 #define EW_PROFDATA_MERGE_KINDS_H
 
 #include "profdata/io/discovery.h"
-#include "profdata/merge/merge.h"
+
+struct ew_merge_request;
 
 /* One of the user's inputs: a file, or the profiles found in a directory. */
 struct ew_merge_input {
@@ -22,7 +23,8 @@ int ew_merge_own(struct ew_merge_job *job, struct ew_error *error);
 int ew_merge_llvm(struct ew_merge_job *job, struct ew_error *error);
 int ew_merge_gcda(struct ew_merge_job *job, struct ew_error *error);
 
-/* Takes the outcome of adding one profile. A failure is passed on, or is listed and forgiven. */
+/* Records the outcome of adding one profile. A failure is returned, or under --skip-damaged becomes
+ * a warning. */
 int ew_merge_account(struct ew_merge_job *job, int status, const struct ew_error *error);
 
 /* Fails if every profile was skipped. */

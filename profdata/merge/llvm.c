@@ -1,8 +1,9 @@
-/* LLVM's profiles. Each worker sums into a profile of its own. */
+/* Merges LLVM profiles. Each worker sums into a profile of its own. */
 #include "base/os/file.h"
 #include "base/os/parallel.h"
 #include "profdata/llvm/formats.h"
 #include "profdata/merge/kinds.h"
+#include "profdata/merge/merge.h"
 
 struct file {
     const struct ew_merge_input *input;
@@ -25,7 +26,7 @@ static int add_one(void *context, struct ew_task task)
     bool mapped = !input.file.data;
     int status = mapped ? ew_file_map(input.path, &input.file, task.error) : 0;
     mapped &= status == 0;
-    if (status == 0 && m->job->request->skip_damaged) { /* nothing of a damaged file may get in */
+    if (status == 0 && m->job->request->skip_damaged) { /* dry run, so damage adds no counts */
         struct ew_llvm_input trial = input;
         trial.profile = &m->trials[task.worker];
         trial.profile->first_path = NULL;
@@ -35,7 +36,8 @@ static int add_one(void *context, struct ew_task task)
             ew_llvm_free(trial.profile);
     }
     input.profile = &m->sums[task.worker];
-    /* What fails now is no damage, but a clash with another input. */
+    /* An error from this read always fails the merge: after a dry run it can only be a conflict
+     * with another input. */
     status = status == 0 && ew_llvm_read(&input) != 0
                  ? -1
                  : ew_merge_account(m->job, status, task.error);

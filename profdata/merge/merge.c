@@ -1,6 +1,7 @@
-#include "profdata/merge/kinds.h"
+#include "profdata/merge/merge.h"
 
 #include "base/os/path.h"
+#include "profdata/merge/kinds.h"
 
 static const struct merger {
     unsigned kinds;
@@ -33,7 +34,7 @@ static int take_kind(struct sorter *s, enum ew_file_kind kind, const char *path,
     return 0;
 }
 
-/* Left in an input directory by the same command, the output would be counted twice. */
+/* Whether `path` is the output of an earlier run of this merge, which would be counted twice. */
 static bool is_old_output(const struct sorter *s, const char *path)
 {
     return strcmp(ew_path_base(path), ew_path_base(s->real_output)) == 0 &&

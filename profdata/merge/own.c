@@ -1,6 +1,7 @@
-/* Our own profiles. */
+/* Merges Edgewise profiles. */
 #include "profdata/io/save.h"
 #include "profdata/merge/kinds.h"
+#include "profdata/merge/merge.h"
 #include "profdata/model/loss.h"
 
 static int account(void *job, int status, const struct ew_error *error)

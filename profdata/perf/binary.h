@@ -1,43 +1,13 @@
-/* An executable or library that was built for sampling, as a map from addresses to marked blocks.
- */
+/* Reads the address map of an executable or library that was built for sampling. */
 #ifndef EW_PROFDATA_PERF_BINARY_H
 #define EW_PROFDATA_PERF_BINARY_H
 
 #include "base/error.h"
-#include "profdata/format/sample_graph.h"
-
-/* The code from one mark up to the next. */
-struct ew_range {
-    uint64_t start, end;
-    uint64_t owner, index; /* see profdata/format/sample_graph.h */
-    uint64_t time;         /* the sum of its samples' periods */
-    size_t serial;
-};
-
-struct ew_segment {
-    uint64_t offset, address, size_bytes;
-};
-
-struct ew_marked_module {
-    uint64_t owner;
-    struct ew_frame notes;
-    const char *file;
-    struct ew_bytes graphs;
-};
-
-struct ew_sampled_binary {
-    const char *path, *build_id; /* in hex; "" if it has none */
-    EW_VECTOR(struct ew_segment) segments;
-    EW_VECTOR(struct ew_marked_module) modules;
-    EW_VECTOR(struct ew_range) ranges; /* ascending */
-};
+#include "profdata/perf/address_map.h"
 
 bool ew_is_built_for_sampling(struct ew_arena *arena, const char *path);
 
 int ew_binary_read(struct ew_arena *arena, const char *path, struct ew_sampled_binary *binary,
                    struct ew_error *error);
-
-/* The range at an offset in the file, or NULL. */
-struct ew_range *ew_binary_find(const struct ew_sampled_binary *binary, uint64_t offset);
 
 #endif

@@ -1,17 +1,17 @@
-/* The table of marks that LLVM writes, in the section .pseudo_probe.
+/* Parses the table of sample probes that LLVM writes to the section .pseudo_probe.
  *
- * It is a series of trees, with a node for each function that was inlined after the marks were
- * settled. Each mark's address is a difference from the one before. The first is relative to the
- * function's symbol, which is named only by a hash. */
+ * The table is a series of trees, with a node for each function that was inlined after the sample
+ * probes were finalized. Each probe's address is relative to the previous one. The first is
+ * relative to the function's symbol, which is identified only by a hash of its name. */
 #ifndef EW_PROFDATA_PERF_TABLE_H
 #define EW_PROFDATA_PERF_TABLE_H
 
-#include "profdata/perf/binary.h"
+#include "profdata/perf/address_map.h"
 
 struct ew_symbol {
     uint64_t name_hash, address, size_bytes;
-    const char *file; /* for a local one; else "" */
-    uint64_t owner;   /* the module that it was taken for, or 0 */
+    const char *file; /* the source file of a local symbol; else "" */
+    uint64_t owner;   /* the module that it was matched to, or 0 */
     size_t serial;
 };
 typedef EW_VECTOR(struct ew_symbol) ew_symbols;
@@ -19,7 +19,8 @@ typedef EW_VECTOR(struct ew_symbol) ew_symbols;
 struct ew_symbol ew_symbol_for(const char *name, const char *file, uint64_t address,
                                uint64_t size_bytes);
 
-/* Gives the binary, whose modules are known, its ranges. False if the table is malformed. */
+/* Fills in `binary->ranges`; its modules must already be read. Returns false if the table is
+ * malformed. */
 bool ew_table_read(struct ew_arena *arena, struct ew_bytes table, ew_symbols symbols,
                    struct ew_sampled_binary *binary);
 

@@ -4,6 +4,7 @@ For a longer search: EDGEWISE_FUZZ_SECONDS=600 make check-local PYTEST_FLAGS='-k
 """
 
 import os
+import re
 import struct
 import zlib
 
@@ -78,7 +79,33 @@ def blockmap(work):
     return [bytes(numbers + [n for block in edges for n in (3, block, 20)])]
 
 
-SEEDS = {"own": own, "gcov": gcov, "llvm": llvm_profiles, "object": objects, "table": table, "blockmap": blockmap}
+def text(work):
+    work.run("edgewise-cc -O2 -fprofile-generate=raw machine.c; ./a.out; edgewise merge --text raw -o text")
+    written_by_hand = [re.search(r"(?ms)^edgewise-profile.*?^end\n", path.read_text()) for path in (TESTS / "ir").glob("*.ll")]
+    return [(work / "text").read_bytes(), *(found[0].encode() for found in written_by_hand if found)]
+
+
+def diff(work):
+    work.run("""git init -q; echo 1 > 'é "b".c'; git add .; sed -i '5d; 20s/$/ x/; 30a y' machine.c; printf 2 > 'é "b".c'
+        git diff > git.diff; git show :machine.c | diff -u - machine.c > plain.diff || true""")
+    return [path.read_bytes() for path in work.path.glob("*.diff")]
+
+
+def tracefile(work):
+    return [work.out("edgewise-cc --coverage machine.c; ./a.out > /dev/null; edgewise report --format lcov").encode()]
+
+
+def perf(work):
+    """A program, a library mapped by its parent, and samples in both."""
+    return [
+        b"0123abcd /bin/a b\nfeed /lib/c.so\n"
+        b" 7 PERF_RECORD_MMAP2 7/7: [0x551000(0x2000) @ 0x1000 fe:00 12 0]: r-xp /bin/a b\n"
+        b" 0 PERF_RECORD_MMAP 6/6: [0x7f0000(0x9000) @ 0]: x /lib/c.so\n"
+        b" 7  250000  551139 (/bin/a b)\n 8  250000  7f1400 (/lib/c.so)\n"
+    ]
+
+
+SEEDS = {"text": text, "diff": diff, "tracefile": tracefile, "perf": perf, "own": own, "gcov": gcov, "llvm": llvm_profiles, "object": objects, "table": table, "blockmap": blockmap}
 
 
 @pytest.mark.parametrize("reader", SEEDS)

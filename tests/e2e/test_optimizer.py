@@ -4,7 +4,7 @@ import pytest
 from conftest import llvm, needs_llvm
 
 pytestmark = needs_llvm
-STEPS = ["annotation", "values", "placement", "loop-bottoms", "splitting"]
+LAYOUT_STEPS = ["placement", "loop-bottoms", "splitting"]
 
 
 def train(work, name, flags=""):
@@ -30,17 +30,23 @@ def test_a_cold_function_may_take_the_addresses_of_its_labels(work):
 
 
 @pytest.mark.parametrize("flags", ["-fbasic-block-address-map", "-flto=thin -fuse-ld=lld -Wl,--lto-basic-block-address-map"])
-def test_the_blocks_that_were_planned_for_are_those_of_the_real_code(work, flags):
+def test_the_real_code_has_the_planned_blocks_in_the_planned_order(work, flags):
     """It takes a large function for the trial run of the back end to have much to differ in."""
     work.write("main.c", """#include "duktape.h"
         int main(void) { duk_eval_string(duk_create_heap_default(), "for (var i = 0, o = {}; i < 30000; i++) o[i % 99 + 'k'] = JSON.parse('[1.5,\\"a\\"]')[i & 1] + i"); }""")
     build = "edgewise-cc -O2 -w -I/usr/share/duktape main.c /usr/share/duktape/duktape.c -lm"
     assert work.run(f"{build} -fprofile-generate=raw; ./a.out; {build} -fprofile-use=raw {flags}; ./a.out").stderr == ""
-    planned = re.findall(r"(?ms)^(\S+) in \S+\n\n +block[^\n]*\n(.*?)\n\n", work.out("edgewise explain '*' a.out"))
-    maps = work.out(f"{llvm('llvm-readobj')} --bb-addr-map a.out").split("Function {")[1:]
-    real = {re.search(r"Name: (\S+)", text)[1]: set(re.findall(r"\bID: (\d+)", text)) for text in maps}
-    assert len(planned) > 20
-    assert [name for name, rows in planned if set(re.findall(r"(?m)^ *(\d+)", rows)) != real[name]] == []
+    planned = re.findall(r"(?m)^(\S+) in \S+\n\n(?: .*\n)+\norder before: (.*)\norder after: +(.*)\n(?:cold part: +(.*))?",
+                         work.out("edgewise explain '*' a.out"))
+    real = {}
+    for text in work.out(f"{llvm('llvm-readobj')} --bb-addr-map a.out").split("Function {")[1:]:
+        real[re.search(r"Name: (\S+)", text)[1]] = [re.findall(r"\bID: (\d+)", part) for part in text.split("Base Address")[1:]]
+    assert sum("the same" not in after for _, _, after, _ in planned) > 20
+    for name, before, after, cold in planned:
+        after = before if "the same" in after else after
+        hot, *cold_parts = real[name]
+        assert hot == [block.partition(".")[0] for block in after.split()], name  # a copy is ID.N
+        assert sorted(sum(cold_parts, [])) == sorted(cold.split()), name
 
 
 def test_a_raw_directory_gives_the_same_code(work):
@@ -54,17 +60,46 @@ def test_a_coverage_profile_serves_too(work):
     assert '"function_entry_count", i64 3000' in work.out("edgewise-cc -O2 -fprofile-use -fno-inline -S -emit-llvm machine.c -o -")
 
 
-@pytest.mark.parametrize("step", STEPS)
-def test_each_step_shows_in_the_code_and_can_be_turned_off(work, step):
-    differs = []
-    for name in "machine.c", "shapes.cpp":
-        use = train(work, name)
-        if step == "loop-bottoms":  # in programs this small, LLVM has already chosen well
-            use += " -mllvm -rotation-max-header-size=0 -mllvm -disable-block-placement"
-        others = " ".join(f"-fno-edgewise-{other}" for other in STEPS[2:] if other != step)
-        code = [work.out(f"{use} {others} {off} -c -o a.o; objdump -d a.o") for off in ("", f"-fno-edgewise-{step}")]
-        differs.append(code[0] != code[1])
-    assert any(differs)
+def calls_in(code):
+    """The calls of `f` in the order of its assembly, with the label of its cold part."""
+    body = re.search(r"(?ms)^f:.*?^\.Lfunc_end", code)[0]
+    return " ".join(re.findall(r"(?m)(?:\tcallq?\t|^f\.(?=cold:))(\w+)", body))
+
+
+ORDERED = """
+    #define LEAF(name) __attribute__((noinline)) int name(int n) { sink = n; return n; }
+    volatile int sink;
+    LEAF(more) LEAF(rare) LEAF(usual) LEAF(never) LEAF(last)
+    __attribute__((noinline)) void f(int n) {
+        while (more(n--)) {
+            if (n % 50 == 0) rare(n); else usual(n + 1);
+            if (sink < -5) { never(n); __asm__ volatile(".fill 64, 1, 0x90"); }
+            last(n);
+        }
+    }
+    int main(void) { for (int i = 0; i < 100; i++) f(1000); }"""
+
+
+@pytest.mark.parametrize("step, order", [
+    ("none", "more rare usual never last"),
+    ("placement", "usual last more rare never"),  # the usual trip lies together
+    ("loop-bottoms", "usual never last more rare"),  # the same ring, closed by the jump past `rare`
+    ("splitting", "more rare usual last cold never"),
+])
+def test_each_layout_step_alone_gives_the_order_that_it_is_for(work, step, order):
+    """LLVM is kept from choosing well by itself, as it would in a program this small."""
+    work.write("a.c", ORDERED)
+    others = " ".join(f"-fno-edgewise-{other}" for other in LAYOUT_STEPS if other != step)
+    code = work.out(f"""edgewise-cc -O2 -fprofile-generate=raw a.c; ./a.out
+        edgewise-cc -O2 -fprofile-use=raw -fno-edgewise-rotation {others} -S a.c -o - \
+            -mllvm -rotation-max-header-size=0 -mllvm -disable-block-placement -mllvm -disable-branch-fold""")
+    assert calls_in(code) == order
+
+
+def test_without_annotation_the_code_is_clangs(work):
+    use = train(work, "machine.c")
+    assert work.out(f"{use} -fno-edgewise-annotation -S -o -") == work.out(f"{llvm('clang')} -O2 machine.c -S -o -")
+    assert work.out(f"{use} -S -o -") != work.out(f"{llvm('clang')} -O2 machine.c -S -o -")
 
 
 def test_hot_indirect_calls_are_inlined(work):

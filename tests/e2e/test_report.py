@@ -298,3 +298,12 @@ def test_the_summary_fits_a_terminal(work):
     work.run("edgewise-cc --coverage a.c; ./a.out")
     row = work.out("NO_COLOR=1 script -qO/dev/null -c 'stty cols 100; edgewise report'").splitlines()[1]
     assert len(row) <= 100 and row.endswith(" more") and "  5, 7, 9" in row
+
+
+@pytest.mark.parametrize("tail", ["// a\rb", "// a\r\r", "// a\r+b\r@@"])
+def test_a_stray_carriage_return_ends_no_line_of_a_diff(work, tail):
+    work.write("a.c", "int main(int argc, char **argv) {\n    if (argc > 1)\n        return 1;\n}\n")
+    work.write("a.diff", f"--- a/a.c\n+++ b/a.c\n@@ -2,2 +2,2 @@\n     if (argc > 1)\n-        return 2; {tail}\n+        return 1;\n")
+    work.run("edgewise-cc --coverage a.c; ./a.out")
+    work.run("tr -d '\\r' < a.diff > clean.diff")
+    assert work.out("edgewise report --diff a.diff") == work.out("edgewise report --diff clean.diff")

@@ -146,6 +146,22 @@ def test_rotation_and_peeling_do_not_depend_on_debug_information(work):
     work.run(f"{llvm('llvm-dwarfdump')} --verify a.out")
 
 
+@pytest.mark.parametrize("start, end", [("for (int i = 0; i < n; i++) {", "}"), ("do {", "} while (--n);"),
+    ("while (n--) { if (*at == 5) { at++; continue; }", "}")])
+@pytest.mark.parametrize("hint, kept", [("unroll 4", "unroll.count"), ("nounroll", "unroll.disable")])
+def test_a_rotated_loop_keeps_its_pragma(work, start, end, hint, kept):
+    use = loop(work, f"""
+        volatile int sink; int data[1000] = {{[500] = -1}};
+        __attribute__((noinline)) void f(int *at, int n) {{
+        #pragma {hint}
+            {start} sink = *at; if (*at++ < 0) break; sink = 12345; {end}
+        }}
+        int main(int argc, char **argv) {{ for (int i = 0; i < 2000; i++) f(data, 900 + argc); }}""")
+    printed = work.run(f"{use} -mllvm -edgewise=print-after=rotation").stderr
+    assert f"llvm.loop.{kept}" in printed
+    assert (work.out("objdump --disassemble=f a.out").count("$0x3039") >= 4) == (hint == "unroll 4")
+
+
 INTERPRETER = """
     #include <stdio.h>
     volatile unsigned char program[] = {0, 1, 2, 3, 1, 4, 0, 2, 5, 3, 4, 6};

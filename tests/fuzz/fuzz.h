@@ -9,6 +9,13 @@
 
 int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size_bytes);
 
+/* A file as ew_file_read gives it, with a NUL after its end. */
+static inline struct ew_bytes ew_fuzz_text(struct ew_arena *arena, const uint8_t *data,
+                                           size_t size_bytes)
+{
+    return (struct ew_bytes){(const uint8_t *)ew_copy(arena, data, size_bytes), size_bytes};
+}
+
 /* For a reader of two files: the length of the first in four bytes, and then both. Each is copied,
  * so that the sanitizer sees a read past its end. */
 static inline void ew_fuzz_split(struct ew_arena *arena, struct ew_reader in,

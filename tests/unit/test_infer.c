@@ -13,19 +13,6 @@ static struct ew_graph_counts infer(struct ew_arena *arena, const struct ew_test
         (struct ew_evidence){blocks, EW_NEW(arena, struct ew_flow_target, graph->cfg.edge_count)});
 }
 
-static void assert_conserved(const struct ew_cfg *cfg, struct ew_graph_counts counts)
-{
-    for (uint32_t b = 0; b < cfg->block_count; b++) {
-        uint64_t in = 0, out = 0;
-        EW_EACH_IN (e, cfg, b)
-            in += counts.edge[e];
-        EW_EACH_OUT (e, cfg, b)
-            out += counts.edge[e];
-        assert_true(b == 0 || in == counts.block[b]);
-        assert_true(ew_out_degree(cfg, b) == 0 || out == counts.block[b]);
-    }
-}
-
 /* A balanced flow is cheapest if no cycle of steps has a negative price (Bellman and Ford). */
 static bool can_be_cheaper(struct ew_arena *arena, const struct ew_cfg *cfg,
                            const struct ew_flow_target *targets, const uint64_t *flow)
@@ -81,7 +68,7 @@ static void test_any_evidence_gives_conserved_counts(void **state)
                 blocks[b] = (struct ew_flow_target){
                     (uint64_t)ew_test_random(&seed, 2) * ew_test_random(&seed, 1000), 10, 10};
         if (ew_in_degree(&graph.cfg, 0) == 0)
-            assert_conserved(&graph.cfg, infer(*state, &graph, blocks));
+            assert_true(ew_counts_obey_flow(&graph.cfg, infer(*state, &graph, blocks)));
     }
 }
 
@@ -108,7 +95,7 @@ static void test_a_loop_that_ran_was_entered(void **state)
     struct ew_test_graph graph = ew_test_graph(*state, "0>1 0>2 1>1 1>2");
     struct ew_flow_target blocks[3] = {{0, 9, 9}, {500, 9, 9}, {0, 9, 9}};
     struct ew_graph_counts counts = infer(*state, &graph, blocks);
-    assert_conserved(&graph.cfg, counts);
+    assert_true(ew_counts_obey_flow(&graph.cfg, counts));
     assert_int_equal(counts.edge[0], 1);
     assert_int_equal(counts.block[1], 501);
 }

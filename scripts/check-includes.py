@@ -73,7 +73,7 @@ def find_faults(root: Path) -> list[str]:
             name, text = path.relative_to(root), path.read_text()
             folder = str(name.parent)
             if folder not in ALLOWED and folder not in WITH_LLVM:
-                faults.append(f"{name}: scripts/check-includes has no rule for {folder}/")
+                faults.append(f"{name}: scripts/check-includes.py has no rule for {folder}/")
                 continue
             if folder not in WITH_LLVM and re.search(r"(?m)^#include <llvm", text):
                 faults.append(f"{name}: {folder}/ must build without LLVM")

@@ -1,0 +1,20 @@
+/* A unified diff, and the lines that it maps. */
+#include "coverage/read/diff.h"
+#include "tests/fuzz/fuzz.h"
+
+int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size_bytes)
+{
+    struct ew_arena arena = {0};
+    struct ew_diff diff = {0};
+    struct ew_error error;
+    if (ew_diff_parse(&arena, ew_fuzz_text(&arena, data, size_bytes), "diff", ".", &diff, &error) ==
+        0) {
+        EW_EACH (file, diff.files) {
+            EW_EACH (span, file->spans)
+                ew_diff_old_line(file, span->first);
+            ew_diff_old_line(file, UINT32_MAX);
+        }
+    }
+    ew_arena_free(&arena);
+    return 0;
+}
