@@ -26,8 +26,23 @@ EVENTS = ("instructions", "taken jumps", "instruction cache misses", "mispredict
 
 def simulate(made: Build) -> list[int]:
     """Callgrind's counts, in the order of EVENTS. Its predictor is far simpler than a real one."""
-    options = ["--tool=callgrind", "--cache-sim=yes", "--branch-sim=yes", "--collect-jumps=yes", "--dump-instr=yes", "--I1=32768,8,64"]
-    command = ["setarch", "-R", "valgrind", *options, "--callgrind-out-file=simulated", "./program", *made.program.brief]
+    options = [
+        "--tool=callgrind",
+        "--cache-sim=yes",
+        "--branch-sim=yes",
+        "--collect-jumps=yes",
+        "--dump-instr=yes",
+        "--I1=32768,8,64",
+    ]
+    command = [
+        "setarch",
+        "-R",
+        "valgrind",
+        *options,
+        "--callgrind-out-file=simulated",
+        "./program",
+        *made.program.brief,
+    ]
     measure.run(command, made.directory, made.program.env)
     text = (made.directory / "simulated").read_text(errors="replace")
     names, numbers = (re.findall(rf"(?m)^{row}: (.*)", text)[0].split() for row in ("events", "totals"))
@@ -40,14 +55,22 @@ def compare(setup: Setup, title: str, chosen: list[Program], steps: list[str]) -
     made = []
     for program in chosen:
         trained = training.train(setup, program)
-        variants = {f"no {s}": training.using(trained, "edgewise", *(f"-fno-edgewise-{off}" for off in STEPS[s])) for s in steps}
-        made.append(builds.build_all(setup, program, {"edgewise PGO": training.using(trained, "edgewise"), **variants}, keep=True))
+        variants = {
+            f"no {s}": training.using(trained, "edgewise", *(f"-fno-edgewise-{off}" for off in STEPS[s])) for s in steps
+        }
+        made.append(
+            builds.build_all(
+                setup, program, {"edgewise PGO": training.using(trained, "edgewise"), **variants}, keep=True
+            )
+        )
     counts = [builds.on_all_cores(simulate, variants.values()) for variants in made]
     times = [list(builds.time_padded(setup, variants).values()) for variants in made]
     rows = {}
     for row, step in enumerate(steps, 1):
         ratios = [t[row] / t[0] for t in times]
-        simulated = [statistics.geometric_mean(c[row][event] / c[0][event] for c in counts) for event in range(len(EVENTS))]
+        simulated = [
+            statistics.geometric_mean(c[row][event] / c[0][event] for c in counts) for event in range(len(EVENTS))
+        ]
         rows[step] = [f"{ratio:.3f}" for ratio in (*ratios, statistics.geometric_mean(ratios), *simulated)]
     measure.print_table(f"{title}: without a step, over with it", [*(p.name for p in chosen), "time", *EVENTS], rows)
 

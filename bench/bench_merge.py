@@ -79,7 +79,7 @@ def run(setup: Setup) -> None:
         }
         compare(setup, f"{count} runs", rows, slow=len(rows) if count > RUNS else 0)
 
-    chain = 'cp -r 0000 $OUT/sum; for run in *; do [ $run = 0000 ] || gcov-tool merge -o $OUT/sum $OUT/sum $run; done'
+    chain = "cp -r 0000 $OUT/sum; for run in *; do [ $run = 0000 ] || gcov-tool merge -o $OUT/sum $OUT/sum $run; done"
     compare(setup, f"{RUNS} .gcda trees", {"edgewise": (gcc, f"{merge} *"), "gcov-tool": (gcc, chain)}, slow=1)
 
     small = {family: tiny(setup, family) for family in ("edgewise", "clang")}

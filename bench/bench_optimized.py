@@ -22,7 +22,13 @@ def bolt(setup: Setup, made: Build) -> Build:
     result = Build(made.program, directory)
     measure.run([*tool, "-instrument", f"-instrumentation-file={directory / 'counts'}"], directory)
     result.run(made.program.training)
-    options = ["-reorder-blocks=ext-tsp", "-reorder-functions=cdsort", "-split-functions", "-split-all-cold", "-split-eh"]
+    options = [
+        "-reorder-blocks=ext-tsp",
+        "-reorder-functions=cdsort",
+        "-split-functions",
+        "-split-all-cold",
+        "-split-eh",
+    ]
     measure.run([*tool, "-data=counts", *options], directory)
     return result
 
@@ -38,7 +44,9 @@ def compare(setup: Setup, title: str, chosen: list[Program], separate: bool, wit
         if with_bolt:
             made[-1][BOLT] = bolt(setup, made[-1]["clang PGO, ThinLTO"])
     times = [builds.time_padded(setup, variants) for variants in made]
-    measure.print_ratios(f"{title}: run time over {PLAIN}", [program.name for program in chosen], measure.ratios_over(PLAIN, times))
+    measure.print_ratios(
+        f"{title}: run time over {PLAIN}", [program.name for program in chosen], measure.ratios_over(PLAIN, times)
+    )
 
 
 def run(setup: Setup) -> None:

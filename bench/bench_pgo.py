@@ -53,7 +53,11 @@ def run(setup: Setup) -> None:
     made = [training.train(setup, program) for program in everything]
     times = [builds.time_padded(setup, variants) for variants in made]
     measure.print_ratios(f"run time over {PLAIN}", names, measure.ratios_over(PLAIN, times[:-1]))
-    measure.print_table(f"run time over {PLAIN}", ["python"], {name: [f"{ratio:.3f}"] for name, (ratio,) in measure.ratios_over(PLAIN, times[-1:]).items()})
+    measure.print_table(
+        f"run time over {PLAIN}",
+        ["python"],
+        {name: [f"{ratio:.3f}"] for name, (ratio,) in measure.ratios_over(PLAIN, times[-1:]).items()},
+    )
     compare_compiles(setup, chosen)
 
     results = builds.on_all_cores(partial(compare_with_naive, setup), chosen)

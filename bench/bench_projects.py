@@ -69,15 +69,23 @@ def try_variant(setup: Setup, project: Project, variant: str) -> Outcome:
     family, flags = variant.split()[0], "-O2 --coverage" if variant in (PEER, COVERAGE) else "-O2"
     env = {"CC": setup.compiler(family, False), "CXX": setup.compiler(family, True), "TEST_TMPDIR": str(directory)}
     env |= {"CFLAGS": flags, "CXXFLAGS": flags, "LDFLAGS": flags, "PATH": f"{setup.bin}:{os.environ['PATH']}"}
-    command = ["edgewise", "pgo", "--build", project.build, "--train", project.test] if variant == PGO else ["sh", "-c", project.build]
+    command = (
+        ["edgewise", "pgo", "--build", project.build, "--train", project.test]
+        if variant == PGO
+        else ["sh", "-c", project.build]
+    )
     built = measure.run(command, directory, env)
     tested = measure.run(["sh", "-c", project.test], directory, env)
     print(f"{project.package}, {variant}: built and tested", flush=True)
-    return Outcome(directory, built.cpu_s, tested.cpu_s, sorted(map(str, re.findall(project.result, tested.output))), built.output)
+    return Outcome(
+        directory, built.cpu_s, tested.cpu_s, sorted(map(str, re.findall(project.result, tested.output))), built.output
+    )
 
 
 def lines_run(setup: Setup, directory: Path) -> dict[tuple[str, int], bool]:
-    report = json.loads(measure.run([setup.bin / "edgewise", "report", "--format", "json", "--root", "."], directory).output)
+    report = json.loads(
+        measure.run([setup.bin / "edgewise", "report", "--format", "json", "--root", "."], directory).output
+    )
     return {(file["name"], line["line"]): line["count"] > 0 for file in report["files"] for line in file["lines"]}
 
 
@@ -89,7 +97,9 @@ def summarize(setup: Setup, project: Project) -> dict[str, str]:
     plain = outcomes[PLAIN]
     for variant, outcome in outcomes.items():
         if not outcome.results or outcome.results != plain.results:
-            raise RuntimeError(f"{project.package}, {variant}: these differ: {set(outcome.results) ^ set(plain.results)}")
+            raise RuntimeError(
+                f"{project.package}, {variant}: these differ: {set(outcome.results) ^ set(plain.results)}"
+            )
     ours, theirs = (lines_run(setup, outcomes[variant].directory) for variant in (COVERAGE, PEER))
     both = ours.keys() & theirs.keys()
     return {

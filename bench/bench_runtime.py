@@ -91,7 +91,9 @@ def many(setup: Setup) -> None:
 
     rows = {}
     for kind in "threads", "children":
-        best = [measure.lowest({name: partial(trial, name, kind, n) for name in made}, min(setup.rounds, 5)) for n in counts]
+        best = [
+            measure.lowest({name: partial(trial, name, kind, n) for name in made}, min(setup.rounds, 5)) for n in counts
+        ]
         rows[kind] = [f"{us['edgewise']:.0f} / {us['plain']:.0f}" for us in best]
     measure.print_table("microseconds for each of so many alive at once: edgewise / plain", map(str, counts), rows)
 
@@ -110,7 +112,12 @@ def crowd(setup: Setup) -> None:
         usage = measure.run(["./program", str(threads), look], build.directory)
         kb = {key: int(value) for key, value in re.findall(r"(?m)^(\w+):\s+(\d+)", usage.output)}
         left = sum(path.stat().st_size for path in profiles.iterdir()) / 1024
-        rows[name] = [f"{kb['VmRSS'] / threads:.0f}", f"{kb['disk'] / threads:.0f}", f"{left:.0f}", f"{usage.wall_s:.2f}"]
+        rows[name] = [
+            f"{kb['VmRSS'] / threads:.0f}",
+            f"{kb['disk'] / threads:.0f}",
+            f"{left:.0f}",
+            f"{usage.wall_s:.2f}",
+        ]
     columns = ["resident KB a thread", "disk KB a thread", "disk KB after exit", "whole run, s"]
     measure.print_table(f"{threads} threads in SQLite", columns, rows)
 

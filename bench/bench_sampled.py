@@ -19,7 +19,10 @@ def record(setup: Setup, marked: Build) -> None:
     if not (marked.directory / "perf.data").exists():
         repeats = round(RECORDED_SECONDS / marked.run(marked.program.training).cpu_s)
         again = ["sh", "-c", f'for i in $(seq {repeats}); do ./program "$@"; done', "sh", *marked.program.training]
-        measure.run(["perf", "record", "-q", "-N", "-o", "perf.data", "-e", "cpu-clock", "-F", "10000", *again], marked.directory)
+        measure.run(
+            ["perf", "record", "-q", "-N", "-o", "perf.data", "-e", "cpu-clock", "-F", "10000", *again],
+            marked.directory,
+        )
     measure.run([setup.bin / "edgewise", "import", "-o", "sampled"], marked.directory)
 
 
@@ -29,13 +32,22 @@ def run(setup: Setup) -> None:
     made, overlaps = [], []
     for program in chosen:
         trained = training.train(setup, program)
-        variants = {"marked for sampling": ("edgewise", [*COMMON, "-fedgewise-sampling"]), "edgewise PGO": training.using(trained, "edgewise")}
+        variants = {
+            "marked for sampling": ("edgewise", [*COMMON, "-fedgewise-sampling"]),
+            "edgewise PGO": training.using(trained, "edgewise"),
+        }
         made.append({PLAIN: trained[PLAIN], **builds.build_all(setup, program, variants, keep=True)})
         marked = made[-1]["marked for sampling"]
         record(setup, marked)
         sampled = ("edgewise", [*COMMON, f"-fprofile-use={marked.directory / 'sampled'}"])
         made[-1] |= builds.build_all(setup, program, {"PGO from samples": sampled}, keep=True)
-        command = [setup.bin / "edgewise", "overlap", "--json", "sampled", trained["edgewise training"].directory / "merged"]
+        command = [
+            setup.bin / "edgewise",
+            "overlap",
+            "--json",
+            "sampled",
+            trained["edgewise training"].directory / "merged",
+        ]
         overlaps.append(json.loads(measure.run([*map(str, command)], marked.directory).output)["overlap"])
     times = [builds.time_padded(setup, variants) for variants in made]
     ratios = measure.ratios_over(PLAIN, times)

@@ -51,7 +51,9 @@ COMMANDS = {
 
 def shell(setup: Setup, command: str, directory: Path, env: Mapping[str, str] | None = None) -> measure.Usage:
     path = f"{setup.bin}:{Path(setup.llvm('llvm-cov')).parent}:{os.environ['PATH']}"
-    return measure.run(["sh", "-c", command], directory, {"PATH": path, "OUT": str(setup.fresh("command-output")), **(env or {})})
+    return measure.run(
+        ["sh", "-c", command], directory, {"PATH": path, "OUT": str(setup.fresh("command-output")), **(env or {})}
+    )
 
 
 def place(setup: Setup, name: str, family: str, mode: str) -> Path:
@@ -72,14 +74,18 @@ def compile_seconds(setup: Setup, name: str, source: str) -> list[str]:
                 shell(setup, f"$CC {flags} a.o -o program && {use}", directory, env)
             return seconds
 
-        best = measure.lowest({family: partial(trial, family) for family in own}, setup.rounds if len(source) < 100_000 else 1)
+        best = measure.lowest(
+            {family: partial(trial, family) for family in own}, setup.rounds if len(source) < 100_000 else 1
+        )
         cells.append(f"{best['edgewise']:.3g} / {best['clang']:.3g}")
     return cells
 
 
 def milliseconds(setup: Setup, trials: Mapping[str, tuple[str, Path]]) -> str:
     timers: dict[str, Callable[[], float]] = {
-        name: partial(lambda c, d: shell(setup, c, d).wall_s, command, directory) for name, (command, directory) in trials.items() if command
+        name: partial(lambda c, d: shell(setup, c, d).wall_s, command, directory)
+        for name, (command, directory) in trials.items()
+        if command
     }
     return " / ".join(f"{1000 * seconds:,.0f}" for seconds in measure.lowest(timers, setup.rounds).values())
 
@@ -89,7 +95,9 @@ def command_milliseconds(setup: Setup, name: str, command: str) -> str:
     mode, *lines = COMMANDS[command]
     if SOURCES[name] == generated.EMPTY and command in ("import", "explain"):
         return ""
-    return milliseconds(setup, {family: (line, place(setup, name, family, mode)) for family, line in zip(("edgewise", "clang"), lines)})
+    return milliseconds(
+        setup, {family: (line, place(setup, name, family, mode)) for family, line in zip(("edgewise", "clang"), lines)}
+    )
 
 
 def recovery_seconds(setup: Setup, blocks: int) -> list[str]:
@@ -119,7 +127,9 @@ def large_profile(setup: Setup) -> None:
     measure.run(["make", "bench/enlarge"], setup.bin.parent)
     lua = programs.lua(setup.sources)
     trained = [training.train(setup, program) for program in (lua, large.python(setup))]
-    theirs, ours = ([made[f"{family} training"].directory / "merged" for made in trained] for family in training.FAMILIES)
+    theirs, ours = (
+        [made[f"{family} training"].directory / "merged" for made in trained] for family in training.FAMILIES
+    )
     directory = setup.fresh("scale", "profile")
     measure.run([setup.bin / "edgewise", "merge", *ours, "-o", "small"], directory)
     copies = 110_000_000 // (directory / "small").stat().st_size
@@ -130,13 +140,20 @@ def large_profile(setup: Setup) -> None:
     source = next(path for path in lua.sources if path.name == "ltable.c")
     profdata = setup.llvm("llvm-profdata")
     compilers = {"large": "edgewise-cc", "small": "edgewise-cc", "llvm": setup.llvm("clang")}
-    compiles = {f"{Path(cc).name}, {mb[name]}": (directory, f"{cc} -O2 -w -fprofile-use={name} -c {source}") for name, cc in compilers.items()}
+    compiles = {
+        f"{Path(cc).name}, {mb[name]}": (directory, f"{cc} -O2 -w -fprofile-use={name} -c {source}")
+        for name, cc in compilers.items()
+    }
     compare(setup, "one file of Lua against a profile", compiles)
     for command, arguments in ("merge", "{0} {0} -o $OUT/sum"), ("show", "{0}"), ("overlap", "{0} {0}"):
         tools = {f"edgewise, {mb['large']}": ("edgewise", "large"), f"llvm-profdata, {mb['llvm']}": (profdata, "llvm")}
         if command == "merge":
             tools[f"edgewise, LLVM's {mb['llvm']}"] = ("edgewise", "llvm")
-        compare(setup, command, {row: (directory, f"{tool} {command} {arguments.format(name)}") for row, (tool, name) in tools.items()})
+        compare(
+            setup,
+            command,
+            {row: (directory, f"{tool} {command} {arguments.format(name)}") for row, (tool, name) in tools.items()},
+        )
 
 
 def many_objects(setup: Setup) -> None:
@@ -149,7 +166,15 @@ def many_objects(setup: Setup) -> None:
             directory.mkdir(parents=True)
             for number in range(100):
                 (directory / f"{number}.c").write_text(generated.constructor(100 * hundred + number))
-            measure.run([setup.bin / cc if cc != "gcc" else cc, "--coverage", "-c", *(path.name for path in directory.iterdir())], directory)
+            measure.run(
+                [
+                    setup.bin / cc if cc != "gcc" else cc,
+                    "--coverage",
+                    "-c",
+                    *(path.name for path in directory.iterdir()),
+                ],
+                directory,
+            )
 
     builds.on_all_cores(make, range(OBJECTS // 100))
     link = "echo 'int main(void) {{}}' | {} --coverage $(find . -name '*.o') -x c - -o $PWD.program"
@@ -158,13 +183,18 @@ def many_objects(setup: Setup) -> None:
         "link": (link.format("edgewise-cc"), link.format("gcc")),
         "run": ("$PWD.program", "$PWD.program"),
         "report / gcov's JSON": ("edgewise report --format lcov -o $OUT/lcov", gcov.format("gcov")),
-        "merge / gcov-tool": ("edgewise merge edgewise-profiles edgewise-profiles -o $OUT/sum", "gcov-tool merge . . -o $OUT/sum"),
+        "merge / gcov-tool": (
+            "edgewise merge edgewise-profiles edgewise-profiles -o $OUT/sum",
+            "gcov-tool merge . . -o $OUT/sum",
+        ),
         "export": ("edgewise export", ""),
     }
     rows: dict[str, list[str]] = {name: [] for name in steps}
     for part in "first", ".":
         for name, commands in steps.items():
-            rows[name].append(milliseconds(setup, {cc: (command, top / part) for (cc, top), command in zip(tops.items(), commands)}))
+            rows[name].append(
+                milliseconds(setup, {cc: (command, top / part) for (cc, top), command in zip(tops.items(), commands)})
+            )
         measure.run(["find", ".", "(", "-name", "*.gc??", "-o", "-name", "*.ew*", ")", "-delete"], tops["edgewise-cc"])
     measure.print_table("milliseconds: edgewise / gcc", [f"{OBJECTS // 10:,} objects", f"{OBJECTS:,} objects"], rows)
 

@@ -15,7 +15,12 @@ MEASURES = ("lines", "branches", "functions")
 def run(setup: Setup) -> None:
     # The tests set EDGEWISE_PROFILE_DIR for their own programs, and our counts must not follow it.
     source = setup.fresh("self", "source")
-    shutil.copytree(debian.ROOT, source, ignore=lambda at, _: ["build", ".git"] if at == str(debian.ROOT) else [], dirs_exist_ok=True)
+    shutil.copytree(
+        debian.ROOT,
+        source,
+        ignore=lambda at, _: ["build", ".git"] if at == str(debian.ROOT) else [],
+        dirs_exist_ok=True,
+    )
     place = source / "runtime/place.c"
     before, after = place.read_text().split('"EDGEWISE_PROFILE_DIR="')
     place.write_text(f'{before}"EDGEWISE_OWN_PROFILE_DIR="{after}')
@@ -23,9 +28,23 @@ def run(setup: Setup) -> None:
     measure.run([source / "scripts/build"], source, {"EDGEWISE_BUILD": str(compiler)})
 
     build = setup.fresh("self", "build")
-    settings = [f"CC={compiler}/bin/edgewise-cc", f"CXX={compiler}/bin/edgewise-c++", "CFLAGS=-O2 --coverage", "CXXFLAGS=-O2 --coverage"]
+    settings = [
+        f"CC={compiler}/bin/edgewise-cc",
+        f"CXX={compiler}/bin/edgewise-c++",
+        "CFLAGS=-O2 --coverage",
+        "CXXFLAGS=-O2 --coverage",
+    ]
     measure.run([debian.ROOT / "scripts/check", *settings], build, {"EDGEWISE_BUILD": str(build)})
-    command = [str(setup.bin / "edgewise"), "report", "--root", str(debian.ROOT), "--exclude", "tests", "--exclude", "bench"]
+    command = [
+        str(setup.bin / "edgewise"),
+        "report",
+        "--root",
+        str(debian.ROOT),
+        "--exclude",
+        "tests",
+        "--exclude",
+        "bench",
+    ]
     measure.run([*command, "--format", "html", "-o", "report"], build)
     report = json.loads(measure.run([*command, "--format", "json"], build).output)
 

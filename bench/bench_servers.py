@@ -64,7 +64,9 @@ def running(command: Sequence[str | Path], home: Path) -> Iterator[int]:
             os.killpg(server.pid, signal.SIGKILL)
 
 
-def check(setup: Setup, command: Sequence[str | Path], home: Path, request: Callable[[], object], handler: str) -> list[str]:
+def check(
+    setup: Setup, command: Sequence[str | Path], home: Path, request: Callable[[], object], handler: str
+) -> list[str]:
     def calls(profile: str) -> int:
         shown = json.loads(measure.run([setup.bin / "edgewise", "show", "--json", "-f", handler, profile], home).output)
         if "lost" in shown:
@@ -88,7 +90,9 @@ def nginx(setup: Setup, home: Path) -> list[str]:
     (home / "page").write_text("served\n")
     direct = urllib.request.build_opener(urllib.request.ProxyHandler({}))
     command: list[str | Path] = [built / "objs/nginx", "-p", home, "-e", home / "log", "-c", "nginx.conf"]
-    return check(setup, command, home, lambda: direct.open(f"http://127.0.0.1:{port}/page").read(), "ngx_http_static_handler")
+    return check(
+        setup, command, home, lambda: direct.open(f"http://127.0.0.1:{port}/page").read(), "ngx_http_static_handler"
+    )
 
 
 def sshd(setup: Setup, home: Path) -> list[str]:

@@ -61,7 +61,10 @@ def python_tests(setup: Setup) -> str:
     source = debian.source(setup.sources, "python3.11")
     directory = setup.fresh("cpython", "pgo")
     build = f"{source}/configure -C --without-ensurepip OPT='-DNDEBUG -fwrapv -O2 -w' && make clean && make {cores}"
-    measure.run([setup.bin / "edgewise", "pgo", "--build", build, "--train", f"./python -m test {' '.join(cpython.TESTS)}"], directory)
+    measure.run(
+        [setup.bin / "edgewise", "pgo", "--build", build, "--train", f"./python -m test {' '.join(cpython.TESTS)}"],
+        directory,
+    )
 
     def failures(*command: str) -> tuple[set[str], str]:
         output = subprocess.run(command, cwd=directory, capture_output=True, text=True, errors="replace").stdout
@@ -85,11 +88,17 @@ def python_own_pgo(setup: Setup) -> str:
     # Debian's pyexpat builds only within Debian's own rules, so the tests that need it are left out.
     tests = re.findall(r"(?m)^ +'(test_(?!xml)\w+)',", (source / "Lib/test/libregrtest/pgo.py").read_text())
     edgewise = setup.bin / "edgewise"
-    settings = [f"CC={setup.bin}/edgewise-clang", f"LLVM_PROFDATA={edgewise}", f"PROFILE_TASK=-m test --pgo {' '.join(tests)}"]
+    settings = [
+        f"CC={setup.bin}/edgewise-clang",
+        f"LLVM_PROFDATA={edgewise}",
+        f"PROFILE_TASK=-m test --pgo {' '.join(tests)}",
+    ]
     measure.run([source / "configure", "--without-ensurepip", "--enable-optimizations", *settings], directory)
     measure.run(["make", f"-j{len(os.sched_getaffinity(0))}"], directory)
     measure.run(["./python", "-m", "test", *cpython.TESTS], directory)
-    return measure.run([edgewise, "show", "--match", "--fail-under", "99", "code.profclangd"], directory).output.splitlines()[0]
+    return measure.run(
+        [edgewise, "show", "--match", "--fail-under", "99", "code.profclangd"], directory
+    ).output.splitlines()[0]
 
 
 def run(setup: Setup) -> None:

@@ -45,7 +45,10 @@ def version_pairs(setup: Setup) -> dict[str, tuple[Program, Program]]:
     headers = debian.source(setup.sources, "nlohmann-json3", NEXT_RELEASE) / "include"
     return {
         "Lua 5.3 to 5.4": (named(programs.lua(setup.sources, "lua5.3"), "lua-old"), programs.lua(setup.sources)),
-        "SQLite 3.40 to 3.46": (programs.sqlite(setup.sources), named(programs.sqlite(setup.sources, NEXT_RELEASE), "sqlite-new")),
+        "SQLite 3.40 to 3.46": (
+            programs.sqlite(setup.sources),
+            named(programs.sqlite(setup.sources, NEXT_RELEASE), "sqlite-new"),
+        ),
         "JSON 3.11.2 to 3.11.3": (old_json, dataclasses.replace(old_json, name="json-new", flags=[f"-I{headers}"])),
     }
 

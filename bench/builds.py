@@ -144,7 +144,9 @@ def time_padded(setup: Setup, builds: Mapping[str, Build]) -> dict[str, float]:
     seeds = range(1, setup.rounds + 1)
     names = on_all_cores(lambda made: [made.padded(seed) for seed in seeds], builds.values())
     timer = Timer()
-    rounds = [[timer.time(made, copies[i]) for made, copies in zip(builds.values(), names)] for i in range(setup.rounds)]
+    rounds = [
+        [timer.time(made, copies[i]) for made, copies in zip(builds.values(), names)] for i in range(setup.rounds)
+    ]
     return {
         name: statistics.mean(sorted(times)[: (setup.rounds + 1) // 2]) for name, times in zip(builds, zip(*rounds))
     }

@@ -25,7 +25,9 @@ def switch(cases: int) -> str:
 def functions(count: int) -> str:
     body = "".join(f"void f{i}(int n) {{ if (n % {i + 2} == 1) note(n); }}\n" for i in range(count))
     table = ", ".join(f"f{i}" for i in range(count))
-    return f"{PRELUDE}{body}void (*const table[])(int) = {{{table}}};\nvoid f(int n) {{ table[n % {count}](n); }}\n{MAIN}"
+    return (
+        f"{PRELUDE}{body}void (*const table[])(int) = {{{table}}};\nvoid f(int n) {{ table[n % {count}](n); }}\n{MAIN}"
+    )
 
 
 def constructor(number: int) -> str:

@@ -18,10 +18,14 @@ def python(setup: Setup) -> Program:
     texts |= {"SOABI": "none", "SHLIB_EXT": ".so", "ABIFLAGS": "", "PLATFORM": "linux", "PYTHONPATH": ""}
     flags = [f'-D{name}="{text}"' for name, text in texts.items()]
     flags += ["-std=c11", "-DNDEBUG", "-fwrapv", "-DPy_BUILD_CORE", "-DPy_BUILD_CORE_BUILTIN"]
-    flags += [f"-I{path}" for path in (generated, generated / "Modules", source / "Include", source / "Include" / "internal")]
+    flags += [
+        f"-I{path}" for path in (generated, generated / "Modules", source / "Include", source / "Include" / "internal")
+    ]
     script = ["-S", str(WORKLOADS / "work.py")]
     env = {"PYTHONHOME": str(source), "PYTHONPATH": str(source / "Lib"), **cpython.QUIET}
-    return Program("python", sources, [*script, "1", "25"], [*script, "2", "30"], flags, env=env, brief=[*script, "4", "1"])
+    return Program(
+        "python", sources, [*script, "1", "25"], [*script, "2", "30"], flags, env=env, brief=[*script, "4", "1"]
+    )
 
 
 def cppcheck(setup: Setup) -> Program:
@@ -35,4 +39,6 @@ def cppcheck(setup: Setup) -> Program:
         options = ["--enable=all", "--inconclusive", "-q", "--max-configs=1", "--output-file=/dev/stdout"]
         return [*options, *(str(lua / f"{name}.c") for name in names)]
 
-    return Program("cppcheck", sources, checking("lstrlib", "ltable", "lobject"), checking("lgc", "ldo", "lcode"), flags)
+    return Program(
+        "cppcheck", sources, checking("lstrlib", "ltable", "lobject"), checking("lgc", "ldo", "lcode"), flags
+    )

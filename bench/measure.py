@@ -23,9 +23,7 @@ def run(command: Sequence[str | Path], cwd: Path, env: Mapping[str, str] | None 
     """Run a command that must succeed. CPU time and memory include its children."""
     with tempfile.TemporaryFile() as out, tempfile.TemporaryFile() as err:
         start = time.perf_counter()
-        process = subprocess.Popen(
-            command, cwd=cwd, stdout=out, stderr=err, env={**os.environ, **(env or {})}
-        )
+        process = subprocess.Popen(command, cwd=cwd, stdout=out, stderr=err, env={**os.environ, **(env or {})})
         _, status, usage = os.wait4(process.pid, 0)
         wall_s = time.perf_counter() - start
         process.returncode = os.waitstatus_to_exitcode(status)

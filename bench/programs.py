@@ -38,7 +38,9 @@ def lua(directory: Path, package: str = "lua5.4") -> Program:
     (src / f"{package}-deb-multiarch.h").write_text('#define DEB_HOST_MULTIARCH "none"\n')
     sources = [path for path in sorted(src.glob("*.c")) if path.name != "luac.c"]
     script = str(WORKLOADS / "work.lua")
-    return Program("lua", sources, [script, "1", "100"], [script, "2", "350"], ["-DLUA_USE_POSIX"], brief=[script, "3", "8"])
+    return Program(
+        "lua", sources, [script, "1", "100"], [script, "2", "350"], ["-DLUA_USE_POSIX"], brief=[script, "3", "8"]
+    )
 
 
 def sqlite(directory: Path, release: str = "") -> Program:
@@ -91,7 +93,9 @@ def duktape(directory: Path) -> Program:
         directory.mkdir(parents=True, exist_ok=True)
         copy.write_bytes(re.sub(rb"(?m)^#line .*", b"", (share / "duktape.c").read_bytes()))
     sources = [copy, WORKLOADS / "run_duktape.c"]
-    return Program("duktape", sources, [script, "1", "60"], [script, "2", "160"], [f"-I{share}"], brief=[script, "3", "4"])
+    return Program(
+        "duktape", sources, [script, "1", "60"], [script, "2", "160"], [f"-I{share}"], brief=[script, "3", "4"]
+    )
 
 
 def json(directory: Path) -> Program:

@@ -76,8 +76,13 @@ class Workspace:
 
     def run(self, command, status=0, timeout=300, **options):
         done = subprocess.run(
-            ["bash", "-o", "pipefail", "-ec", command], cwd=self.path, capture_output=True,
-            text=True, errors="replace", timeout=timeout, **options,
+            ["bash", "-o", "pipefail", "-ec", command],
+            cwd=self.path,
+            capture_output=True,
+            text=True,
+            errors="replace",
+            timeout=timeout,
+            **options,
         )
         assert status is None or done.returncode == status, f"{command}\n{done.stdout}{done.stderr}"
         return done
@@ -111,7 +116,9 @@ class Workspace:
             node = re.search(r"!prof (!\d+)", heading)
             entries = int(re.search(rf'(?m)^{node[1]} = .*count", i64 (\d+)', code)[1]) if node else 0
             frequencies = re.findall(r"frequency ([^,\n]+)", rows)
-            blocks += [(name, text, entries * float(f)) for text, f in zip(body.split("\n\n"), frequencies, strict=True)]
+            blocks += [
+                (name, text, entries * float(f)) for text, f in zip(body.split("\n\n"), frequencies, strict=True)
+            ]
         return blocks
 
     def entries(self, function, profile="."):
@@ -145,6 +152,8 @@ def confined(open_work):
     """Has tests/programs/confined.c as ./p, and a library for it to load."""
     open_work.copy("confined.c", "filter.c")
     open_work.write("library.c", "void in_library(void)\n{\n}\n")
-    open_work.run("""edgewise-cc -O2 --coverage confined.c filter.c -o p
-        edgewise-cc -O2 --coverage -fPIC -shared library.c -o library.so""")
+    open_work.run(
+        """edgewise-cc -O2 --coverage confined.c filter.c -o p
+        edgewise-cc -O2 --coverage -fPIC -shared library.c -o library.so"""
+    )
     return open_work

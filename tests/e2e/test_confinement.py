@@ -11,7 +11,10 @@ WORK = "calls=1 thread=100 child=1000 crowd=50"
 
 
 @needs_root
-@pytest.mark.parametrize("steps", ["setuid", "chroot=jail", "seteuid=65534", "descriptors=0", "reuse=data", "chroot=jail setuid descriptors=0"])
+@pytest.mark.parametrize(
+    "steps",
+    ["setuid", "chroot=jail", "seteuid=65534", "descriptors=0", "reuse=data", "chroot=jail setuid descriptors=0"],
+)
 @pytest.mark.parametrize("end", ["", "kill"])
 def test_threads_and_children_count_after_it(confined, steps, end):
     done = confined.run(f"mkdir jail; : >data; exec ./p {steps} {WORK} {end}", status=-9 if end else 0)
@@ -26,20 +29,25 @@ def test_a_daemon_keeps_the_whole_pool_when_its_parents_exit(confined):
 
 
 @pytest.mark.parametrize("how", ["prctl", "seccomp"])
-@pytest.mark.parametrize("build", [
-    "edgewise-cc -O2 --coverage confined.c filter.c",
-    "edgewise-cc -O2 -fprofile-generate confined.c filter.c",
-    "gcc -c filter.c; edgewise-cc -O2 --coverage -flto -fuse-ld=lld confined.c filter.o",
-    "gcc -shared -fPIC filter.c -o filter.so; edgewise-cc -O2 --coverage confined.c ./filter.so",
-    "edgewise-cc --coverage -shared -fPIC filter.c -o filter.so; edgewise-cc -O2 --coverage confined.c ./filter.so",
-])
+@pytest.mark.parametrize(
+    "build",
+    [
+        "edgewise-cc -O2 --coverage confined.c filter.c",
+        "edgewise-cc -O2 -fprofile-generate confined.c filter.c",
+        "gcc -c filter.c; edgewise-cc -O2 --coverage -flto -fuse-ld=lld confined.c filter.o",
+        "gcc -shared -fPIC filter.c -o filter.so; edgewise-cc -O2 --coverage confined.c ./filter.so",
+        "edgewise-cc --coverage -shared -fPIC filter.c -o filter.so; edgewise-cc -O2 --coverage confined.c ./filter.so",
+    ],
+)
 def test_a_seccomp_filter_kills_nothing(confined, build, how):
     assert confined.run(f"{build} -o p; ./p dlopen=./library.so filter={how} {WORK}").stderr == ""
     assert confined.entries("work") == confined.entries("in_library") == 1151
 
 
 def test_a_library_in_a_plain_host_with_a_filter(confined):
-    confined.run(f"gcc -I$(dirname $(which edgewise))/../lib/edgewise/include confined.c filter.c; ./a.out dlopen=./library.so filter=prctl {WORK}")
+    confined.run(
+        f"gcc -I$(dirname $(which edgewise))/../lib/edgewise/include confined.c filter.c; ./a.out dlopen=./library.so filter=prctl {WORK}"
+    )
     assert confined.entries("in_library") == 1151
 
 
@@ -55,16 +63,24 @@ def test_a_library_in_another_namespace_is_reached_too(confined):
 
 @needs_root
 def test_a_library_that_was_loaded_without_rights_is_saved_once_they_are_back(confined):
-    done = confined.run("./p seteuid=65534 dlopen=./library.so calls=1 thread=10 seteuid=0; edgewise report --fail-under 1")
+    done = confined.run(
+        "./p seteuid=65534 dlopen=./library.so calls=1 thread=10 seteuid=0; edgewise report --fail-under 1"
+    )
     assert done.stderr == "" and confined.entries("in_library") == 11
 
 
-@pytest.mark.parametrize("steps, calls", [
-    ("calls=10 'sh=rm -r edgewise-profiles' thread=100", 110),
-    ("calls=10 dump 'sh=rm -r edgewise-profiles' calls=100 dump calls=1000", 1100),
-    ("calls=10 'sh=rm edgewise-profiles/*; ./p calls=1' calls=100", 111),
-    ("calls=10 'sh=cp -r edgewise-profiles copy; rm -r edgewise-profiles; mv copy edgewise-profiles' calls=100", 115),
-])
+@pytest.mark.parametrize(
+    "steps, calls",
+    [
+        ("calls=10 'sh=rm -r edgewise-profiles' thread=100", 110),
+        ("calls=10 dump 'sh=rm -r edgewise-profiles' calls=100 dump calls=1000", 1100),
+        ("calls=10 'sh=rm edgewise-profiles/*; ./p calls=1' calls=100", 111),
+        (
+            "calls=10 'sh=cp -r edgewise-profiles copy; rm -r edgewise-profiles; mv copy edgewise-profiles' calls=100",
+            115,
+        ),
+    ],
+)
 def test_a_directory_that_is_deleted_or_replaced(confined, steps, calls):
     done = confined.run(f"./p; ./p calls=5; ./p {steps}; edgewise report --fail-under 1")
     assert done.stderr == "" and confined.entries("work") == calls
@@ -106,7 +122,9 @@ def test_a_full_disk_is_on_record(confined):
 @needs_root
 @pytest.mark.parametrize("load", ["dlopen=./library.so", "crowd=500"])
 def test_a_warning_never_goes_into_the_programs_data(confined, load):
-    confined.run(f"gcc -I$(dirname $(which edgewise))/../lib/edgewise/include confined.c filter.c -o plain; ulimit -f 100; ./p reuse=data setuid {load}; ./plain reuse=data setuid {load}")
+    confined.run(
+        f"gcc -I$(dirname $(which edgewise))/../lib/edgewise/include confined.c filter.c -o plain; ulimit -f 100; ./p reuse=data setuid {load}; ./plain reuse=data setuid {load}"
+    )
     assert (confined / "data").read_text() == ""
 
 
@@ -122,7 +140,12 @@ def test_pgo_takes_a_server_and_stops_at_a_loss(confined):
 
 @needs_root
 def test_users_who_share_a_directory_each_get_a_pool(confined):
-    assert confined.run(f"mkdir -m 1777 edgewise-profiles; for i in 1 2; do ./p calls=1; {NOBODY} ./p calls=10; done").stderr == ""
+    assert (
+        confined.run(
+            f"mkdir -m 1777 edgewise-profiles; for i in 1 2; do ./p calls=1; {NOBODY} ./p calls=10; done"
+        ).stderr
+        == ""
+    )
     assert confined.entries("work") == 22 and len(list(confined.path.rglob("*.ewpool"))) == 2
 
 
@@ -133,8 +156,12 @@ def test_a_snapshot_finds_a_process_after_chroot_and_names_a_deletion(confined):
     with subprocess.Popen(["./p", *steps], cwd=confined.path, stdout=subprocess.PIPE) as server:
         try:
             server.stdout.readline()
-            confined.run(f"until [ /proc/{server.pid}/root -ef jail ]; do sleep 0.01; done; edgewise snapshot -p {server.pid} -o s.ewprof")
-            assert "was deleted" in confined.fails(f"rm -r edgewise-profiles; edgewise snapshot -p {server.pid} -o s.ewprof")
+            confined.run(
+                f"until [ /proc/{server.pid}/root -ef jail ]; do sleep 0.01; done; edgewise snapshot -p {server.pid} -o s.ewprof"
+            )
+            assert "was deleted" in confined.fails(
+                f"rm -r edgewise-profiles; edgewise snapshot -p {server.pid} -o s.ewprof"
+            )
         finally:
             server.kill()
     assert confined.entries("work", "s.ewprof") == 7

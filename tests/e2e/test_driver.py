@@ -31,34 +31,39 @@ def test_without_a_profile_flag_it_is_clang(project, arguments):
     assert (ours.stdout, ours.stderr) == (theirs.stdout, theirs.stderr)
 
 
-@pytest.mark.parametrize("arguments", ["--version", "-v", "-E main.c", "-M main.c", "-fsyntax-only main.c", "-dumpmachine"])
+@pytest.mark.parametrize(
+    "arguments", ["--version", "-v", "-E main.c", "-M main.c", "-fsyntax-only main.c", "-dumpmachine"]
+)
 def test_commands_that_make_no_code_are_unchanged(project, flag, arguments):
     ours, theirs = project.run(f"edgewise-cc {flag} {arguments}"), project.run(f"{llvm('clang')} {arguments}")
     assert (ours.stdout, ours.stderr) == (theirs.stdout, theirs.stderr)
 
 
-@pytest.mark.parametrize("steps", [
-    "$CC main.c helper.c",
-    "$CC -c main.c helper.c; $CC main.o helper.o",
-    "$CC -S main.c helper.c; $CC main.s helper.s",
-    "$CC -S helper.c -o helper.S; $CC -c helper.S; $CC main.c helper.o",
-    "$CC -E helper.c -o helper.i; $CC main.c helper.i",
-    "cp helper.c helper.txt; $CC main.c -x c helper.txt",
-    "$CC -xc -c - -o helper.o <helper.c; $CC main.c helper.o",
-    "echo \"$FLAG main.c\" >a.rsp; echo '@a.rsp \"helper.c\"' >b.rsp; edgewise-cc @b.rsp",
-    "$CC -fPIC -shared helper.c -o libh.so; $CC main.c -L. -lh -Wl,-rpath,$PWD",
-    "$CC -shared helper.c -o libh.so; $CC main.c ./libh.so",
-    "$CC -static main.c helper.c",
-    "$CC -static-pie main.c helper.c",
-    "$CC -r main.c helper.c -o both.o; $CC both.o",
-    "$CC -c main.c helper.c; ar rc all.a main.o helper.o; $CC -L. -l:all.a",
-    "$CC -c -emit-llvm helper.c; $CC main.c helper.bc",
-    "echo 'int only_data = 1;' >data.c; : >empty.c; $CC main.c helper.c data.c empty.c",
-    "$CC -save-temps main.c helper.c",
-    "echo 'int helper(void);' >h.h; $CC h.h -o h.pch; $CC -include-pch h.pch main.c helper.c",
-    "$CC -o a.out -- main.c helper.c",
-    "$CC -c main.c -o -c; $CC ./-c helper.c",
-])
+@pytest.mark.parametrize(
+    "steps",
+    [
+        "$CC main.c helper.c",
+        "$CC -c main.c helper.c; $CC main.o helper.o",
+        "$CC -S main.c helper.c; $CC main.s helper.s",
+        "$CC -S helper.c -o helper.S; $CC -c helper.S; $CC main.c helper.o",
+        "$CC -E helper.c -o helper.i; $CC main.c helper.i",
+        "cp helper.c helper.txt; $CC main.c -x c helper.txt",
+        "$CC -xc -c - -o helper.o <helper.c; $CC main.c helper.o",
+        'echo "$FLAG main.c" >a.rsp; echo \'@a.rsp "helper.c"\' >b.rsp; edgewise-cc @b.rsp',
+        "$CC -fPIC -shared helper.c -o libh.so; $CC main.c -L. -lh -Wl,-rpath,$PWD",
+        "$CC -shared helper.c -o libh.so; $CC main.c ./libh.so",
+        "$CC -static main.c helper.c",
+        "$CC -static-pie main.c helper.c",
+        "$CC -r main.c helper.c -o both.o; $CC both.o",
+        "$CC -c main.c helper.c; ar rc all.a main.o helper.o; $CC -L. -l:all.a",
+        "$CC -c -emit-llvm helper.c; $CC main.c helper.bc",
+        "echo 'int only_data = 1;' >data.c; : >empty.c; $CC main.c helper.c data.c empty.c",
+        "$CC -save-temps main.c helper.c",
+        "echo 'int helper(void);' >h.h; $CC h.h -o h.pch; $CC -include-pch h.pch main.c helper.c",
+        "$CC -o a.out -- main.c helper.c",
+        "$CC -c main.c -o -c; $CC ./-c helper.c",
+    ],
+)
 def test_every_way_to_a_program(project, flag, steps):
     (project / "tmp").mkdir()
     env = {**os.environ, "FLAG": flag, "CC": f"edgewise-cc -O1 -Wall -Werror {flag}", "TMPDIR": str(project / "tmp")}
@@ -115,13 +120,16 @@ def test_objects_hold_no_build_path(work, flag):
     assert (work / "one/helper.o").read_bytes() == (work / "other/two/helper.o").read_bytes()
 
 
-@pytest.mark.parametrize("compiled, linked, variable, expected", [
-    ("-fprofile-generate", "-fprofile-generate", "", "link/edgewise-profiles"),
-    ("-fprofile-generate=a", "-fprofile-generate", "", "link/a"),
-    ("-fprofile-generate=a", "-fprofile-generate='b c/d'", "", "link/b c/d"),
-    ("-fprofile-generate=a", "-fprofile-generate=b", "EDGEWISE_PROFILE_DIR=e", "run/e"),
-    ("-fprofile-arcs -ftest-coverage", "-lgcov", "EDGEWISE_PROFILE_DIR=", "link/edgewise-profiles"),
-])
+@pytest.mark.parametrize(
+    "compiled, linked, variable, expected",
+    [
+        ("-fprofile-generate", "-fprofile-generate", "", "link/edgewise-profiles"),
+        ("-fprofile-generate=a", "-fprofile-generate", "", "link/a"),
+        ("-fprofile-generate=a", "-fprofile-generate='b c/d'", "", "link/b c/d"),
+        ("-fprofile-generate=a", "-fprofile-generate=b", "EDGEWISE_PROFILE_DIR=e", "run/e"),
+        ("-fprofile-arcs -ftest-coverage", "-lgcov", "EDGEWISE_PROFILE_DIR=", "link/edgewise-profiles"),
+    ],
+)
 def test_where_profiles_go(project, compiled, linked, variable, expected):
     project.run(f"mkdir link run; edgewise-cc {compiled} -c main.c helper.c")
     project.run(f"cd link; edgewise-cc {linked} ../*.o; cd ../run; {variable} ../link/a.out")
@@ -147,7 +155,11 @@ def test_configure_refuses_an_old_llvm(work):
 
 def test_a_later_flag_takes_back_an_earlier_one(project):
     plain = project.out("edgewise-cc -O2 -S main.c -o -")
-    for flags in "-fprofile-generate -fno-profile-generate", "-fprofile-use=absent -fno-profile-use", "-fprofile-arcs -fno-profile-arcs":
+    for flags in (
+        "-fprofile-generate -fno-profile-generate",
+        "-fprofile-use=absent -fno-profile-use",
+        "-fprofile-arcs -fno-profile-arcs",
+    ):
         assert project.out(f"edgewise-cc -O2 {flags} -S main.c -o -") == plain
 
 

@@ -60,9 +60,15 @@ def test_counts_are_exact_when_two_pid_namespaces_share_a_directory(open_work, c
 
 @pytest.mark.parametrize(
     "flags",
-    ["-O1 -g", "-O3 -fPIC", "-Os -fno-pie -no-pie", "-O2 -flto=thin -fuse-ld=lld",
-     "-O2 -flto -fuse-ld=lld", "-O2 -fuse-ld=gold -ffunction-sections -Wl,--gc-sections",
-     "-O2 -fuse-ld=lld -fdata-sections -Wl,--gc-sections -s"],
+    [
+        "-O1 -g",
+        "-O3 -fPIC",
+        "-Os -fno-pie -no-pie",
+        "-O2 -flto=thin -fuse-ld=lld",
+        "-O2 -flto -fuse-ld=lld",
+        "-O2 -fuse-ld=gold -ffunction-sections -Wl,--gc-sections",
+        "-O2 -fuse-ld=lld -fdata-sections -Wl,--gc-sections -s",
+    ],
 )
 @pytest.mark.parametrize("name", ["cxx_shared_header", "cxx_coroutines", "pure_functions", "fork", "scheduled_fibers"])
 def test_counts_are_exact_in_other_builds(open_work, name, flags):

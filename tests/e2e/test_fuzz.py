@@ -33,12 +33,22 @@ def section(work, file, name):
 
 
 def own(work):
-    work.run("""edgewise-cc -O2 -fprofile-generate=raw machine.c; ./a.out; edgewise merge -o merged raw
-        edgewise-cc -O2 -fprofile-use=merged -c machine.c""")
-    merged, notes, dump = [next(work.path.glob(name)).read_bytes() for name in ("merged", "raw/*.ewnotes", "raw/*.ewdump")]
+    work.run(
+        """edgewise-cc -O2 -fprofile-generate=raw machine.c; ./a.out; edgewise merge -o merged raw
+        edgewise-cc -O2 -fprofile-use=merged -c machine.c"""
+    )
+    merged, notes, dump = [
+        next(work.path.glob(name)).read_bytes() for name in ("merged", "raw/*.ewnotes", "raw/*.ewdump")
+    ]
     index, directory, descriptions, counts = frames(merged)
     journal = b"".join(frames(section(work, "machine.o", ".edgewise_journal")))
-    parts = [two(merged), two(list(frames(notes))[1], *frames(dump)), two(descriptions, counts), two(index, directory), two(journal)]
+    parts = [
+        two(merged),
+        two(list(frames(notes))[1], *frames(dump)),
+        two(descriptions, counts),
+        two(index, directory),
+        two(journal),
+    ]
     return [bytes([kind]) + part for kind, part in enumerate(parts)]
 
 
@@ -51,16 +61,23 @@ def gcov(work):
 
 
 def llvm_profiles(work):
-    for name, flags in ("ir", "-fprofile-generate"), ("front", "-fprofile-instr-generate -fcoverage-mapping -fcoverage-mcdc"):
-        work.run(f"""{llvm('clang')} -O1 {flags} machine.c; LLVM_PROFILE_FILE=p.{name} ./a.out
-            edgewise merge p.{name} -o p.{name}.indexed; edgewise merge --text p.{name} -o p.{name}.text""")
+    for name, flags in ("ir", "-fprofile-generate"), (
+        "front",
+        "-fprofile-instr-generate -fcoverage-mapping -fcoverage-mcdc",
+    ):
+        work.run(
+            f"""{llvm('clang')} -O1 {flags} machine.c; LLVM_PROFILE_FILE=p.{name} ./a.out
+            edgewise merge p.{name} -o p.{name}.indexed; edgewise merge --text p.{name} -o p.{name}.text"""
+        )
     return [path.read_bytes() for path in work.path.glob("p.*")]
 
 
 def objects(work):
     work.write("small.c", "int twice(int n) { return n > 0 ? 2 * n : 0; }")
-    work.run("""edgewise-cc --coverage -c small.c; ar rc small.a small.o
-        edgewise-cc -O2 -fedgewise-sampling -shared -nostdlib -fuse-ld=lld small.c -o small.so""")
+    work.run(
+        """edgewise-cc --coverage -c small.c; ar rc small.a small.o
+        edgewise-cc -O2 -fedgewise-sampling -shared -nostdlib -fuse-ld=lld small.c -o small.so"""
+    )
     return [(work / f"small.{suffix}").read_bytes() for suffix in ("o", "a", "so")]
 
 
@@ -81,13 +98,17 @@ def blockmap(work):
 
 def text(work):
     work.run("edgewise-cc -O2 -fprofile-generate=raw machine.c; ./a.out; edgewise merge --text raw -o text")
-    written_by_hand = [re.search(r"(?ms)^edgewise-profile.*?^end\n", path.read_text()) for path in (TESTS / "ir").glob("*.ll")]
+    written_by_hand = [
+        re.search(r"(?ms)^edgewise-profile.*?^end\n", path.read_text()) for path in (TESTS / "ir").glob("*.ll")
+    ]
     return [(work / "text").read_bytes(), *(found[0].encode() for found in written_by_hand if found)]
 
 
 def diff(work):
-    work.run("""git init -q; echo 1 > 'é "b".c'; git add .; sed -i '5d; 20s/$/ x/; 30a y' machine.c; printf 2 > 'é "b".c'
-        git diff > git.diff; git show :machine.c | diff -u - machine.c > plain.diff || true""")
+    work.run(
+        """git init -q; echo 1 > 'é "b".c'; git add .; sed -i '5d; 20s/$/ x/; 30a y' machine.c; printf 2 > 'é "b".c'
+        git diff > git.diff; git show :machine.c | diff -u - machine.c > plain.diff || true"""
+    )
     return [path.read_bytes() for path in work.path.glob("*.diff")]
 
 
@@ -105,7 +126,18 @@ def perf(work):
     ]
 
 
-SEEDS = {"text": text, "diff": diff, "tracefile": tracefile, "perf": perf, "own": own, "gcov": gcov, "llvm": llvm_profiles, "object": objects, "table": table, "blockmap": blockmap}
+SEEDS = {
+    "text": text,
+    "diff": diff,
+    "tracefile": tracefile,
+    "perf": perf,
+    "own": own,
+    "gcov": gcov,
+    "llvm": llvm_profiles,
+    "object": objects,
+    "table": table,
+    "blockmap": blockmap,
+}
 
 
 @pytest.mark.parametrize("reader", SEEDS)
@@ -115,7 +147,10 @@ def test_no_input_breaks_a_reader(work, reader):
         work.write(f"seeds/{number}", seed)
     seconds = os.environ.get("EDGEWISE_FUZZ_SECONDS")
     length = f"-max_total_time={seconds}" if seconds else "-seed=1 -runs=15000 -max_total_time=20"
-    work.run(f"{BIN.parent}/tests/fuzz/{reader} {length} -timeout=10 -malloc_limit_mb=256 seeds 2>&1 | tail -40", timeout=None)
+    work.run(
+        f"{BIN.parent}/tests/fuzz/{reader} {length} -timeout=10 -malloc_limit_mb=256 seeds 2>&1 | tail -40",
+        timeout=None,
+    )
 
 
 def leb(number):

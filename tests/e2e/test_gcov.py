@@ -24,10 +24,14 @@ def build(work, cc="gcc", cxx="g++", flags=""):
     work.copy("machine.c", "shapes.cpp")
     work.write("inc/larger.h", LARGER)
     work.write("other.cpp", TEMPLATES)
-    work.write("third.cpp", '#include "inc/larger.h"\nint from_other(int);\nstatic int early = from_other(larger(2, 1));\n')
-    work.run(f"""{cc} -w {flags} --coverage -c machine.c; {cc} --coverage machine.o -o machine; ./machine
+    work.write(
+        "third.cpp", '#include "inc/larger.h"\nint from_other(int);\nstatic int early = from_other(larger(2, 1));\n'
+    )
+    work.run(
+        f"""{cc} -w {flags} --coverage -c machine.c; {cc} --coverage machine.o -o machine; ./machine
         {cxx} {flags} --coverage -I./inc/../inc -c shapes.cpp other.cpp third.cpp
-        {cxx} --coverage shapes.o other.o third.o -o shapes; ./shapes 500""")
+        {cxx} --coverage shapes.o other.o third.o -o shapes; ./shapes 500"""
+    )
 
 
 @pytest.fixture(scope="module")
@@ -58,15 +62,22 @@ def line_counts(report):
 
 def lcov_counts(work, options=""):
     work.run(f"lcov -q -c -d . --no-external --rc lcov_branch_coverage=1 {options} -o out.info")
-    return {os.path.relpath(path, work.path): file for path, file in parse_lcov((work / "out.info").read_text()).items()}
+    return {
+        os.path.relpath(path, work.path): file for path, file in parse_lcov((work / "out.info").read_text()).items()
+    }
 
 
 def gcovr_counts(work, tool):
     files = json.loads(work.out(f"gcovr --gcov-executable '{tool}' --json"))["files"]
-    return {f["file"]: {line["line_number"]: line["count"] for line in f["lines"] if not line.get("gcovr/noncode")} for f in files}
+    return {
+        f["file"]: {line["line_number"]: line["count"] for line in f["lines"] if not line.get("gcovr/noncode")}
+        for f in files
+    }
 
 
-@pytest.mark.parametrize("flags", ["", "-b", "-abcfmu", "-abuwH", "-kq -b", "-p -l", "-x -r", "-n -f", "-t -d", "-s /usr/include -r"])
+@pytest.mark.parametrize(
+    "flags", ["", "-b", "-abcfmu", "-abuwH", "-kq -b", "-p -l", "-x -r", "-n -f", "-t -d", "-s /usr/include -r"]
+)
 @pytest.mark.parametrize("inputs", ["machine.c", "other.gcda", "shapes.o other.cpp third.gcno machine.c"])
 def test_edgewise_gcov_prints_the_same_bytes(gcc_tree, flags, inputs):
     results = []
@@ -135,7 +146,9 @@ def test_every_tool_reads_our_export_with_our_counts(work):
     captured = lcov_counts(work)
     assert line_counts(captured) == line_counts(ours)
     assert captured["machine.c"]["functions"] == ours["machine.c"]["functions"]
-    taken = [{line: [n or 0 for n in each] for line, each in r["machine.c"]["branches"].items()} for r in (captured, ours)]
+    taken = [
+        {line: [n or 0 for n in each] for line, each in r["machine.c"]["branches"].items()} for r in (captured, ours)
+    ]
     assert taken[0] == taken[1]
     assert gcovr_counts(work, "gcov")["machine.c"] == ours["machine.c"]["lines"]
     work.run("genhtml -q --branch-coverage -o site out.info")
@@ -181,9 +194,14 @@ def test_files_of_other_gcc_versions(work, version):
     golden = TESTS / "golden" / "gcc"
     (file,) = json.loads(work.out(f"edgewise report -f json --root {golden} {golden}/{version}.gcno"))["files"]
     rows = re.findall(r"(?m)^ *(\d+|#####)\*?: *(\d+):", (golden / f"{version}.gcov").read_text())
-    assert {line["line"]: line["count"] for line in file["lines"]} == {int(n): int(c.replace("#####", "0")) for c, n in rows}
+    assert {line["line"]: line["count"] for line in file["lines"]} == {
+        int(n): int(c.replace("#####", "0")) for c, n in rows
+    }
     outcomes = re.findall(r"condition outcomes covered (\d+)/(\d+)", (golden / f"{version}.gcov").read_text())
-    assert file["totals"]["conditions"] == {"hit": sum(int(o[0]) for o in outcomes), "total": sum(int(o[1]) for o in outcomes)}
+    assert file["totals"]["conditions"] == {
+        "hit": sum(int(o[0]) for o in outcomes),
+        "total": sum(int(o[1]) for o in outcomes),
+    }
     assert bool(outcomes) == (version >= 14)
     if outcomes:
         work.run(f"for d in a b; do mkdir $d; cp {golden}/{version}.gc?? $d; done")
@@ -193,24 +211,34 @@ def test_files_of_other_gcc_versions(work, version):
         assert [pair for pair in re.findall(r"(?m)^.{27} +\*?(\d+)/(\d+) \|", annotated)] == outcomes
 
 
-@pytest.mark.parametrize("change, arguments", [
-    ("rm machine.gcda", "machine.c"),
-    ("touch -d tomorrow machine.c", "machine.c"),
-    ("rm machine.c", "machine.gcno"),
-    (":", "machine.c machine.o"),
-    ("mkdir sub; mv machine.gc* sub", "-o sub/machine.o machine.c"),
-    ("mkdir sub; cd sub; gcc -w --coverage -c ../machine.c", "-p machine.o"),
-])
+@pytest.mark.parametrize(
+    "change, arguments",
+    [
+        ("rm machine.gcda", "machine.c"),
+        ("touch -d tomorrow machine.c", "machine.c"),
+        ("rm machine.c", "machine.gcno"),
+        (":", "machine.c machine.o"),
+        ("mkdir sub; mv machine.gc* sub", "-o sub/machine.o machine.c"),
+        ("mkdir sub; cd sub; gcc -w --coverage -c ../machine.c", "-p machine.o"),
+    ],
+)
 def test_edgewise_gcov_says_the_same_of_a_tree_in_disorder(work, change, arguments):
     work.copy("machine.c")
     work.run("gcc -w --coverage -c machine.c; gcc --coverage machine.o; ./a.out")
     results = []
     for tool in "gcov", "edgewise-gcov":
-        done = work.run(f"mkdir {tool}; cp -p machine.* {tool}; cd {tool}; {change}; {tool} {arguments}; tail -vn+1 *.gcov")
-        results.append((done.stdout, set(done.stderr.splitlines()) - {"(the message is displayed only once per source file)"}))
+        done = work.run(
+            f"mkdir {tool}; cp -p machine.* {tool}; cd {tool}; {change}; {tool} {arguments}; tail -vn+1 *.gcov"
+        )
+        results.append(
+            (done.stdout, set(done.stderr.splitlines()) - {"(the message is displayed only once per source file)"})
+        )
     assert results[0] == results[1]
 
 
 def test_a_source_newer_than_gccs_notes_is_named(work):
     work.copy("machine.c")
-    assert "machine.c: is newer" in work.run("gcc -w --coverage -c machine.c; touch -d tomorrow machine.c; edgewise report").stderr
+    assert (
+        "machine.c: is newer"
+        in work.run("gcc -w --coverage -c machine.c; touch -d tomorrow machine.c; edgewise report").stderr
+    )

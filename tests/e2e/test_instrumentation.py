@@ -41,28 +41,36 @@ def test_frequencies_agree_with_llvms_and_with_the_real_counts(work):
     work.run("edgewise-cc -O1 -fprofile-generate=raw machine.c; ./a.out")
     work.run("edgewise-cc -O1 -Xclang -disable-llvm-passes -fno-discard-value-names -emit-llvm -c machine.c")
     work.run(f"{llvm('opt')} {OPT} -edgewise=profile=raw -passes=edgewise-annotate machine.bc -o weighted.bc")
-    printed = work.run(f"{llvm('opt')} {OPT} -passes='edgewise-print-frequencies,function(print<block-freq>)' -disable-output weighted.bc")
+    printed = work.run(
+        f"{llvm('opt')} {OPT} -passes='edgewise-print-frequencies,function(print<block-freq>)' -disable-output weighted.bc"
+    )
 
     def section(text, start):
         return text.split(start + "\n")[1].split("function")[0]
 
     for name in "main", "by_switch", "sum_positive", "count_down", "irreducible", "by_computed_goto":
         ours = [float(f) for f in re.findall(r"frequency ([^,\n]+)", section(printed.stdout, f"function {name}"))]
-        real = [int(row.split(" to ")[0].split()[-1]) for row in work.out(f"edgewise show -f {name} raw").split("samples of")[0].splitlines()[3:]]
+        real = [
+            int(row.split(" to ")[0].split()[-1])
+            for row in work.out(f"edgewise show -f {name} raw").split("samples of")[0].splitlines()[3:]
+        ]
         assert ours == pytest.approx([count / real[0] for count in real], rel=1e-2, abs=1e-3)
         if name not in ("irreducible", "by_computed_goto"):  # LLVM only approximates these
             theirs = re.findall(r"float = ([\d.]+)", section(printed.stderr, f"block-frequency-info: {name}"))
             assert ours == pytest.approx([float(f) for f in theirs], rel=1e-2, abs=1e-3)
 
 
-@pytest.mark.parametrize("source, flags, mode, known_losses", [
-    ("bench/workloads/run_numeric.c", "", "--coverage", []),
-    ("bench/workloads/run_numeric.c", "", "-fprofile-generate", []),
-    ("tests/programs/kernels.cpp", "-march=x86-64-v3", "--coverage", []),
-    # The two limits that docs/coverage.md states: a branch on a running maximum, and SSE2.
-    ("tests/programs/kernels.cpp", "-march=x86-64-v3", "-fprofile-generate", ["highest"]),
-    ("tests/programs/kernels.cpp", "", "--coverage", ["limit", "in_range"]),
-])
+@pytest.mark.parametrize(
+    "source, flags, mode, known_losses",
+    [
+        ("bench/workloads/run_numeric.c", "", "--coverage", []),
+        ("bench/workloads/run_numeric.c", "", "-fprofile-generate", []),
+        ("tests/programs/kernels.cpp", "-march=x86-64-v3", "--coverage", []),
+        # The two limits that docs/coverage.md states: a branch on a running maximum, and SSE2.
+        ("tests/programs/kernels.cpp", "-march=x86-64-v3", "-fprofile-generate", ["highest"]),
+        ("tests/programs/kernels.cpp", "", "--coverage", ["limit", "in_range"]),
+    ],
+)
 @pytest.mark.skipif(platform.machine() != "x86_64", reason="the costs are x86-64's")
 def test_loops_still_vectorize(work, source, flags, mode, known_losses):
     def vectorized(profile_flag):
@@ -79,7 +87,9 @@ def test_loops_still_vectorize(work, source, flags, mode, known_losses):
 
 @pytest.mark.parametrize("mode", ["-fprofile-generate", "--coverage"])
 def test_tail_calls_stay_tail_calls(work, mode):
-    work.write("deep.c", """
+    work.write(
+        "deep.c",
+        """
         __attribute__((noinline)) long odd(long n, long sum);
         __attribute__((noinline)) long even(long n, long sum) {
             if (n == 0)
@@ -87,7 +97,8 @@ def test_tail_calls_stay_tail_calls(work, mode):
             return odd(n - 1, sum + 1);
         }
         long odd(long n, long sum) { return even(n - 1, sum); }
-        int main(void) { return !even(50000000, 0); }""")
+        int main(void) { return !even(50000000, 0); }""",
+    )
     work.run(f"edgewise-cc -O2 {mode} deep.c; ./a.out")
     assert work.entries("odd") == 25000000
 
@@ -98,11 +109,19 @@ def test_tail_calls_stay_tail_calls(work, mode):
 def test_a_threads_first_function_keeps_its_vector_arguments(work, level, feature, size_bytes):
     if feature not in open("/proc/cpuinfo").read().split():
         pytest.skip(f"this processor lacks {feature}")
-    work.write("vector.h", f"""typedef double V __attribute__((vector_size({size_bytes})));
-        V mix(V a, V b, V c, V d, V e, V f, V g, V h);""")
-    work.write("mix.c", '#include "vector.h"\nV mix(V a, V b, V c, V d, V e, V f, V g, V h) { return a + b * c + d * e + f * g + h; }')
+    work.write(
+        "vector.h",
+        f"""typedef double V __attribute__((vector_size({size_bytes})));
+        V mix(V a, V b, V c, V d, V e, V f, V g, V h);""",
+    )
+    work.write(
+        "mix.c",
+        '#include "vector.h"\nV mix(V a, V b, V c, V d, V e, V f, V g, V h) { return a + b * c + d * e + f * g + h; }',
+    )
     # The loader's first call to malloc for a library's thread-local storage may use any of them.
-    work.write("main.c", """#include "vector.h"
+    work.write(
+        "main.c",
+        """#include "vector.h"
         #include <dlfcn.h>
         #include <pthread.h>
         static void *run(void *found) {
@@ -115,7 +134,10 @@ def test_a_threads_first_function_keeps_its_vector_arguments(work, level, featur
             pthread_create(&thread, 0, run, dlsym(dlopen("./mix.so", RTLD_NOW), "mix"));
             pthread_join(thread, &result);
             return (long)result != 2 * 77;
-        }""")
-    work.run(f"""edgewise-cc -m{feature} {level} --coverage -shared -fPIC mix.c -o mix.so; edgewise-cc -m{feature} main.c
-        ./a.out; GLIBC_TUNABLES=glibc.rtld.optional_static_tls=0 ./a.out""")
+        }""",
+    )
+    work.run(
+        f"""edgewise-cc -m{feature} {level} --coverage -shared -fPIC mix.c -o mix.so; edgewise-cc -m{feature} main.c
+        ./a.out; GLIBC_TUNABLES=glibc.rtld.optional_static_tls=0 ./a.out"""
+    )
     assert work.entries("mix") == 2

@@ -52,7 +52,9 @@ def statements(rng, function, depth, in_loop):
                 yield rng.choice(["}", "} break;"])
             yield "}"
         else:
-            yield {"loop": "while (!CHANCE(3)) {", "never": "if (NEVER) {"}.get(kind, f"if (CHANCE({rng.randint(2, 5)})) {{")
+            yield {"loop": "while (!CHANCE(3)) {", "never": "if (NEVER) {"}.get(
+                kind, f"if (CHANCE({rng.randint(2, 5)})) {{"
+            )
             yield from statements(rng, function, depth - 1, in_loop or kind == "loop")
             if kind == "else":
                 yield "} else {"

@@ -21,9 +21,11 @@ def large(tmp_path_factory):
 
 def test_merging_by_slices_gives_the_same_bytes(large, work):
     # What comes through a pipe is read whole.
-    work.run(f"""edgewise merge {large}/one --weighted-input 3,{large}/other {GOLDEN} -o sliced
+    work.run(
+        f"""edgewise merge {large}/one --weighted-input 3,{large}/other {GOLDEN} -o sliced
         edgewise merge <(cat {large}/one) --weighted-input 3,<(cat {large}/other) {GOLDEN} -o whole; cmp sliced whole
-        edgewise merge -j1 sliced -o sliced; cmp sliced whole""")
+        edgewise merge -j1 sliced -o sliced; cmp sliced whole"""
+    )
 
 
 def test_show_and_overlap_see_every_slice(large, work):
@@ -41,17 +43,27 @@ def test_damage_anywhere_stops_a_merge_or_is_skipped(large, work):
     whole[-5000] ^= 1
     work.write("bad", bytes(whole))
     assert "bad: damaged profile" in work.fails(f"edgewise merge bad {GOLDEN} -o out")
-    work.run(f"edgewise merge --skip-damaged bad {GOLDEN} -o out; edgewise merge {GOLDEN} -o expected; cmp out expected")
+    work.run(
+        f"edgewise merge --skip-damaged bad {GOLDEN} -o out; edgewise merge {GOLDEN} -o expected; cmp out expected"
+    )
 
 
 @needs_llvm
 def test_a_compile_finds_a_renamed_function_and_checks_what_it_reads(large, work):
-    work.write("a.c", """volatile int sink;
+    work.write(
+        "a.c",
+        """volatile int sink;
         void zz_old(int n) { for (int i = 0; i < n; i++) if (i % 7 == 3) sink += 41; else sink ^= i; }
-        int main(void) { zz_old(1000); }""")
-    work.run(f"edgewise-cc -O2 -fprofile-generate=raw a.c; ./a.out; edgewise merge raw {large}/one -o all; sed -i s/zz_old/new/ a.c")
+        int main(void) { zz_old(1000); }""",
+    )
+    work.run(
+        f"edgewise-cc -O2 -fprofile-generate=raw a.c; ./a.out; edgewise merge raw {large}/one -o all; sed -i s/zz_old/new/ a.c"
+    )
     matched = json.loads(work.out("edgewise-cc -O2 -fprofile-use=all -c a.c; edgewise show --json --match=a.o raw"))
-    assert {(f["name"], f["now"], f["kept"]) for f in matched["functions"]} == {("zz_old", "new", 1), ("main", "main", 1)}
+    assert {(f["name"], f["now"], f["kept"]) for f in matched["functions"]} == {
+        ("zz_old", "new", 1),
+        ("main", "main", 1),
+    }
     whole = (work / "all").read_bytes()
     for damaged in whole[:-1], whole[:-1] + bytes([whole[-1] ^ 1]):
         work.write("all", damaged)

@@ -11,7 +11,9 @@ GOLDEN = TESTS / "golden" / "1"
 
 def llvm_runs(work, flags):
     work.copy("machine.c")
-    work.run(f"{llvm('clang')} -O2 {flags} machine.c; for i in 1 2 3; do LLVM_PROFILE_FILE=raw/$i.profraw ./a.out $i; done")
+    work.run(
+        f"{llvm('clang')} -O2 {flags} machine.c; for i in 1 2 3; do LLVM_PROFILE_FILE=raw/$i.profraw ./a.out $i; done"
+    )
 
 
 def dump(work, profile):
@@ -19,47 +21,67 @@ def dump(work, profile):
 
 
 @needs_llvm
-@pytest.mark.parametrize("flags, use", [
-    ("-fprofile-generate", "-fprofile-use"),
-    ("-fcs-profile-generate", "-fprofile-use"),
-    ("-fprofile-instr-generate -fcoverage-mapping -fcoverage-mcdc", "-fcoverage-mapping -fcoverage-mcdc -fprofile-instr-generate -fprofile-instr-use"),
-])
+@pytest.mark.parametrize(
+    "flags, use",
+    [
+        ("-fprofile-generate", "-fprofile-use"),
+        ("-fcs-profile-generate", "-fprofile-use"),
+        (
+            "-fprofile-instr-generate -fcoverage-mapping -fcoverage-mcdc",
+            "-fcoverage-mapping -fcoverage-mcdc -fprofile-instr-generate -fprofile-instr-use",
+        ),
+    ],
+)
 def test_llvm_profiles_merge_as_llvm_profdata_does(work, flags, use):
     llvm_runs(work, flags)
     profdata = llvm("llvm-profdata")
     inputs = "-weighted-input=3,raw/1.profraw raw/2.profraw raw/3.profraw"
     work.run(f"{profdata} merge {inputs} -o theirs; edgewise merge {inputs} -output=ours")
     assert dump(work, "ours") == dump(work, "theirs")
-    summaries = [work.out(f"{profdata} show --detailed-summary {'--showcs' if 'cs' in flags else ''} {name}") for name in ("ours", "theirs")]
+    summaries = [
+        work.out(f"{profdata} show --detailed-summary {'--showcs' if 'cs' in flags else ''} {name}")
+        for name in ("ours", "theirs")
+    ]
     assert summaries[0] == summaries[1]
     assert work.out(f"edgewise merge -text {inputs} -o -") == dump(work, "theirs")
 
     # From indexed, text and piped inputs, and two raw profiles in one file.
-    work.run(f"""{profdata} merge --text -weighted-input=3,raw/1.profraw -o - | sed 's/$/\\r/' >one.txt
-        cat raw/2.profraw raw/3.profraw | edgewise merge - -o two; edgewise merge one.txt two -o two""")
+    work.run(
+        f"""{profdata} merge --text -weighted-input=3,raw/1.profraw -o - | sed 's/$/\\r/' >one.txt
+        cat raw/2.profraw raw/3.profraw | edgewise merge - -o two; edgewise merge one.txt two -o two"""
+    )
     assert dump(work, "two") == dump(work, "theirs")
     if "mapping" in flags:
         reports = [work.out(f"{llvm('llvm-cov')} export a.out -instr-profile={name}") for name in ("ours", "theirs")]
         assert reports[0] == reports[1]
         use = "-fprofile-instr-use"
-    code = [work.run(f"{llvm('clang')} -O2 -Werror {use}={name} -S machine.c -o -").stdout for name in ("ours", "theirs")]
+    code = [
+        work.run(f"{llvm('clang')} -O2 -Werror {use}={name} -S machine.c -o -").stdout for name in ("ours", "theirs")
+    ]
     assert code[0] == code[1]
 
 
 @needs_llvm
 def test_raw_profiles_of_several_programs_and_load_addresses_keep_their_targets(work):
     work.copy("machine.c")
-    work.write("other.c", "int first(void) { return 1; } int (*volatile keep)(void) = first; int main(void) { return !keep(); }")
-    work.run(f"""cc="{llvm('clang')} -O2 -fprofile-generate"; $cc machine.c -o a; $cc machine.c -falign-functions=64 -o b; $cc other.c -o c
+    work.write(
+        "other.c",
+        "int first(void) { return 1; } int (*volatile keep)(void) = first; int main(void) { return !keep(); }",
+    )
+    work.run(
+        f"""cc="{llvm('clang')} -O2 -fprofile-generate"; $cc machine.c -o a; $cc machine.c -falign-functions=64 -o b; $cc other.c -o c
         n=0; for program in a a b c a b b; do LLVM_PROFILE_FILE=raw/$((++n)).profraw ./$program; done
-        {llvm('llvm-profdata')} merge raw -o theirs; edgewise merge -j1 raw -o ours""")
+        {llvm('llvm-profdata')} merge raw -o theirs; edgewise merge -j1 raw -o ours"""
+    )
     assert dump(work, "ours") == dump(work, "theirs") and "by_switch:" in dump(work, "ours")
 
 
 def gcda_numbers(work, path):
     """Each counter record of gcov-dump, with value lists in a canonical order."""
     records = []
-    for kind, text in re.findall(r"COUNTERS (\w+) \d+ counts[^\n]*\n((?:[^\n]* +\d+: [-\d ]+\n)*)", work.out(f"gcov-dump -l {path}")):
+    for kind, text in re.findall(
+        r"COUNTERS (\w+) \d+ counts[^\n]*\n((?:[^\n]* +\d+: [-\d ]+\n)*)", work.out(f"gcov-dump -l {path}")
+    ):
         numbers = [int(n) for row in re.findall(r"\d+: ([-\d ]+)\n", text) for n in row.split()]
         sites = []
         while kind in ("topn", "indirect_call") and numbers:
@@ -72,9 +94,11 @@ def gcda_numbers(work, path):
 
 def test_gcda_trees_merge_as_gcov_tool_does(work):
     work.copy("machine.c")
-    work.run("""gcc -O2 -fprofile-generate -c machine.c; gcc -fprofile-generate machine.o
+    work.run(
+        """gcc -O2 -fprofile-generate -c machine.c; gcc -fprofile-generate machine.o
         for i in 1 2 3; do ./a.out $i; mkdir -p $i/sub; mv machine.gcda $i/sub; done
-        gcov-tool merge 1 2 -o both; gcov-tool merge both 3 -o theirs; edgewise merge 3 1 2 -o ours""")
+        gcov-tool merge 1 2 -o both; gcov-tool merge both 3 -o theirs; edgewise merge 3 1 2 -o ours"""
+    )
     ours = gcda_numbers(work, "ours/sub/machine.gcda")
     assert {"arcs", "indirect_call", "time_profiler"} <= {kind for kind, numbers in ours if numbers}
     # gcov-tool 12 keeps only one input's value lists, so for those the judge is gcc's own runtime.
@@ -85,18 +109,22 @@ def test_gcda_trees_merge_as_gcov_tool_does(work):
     work.run("edgewise merge 2 1 3 -o again; cmp again/sub/machine.gcda machine.gcda")
     work.run("edgewise merge 1 2 -o part; edgewise merge 3 part -o part")
     assert gcda_numbers(work, "part/sub/machine.gcda") == ours  # one site has over 32 values
-    work.run("gcc -O0 --coverage -c machine.c; gcc --coverage machine.o; rm machine.gcda; ./a.out; mv machine.gcda 2/sub")
+    work.run(
+        "gcc -O0 --coverage -c machine.c; gcc --coverage machine.o; rm machine.gcda; ./a.out; mv machine.gcda 2/sub"
+    )
     assert "another compilation" in work.fails("edgewise merge 1 2 -o ours")
 
 
 @needs_llvm
 def test_shards_merge_in_a_tree_with_gnu_parallel(work):
     work.copy("machine.c")
-    work.run("""edgewise-cc -O2 -fprofile-generate machine.c
+    work.run(
+        """edgewise-cc -O2 -fprofile-generate machine.c
         seq 12 | parallel --will-cite 'EDGEWISE_PROFILE_DIR=runs/{} ./a.out {}'; mkdir parts
         ls -d runs/* | parallel --will-cite -n5 'edgewise merge -o parts/{#}.ewprof {}'
         edgewise merge -o tree.ewprof parts; ls -dr runs/* | edgewise merge -j1 -f - -o flat.ewprof
-        cmp tree.ewprof flat.ewprof""")
+        cmp tree.ewprof flat.ewprof"""
+    )
     (main,) = json.loads(work.out("edgewise show --json -f main tree.ewprof"))["functions"]
     (call,) = [site["values"] for site in main["sites"] if site["kind"] == "call"]
     assert [value["value"] for value in call] == ["by_computed_goto", "by_switch"]
@@ -126,8 +154,10 @@ def test_kinds_that_cannot_be_mixed_are_refused(work):
 @needs_llvm
 def test_skipped_inputs_are_listed_and_add_nothing(work):
     llvm_runs(work, "-fprofile-generate")
-    work.run(f"""truncate -s -20 raw/2.profraw; : >raw/4.profraw; cp -r {GOLDEN}/raw bad; rm $(ls bad/* | head -3)
-        cp -r bad good; truncate -s -8 bad/*.ewslab""")
+    work.run(
+        f"""truncate -s -20 raw/2.profraw; : >raw/4.profraw; cp -r {GOLDEN}/raw bad; rm $(ls bad/* | head -3)
+        cp -r bad good; truncate -s -8 bad/*.ewslab"""
+    )
     for inputs, sound, named in ("raw", "raw/[13].*", "2.profraw: damaged"), ("bad good", "good", ".ewslab: damaged"):
         assert named in work.fails(f"edgewise merge {inputs} -o out")
         assert named in work.run(f"edgewise merge --skip-damaged {inputs} -o out").stderr
@@ -137,13 +167,18 @@ def test_skipped_inputs_are_listed_and_add_nothing(work):
 
 @needs_llvm
 def test_overlap_finds_what_training_missed(work):
-    work.write("two.c", """
+    work.write(
+        "two.c",
+        """
         volatile int sink;
         __attribute__((noinline)) void left(void) { for (int i = 0; i < 1000; i++) sink++; }
         __attribute__((noinline)) void right(void) { for (int i = 0; i < 1000; i++) sink--; }
-        int main(int argc, char **argv) { left(); if (argc > 1) right(); }""")
-    work.run("""edgewise-cc -O2 -fprofile-generate=a two.c; ./a.out; EDGEWISE_PROFILE_DIR=b ./a.out both
-        edgewise merge --weighted-input 7,a -o seven""")
+        int main(int argc, char **argv) { left(); if (argc > 1) right(); }""",
+    )
+    work.run(
+        """edgewise-cc -O2 -fprofile-generate=a two.c; ./a.out; EDGEWISE_PROFILE_DIR=b ./a.out both
+        edgewise merge --weighted-input 7,a -o seven"""
+    )
     assert work.out("edgewise overlap a seven").startswith("overlap 100.00%\n")
     result = json.loads(work.out("edgewise overlap --json a b"))
     assert result["overlap"] == pytest.approx(0.5, abs=0.01)
@@ -157,12 +192,16 @@ def test_sparse_and_failure_mode_act_as_in_llvm_profdata(work):
     inputs = "-sparse -failure-mode=all default.profraw cut.profraw"
     work.run(f"{llvm('llvm-profdata')} merge {inputs} -o theirs; edgewise merge {inputs} -o ours")
     assert dump(work, "ours") == dump(work, "theirs") and "unused" not in dump(work, "ours")
-    assert "use llvm-profdata" in work.fails(f"{llvm('clang')} -fprofile-generate -mllvm -pgo-block-coverage a.c; LLVM_PROFILE_FILE=p ./a.out; edgewise merge p -o out")
+    assert "use llvm-profdata" in work.fails(
+        f"{llvm('clang')} -fprofile-generate -mllvm -pgo-block-coverage a.c; LLVM_PROFILE_FILE=p ./a.out; edgewise merge p -o out"
+    )
 
 
 @needs_llvm
 def test_clangs_gcda_trees_merge_as_its_runtime_does(work):
     work.copy("machine.c")
-    work.run(f"""{llvm('clang')} --coverage -c machine.c; {llvm('clang')} --coverage machine.o
-        for i in 1 2; do ./a.out $i; mkdir $i; mv machine.gcda $i; done; ./a.out 1; ./a.out 2; edgewise merge 1 2 -o sum""")
+    work.run(
+        f"""{llvm('clang')} --coverage -c machine.c; {llvm('clang')} --coverage machine.o
+        for i in 1 2; do ./a.out $i; mkdir $i; mv machine.gcda $i; done; ./a.out 1; ./a.out 2; edgewise merge 1 2 -o sum"""
+    )
     assert (work / "sum/machine.gcda").read_bytes() == (work / "machine.gcda").read_bytes()

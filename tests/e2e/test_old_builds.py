@@ -43,7 +43,7 @@ def test_rebuilds_keep_every_count_in_the_same_room(project, name):
 
 
 def test_an_old_build_that_still_runs_is_left_alone(confined):
-    relink = "sh=for i in 1 2 3; do echo \\\"void g\\$i(void) {}\\\" >g.c; edgewise-cc --coverage confined.c filter.c g.c -o p; ./p calls=1; done"
+    relink = 'sh=for i in 1 2 3; do echo \\"void g\\$i(void) {}\\" >g.c; edgewise-cc --coverage confined.c filter.c g.c -o p; ./p calls=1; done'
     confined.run(f'cp p old; ./old calls=10 "{relink}" calls=100 kill', status=-9)
     assert confined.entries("work") == 113
     confined.run("./old calls=1000; edgewise-cc --coverage confined.c filter.c -o p; ./old calls=1000")
@@ -56,7 +56,11 @@ def test_a_kill_at_any_step_of_archiving_loses_nothing_and_repeats_nothing(proje
     link = "edgewise-cc --coverage main.c steady.o -o app"
     project.run(f"tar Scf before.tar edgewise-profiles; strace -o calls {link}")
     calls = re.findall(r"(?m)^(\w+)\(", (project / "calls").read_text().split("\nexecve")[0])
-    steps = [(call, calls[: at + 1].count(call)) for at, call in enumerate(calls) if re.match("rename|unlink|fdatasync", call)]
+    steps = [
+        (call, calls[: at + 1].count(call))
+        for at, call in enumerate(calls)
+        if re.match("rename|unlink|fdatasync", call)
+    ]
     assert len(steps) >= 7
     for call, when in steps:
         project.run("rm -r edgewise-profiles; tar xf before.tar")

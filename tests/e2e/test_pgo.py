@@ -62,10 +62,14 @@ def test_a_kept_profile_needs_no_training_and_can_fail_the_build(project):
 
 def test_explain_shows_the_graph_the_orders_and_the_loops(work):
     work.copy("shapes.cpp")
-    work.run("edgewise-c++ -O2 -fprofile-generate shapes.cpp; ./a.out; edgewise-c++ -O2 -g -fprofile-use -c shapes.cpp; edgewise-c++ shapes.o")
+    work.run(
+        "edgewise-c++ -O2 -fprofile-generate shapes.cpp; ./a.out; edgewise-c++ -O2 -g -fprofile-use -c shapes.cpp; edgewise-c++ shapes.o"
+    )
     text = work.out("edgewise explain measure")
     assert text.count("order before") == 1 and re.match(r"measure\(.* in ./", text)
-    before, after, cold = (re.search(rf"{row}: +(.*)", text)[1].split() for row in ("order before", "order after", "cold part"))
+    before, after, cold = (
+        re.search(rf"{row}: +(.*)", text)[1].split() for row in ("order before", "order after", "cold part")
+    )
     assert sorted(before) == sorted(after + cold) and cold
     assert re.search(r"(?m)^ +0 +\d+ +\d+ +\d+ +1 +to \d+: [\d.]+%", text)
     assert re.search(r"loop at line \d+ of \d+ blocks?, [\d.]+ trips for each of \d+ entries: (not )?rotated: \w", text)
@@ -81,5 +85,7 @@ def test_explain_shows_the_graph_the_orders_and_the_loops(work):
 
 def test_progress_is_redrawn_on_a_terminal_and_verbose_shows_the_output(project):
     command = 'edgewise pgo --build "make clean app; sleep 0.3" --train ./app'
-    assert re.search(r"building for training: \d+ s, compiler runs: 2", project.out(f"script -eqO/dev/null -c '{command}'"))
+    assert re.search(
+        r"building for training: \d+ s, compiler runs: 2", project.out(f"script -eqO/dev/null -c '{command}'")
+    )
     assert "-Werror machine.o" in project.out(f"{command} --verbose")

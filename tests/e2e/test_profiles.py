@@ -12,14 +12,18 @@ GOLDEN = TESTS / "golden" / "1"
 @pytest.fixture
 def runs(work):
     work.copy("machine.c")
-    work.run("edgewise-cc -O2 -fprofile-generate machine.c; for i in 1 2 3; do EDGEWISE_PROFILE_DIR=r$i ./a.out $i; done")
+    work.run(
+        "edgewise-cc -O2 -fprofile-generate machine.c; for i in 1 2 3; do EDGEWISE_PROFILE_DIR=r$i ./a.out $i; done"
+    )
     return work
 
 
 @needs_llvm
 def test_the_order_and_grouping_of_inputs_do_not_matter(runs):
-    runs.run("""edgewise merge -o all.ewprof r1 r2 r3; edgewise merge -o part.ewprof r3/* r1
-        edgewise merge -o part.ewprof r2 part.ewprof; cmp all.ewprof part.ewprof""")
+    runs.run(
+        """edgewise merge -o all.ewprof r1 r2 r3; edgewise merge -o part.ewprof r3/* r1
+        edgewise merge -o part.ewprof r2 part.ewprof; cmp all.ewprof part.ewprof"""
+    )
     assert runs.entries("guarded", "all.ewprof") == 9000
 
 
@@ -89,18 +93,21 @@ def test_output_may_be_a_pipe_and_a_full_device_is_an_error(work):
     assert "No space left" in work.fails("edgewise show file >/dev/full")
 
 
-@pytest.mark.parametrize("arguments, message", [
-    ("", "Usage: edgewise COMMAND"),
-    ("show", "name at least one"),
-    ("show --top ten x", "not a whole number"),
-    ("merge x", "name the output"),
-    ("merge --weighted-input 0,x -o y", "weight above 0"),
-    ("overlap x", "name two profiles"),
-    ("explain", "name a function"),
-    ("import", "name the output"),
-    ("snapshot", "name the output"),
-    ("pgo --build make clean", "put each command in quotes"),
-    ("report --fail-under-diff 5", "needs --diff"),
-])
+@pytest.mark.parametrize(
+    "arguments, message",
+    [
+        ("", "Usage: edgewise COMMAND"),
+        ("show", "name at least one"),
+        ("show --top ten x", "not a whole number"),
+        ("merge x", "name the output"),
+        ("merge --weighted-input 0,x -o y", "weight above 0"),
+        ("overlap x", "name two profiles"),
+        ("explain", "name a function"),
+        ("import", "name the output"),
+        ("snapshot", "name the output"),
+        ("pgo --build make clean", "put each command in quotes"),
+        ("report --fail-under-diff 5", "needs --diff"),
+    ],
+)
 def test_a_mistake_in_the_command_line_is_named(work, arguments, message):
     assert message in work.run(f"edgewise {arguments}", status=2).stderr

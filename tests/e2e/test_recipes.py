@@ -53,10 +53,20 @@ def assert_optimized(project, program, profile):
 
 @pytest.mark.parametrize("linking", ["--disable-static", "--disable-shared"])
 def test_autotools_with_libtool(project, linking):
-    project.write("configure.ac", """AC_INIT([p], [1]) AM_INIT_AUTOMAKE([foreign]) AC_PROG_CC LT_INIT
-        AC_CHECK_SIZEOF([long]) AC_CONFIG_FILES([Makefile]) AC_OUTPUT""".replace(") ", ")\n").replace("CC ", "CC\n"))
-    project.write("Makefile.am", "lib_LTLIBRARIES = libsign.la\nlibsign_la_SOURCES = sign.c\n"
-                                 "bin_PROGRAMS = app\napp_SOURCES = main.c\napp_LDADD = libsign.la\nTESTS = app\n")
+    project.write(
+        "configure.ac",
+        """AC_INIT([p], [1]) AM_INIT_AUTOMAKE([foreign]) AC_PROG_CC LT_INIT
+        AC_CHECK_SIZEOF([long]) AC_CONFIG_FILES([Makefile]) AC_OUTPUT""".replace(
+            ") ", ")\n"
+        ).replace(
+            "CC ", "CC\n"
+        ),
+    )
+    project.write(
+        "Makefile.am",
+        "lib_LTLIBRARIES = libsign.la\nlibsign_la_SOURCES = sign.c\n"
+        "bin_PROGRAMS = app\napp_SOURCES = main.c\napp_LDADD = libsign.la\nTESTS = app\n",
+    )
     project.run(f"autoreconf -i; ./configure {linking} CC=edgewise-cc CFLAGS='-O2 -Werror --coverage'; make -j4 check")
     assert_counted(project)
     assert "conftest" not in project.out("edgewise show --json -f '*' .")
@@ -71,7 +81,9 @@ def test_a_projects_own_conftest_is_counted(project):
 
 @pytest.mark.parametrize("generator", ["Ninja", "Unix Makefiles"])
 def test_cmake(project, generator):
-    project.write("CMakeLists.txt", """cmake_minimum_required(VERSION 3.20)
+    project.write(
+        "CMakeLists.txt",
+        """cmake_minimum_required(VERSION 3.20)
         project(p C)
         find_package(Edgewise REQUIRED)
         add_executable(app main.c sign.c)
@@ -82,8 +94,11 @@ def test_cmake(project, generator):
           target_link_libraries(app PRIVATE Edgewise::coverage)
           edgewise_coverage_target(coverage COMMAND ctest DEPENDS app REPORT --format html -o report)
         endif()
-        edgewise_pgo_target(pgo TRAIN "./app 5" MEASURE ./app)""")
-    project.run(f"CC=edgewise-cc cmake -B build -G '{generator}' -DCOVERAGE=ON; for i in 1 2; do cmake --build build -t coverage; done")
+        edgewise_pgo_target(pgo TRAIN "./app 5" MEASURE ./app)""",
+    )
+    project.run(
+        f"CC=edgewise-cc cmake -B build -G '{generator}' -DCOVERAGE=ON; for i in 1 2; do cmake --build build -t coverage; done"
+    )
     assert (project / "build/report/index.html").exists()
     assert_counted(project)
     assert "times as fast" in project.out("cmake --build build -t pgo")
@@ -91,36 +106,55 @@ def test_cmake(project, generator):
 
 
 def test_pgo_archives_bitcode_with_its_own_llvm(project):
-    project.write("CMakeLists.txt", """cmake_minimum_required(VERSION 3.20)
+    project.write(
+        "CMakeLists.txt",
+        """cmake_minimum_required(VERSION 3.20)
         project(p C)
         add_library(sign STATIC sign.c)
         add_executable(app main.c)
-        target_link_libraries(app sign)""")
-    done = project.run("""mkdir older; ln -s /bin/false older/llvm-ar
-        PATH=$PWD/older:$PATH edgewise pgo --build 'rm -rf build; cmake -B build -G Ninja && ninja -C build' --train build/app""")
+        target_link_libraries(app sign)""",
+    )
+    done = project.run(
+        """mkdir older; ln -s /bin/false older/llvm-ar
+        PATH=$PWD/older:$PATH edgewise pgo --build 'rm -rf build; cmake -B build -G Ninja && ninja -C build' --train build/app"""
+    )
     assert "trying without" not in done.stderr
 
 
 def test_meson(project):
-    project.write("meson.build", "project('p', 'c')\ntest('t', executable('app', 'main.c', link_with: library('sign', 'sign.c')))")
+    project.write(
+        "meson.build", "project('p', 'c')\ntest('t', executable('app', 'main.c', link_with: library('sign', 'sign.c')))"
+    )
     project.run("CC=edgewise-cc meson setup build -Db_coverage=true --werror; meson test -C build")
     assert_counted(project, "build")
-    assert re.search(r"sign.c +4 +3 ", project.out("edgewise export build; ninja -C build coverage-text; cat build/meson-logs/coverage.txt"))
-    project.run("""CC=edgewise-cc meson setup fast --buildtype=release -Db_pgo=generate --werror; meson test -C fast
-        meson configure fast -Db_pgo=use; ninja -C fast""")
+    assert re.search(
+        r"sign.c +4 +3 ",
+        project.out("edgewise export build; ninja -C build coverage-text; cat build/meson-logs/coverage.txt"),
+    )
+    project.run(
+        """CC=edgewise-cc meson setup fast --buildtype=release -Db_pgo=generate --werror; meson test -C fast
+        meson configure fast -Db_pgo=use; ninja -C fast"""
+    )
     assert_optimized(project, "fast", "fast/edgewise-profiles")
 
 
-@pytest.mark.parametrize("generate, run, raw", [
-    ("-fprofile-instr-generate", "LLVM_PROFILE_FILE=code-%p.profclangr", "*.profclangr"),
-    ("-fprofile-instr-generate", "", "default.profraw"),
-    ("-fprofile-instr-generate=out/%4m.profraw", "", "out"),
-    ("-fprofile-generate", "LLVM_PROFILE_FILE=$PWD/out/a%c-%h.profraw", "out/*.profraw"),
-])
+@pytest.mark.parametrize(
+    "generate, run, raw",
+    [
+        ("-fprofile-instr-generate", "LLVM_PROFILE_FILE=code-%p.profclangr", "*.profclangr"),
+        ("-fprofile-instr-generate", "", "default.profraw"),
+        ("-fprofile-instr-generate=out/%4m.profraw", "", "out"),
+        ("-fprofile-generate", "LLVM_PROFILE_FILE=$PWD/out/a%c-%h.profraw", "out/*.profraw"),
+    ],
+)
 def test_a_script_written_for_clang(project, generate, run, raw):
     train = f"for i in 1 2 3 4; do {run} ./a.out & done; wait"
-    project.run(f"edgewise-clang -O2 {generate} main.c sign.c; {train}; find . -name '*.prof*' -exec rm -f {{}} +; {train}")
-    project.run(f"edgewise merge -output=default.profdata {raw}; edgewise-clang -O2 -Werror -fprofile-instr-use main.c sign.c")
+    project.run(
+        f"edgewise-clang -O2 {generate} main.c sign.c; {train}; find . -name '*.prof*' -exec rm -f {{}} +; {train}"
+    )
+    project.run(
+        f"edgewise merge -output=default.profdata {raw}; edgewise-clang -O2 -Werror -fprofile-instr-use main.c sign.c"
+    )
     assert project.entries("sign", "default.profdata") == 4000
     assert_optimized(project, "a.out", "default.profdata")
     assert "use --coverage" in project.fails("edgewise-cc -fprofile-instr-generate -fcoverage-mapping -c sign.c")
@@ -128,12 +162,17 @@ def test_a_script_written_for_clang(project, generate, run, raw):
 
 @pytest.mark.parametrize("setting", ["LLVM_PROFILE_FILE=%p.profraw", "EDGEWISE_PROFILE_DIR=0.profraw"])
 def test_a_library_loaded_in_a_scratch_directory_counts_with_its_program(project, setting):
-    project.write("loader.c", """#include <dlfcn.h>
+    project.write(
+        "loader.c",
+        """#include <dlfcn.h>
         #include <unistd.h>
-        int main(void) { return chdir("scratch") || ((int (*)(int))dlsym(dlopen("../sign.so", RTLD_NOW), "sign"))(0); }""")
+        int main(void) { return chdir("scratch") || ((int (*)(int))dlsym(dlopen("../sign.so", RTLD_NOW), "sign"))(0); }""",
+    )
     # Another program has left a profile in the scratch directory.
-    project.run(f"""cc="edgewise-cc -fprofile-instr-generate"; $cc -shared -fPIC sign.c -o sign.so; $cc loader.c; $cc main.c sign.c -o other
-        export {setting}; mkdir scratch; (cd scratch; ../other); env -u PWD ./a.out; rm -r scratch""")
+    project.run(
+        f"""cc="edgewise-cc -fprofile-instr-generate"; $cc -shared -fPIC sign.c -o sign.so; $cc loader.c; $cc main.c sign.c -o other
+        export {setting}; mkdir scratch; (cd scratch; ../other); env -u PWD ./a.out; rm -r scratch"""
+    )
     assert project.entries("sign", "*.profraw") == 1
 
 
@@ -143,12 +182,18 @@ def test_ccache(project, prefix, monkeypatch):
     monkeypatch.setenv("CCACHE_COMMENTS", "1")
 
     def hits(checkout, flag, compiler="edgewise-cc"):
-        project.run(f"ccache -z; cd {checkout}; for f in main sign; do ccache {compiler} -O2 {flag} -c $f.c; done; {compiler} {flag} *.o; ./a.out")
-        return sum(map(int, re.findall(r"(?:direct|preprocessed)_cache_hit\t(\d+)", project.out("ccache --print-stats"))))
+        project.run(
+            f"ccache -z; cd {checkout}; for f in main sign; do ccache {compiler} -O2 {flag} -c $f.c; done; {compiler} {flag} *.o; ./a.out"
+        )
+        return sum(
+            map(int, re.findall(r"(?:direct|preprocessed)_cache_hit\t(\d+)", project.out("ccache --print-stats")))
+        )
 
     project.run("for d in cold warm; do mkdir $d; cp *.c $d; done")
     assert [hits(checkout, "-fedgewise-coverage") for checkout in ("cold", "warm")] == [0, 2]
-    assert project.out("cd cold; edgewise report -f lcov").replace("/cold/", "/warm/") == project.out("cd warm; edgewise report -f lcov")
+    assert project.out("cd cold; edgewise report -f lcov").replace("/cold/", "/warm/") == project.out(
+        "cd warm; edgewise report -f lcov"
+    )
     project.run("sed -i s/negative/below/ warm/sign.c")
     assert hits("warm", "-fedgewise-coverage") == 1
 
@@ -176,7 +221,9 @@ def test_linkers_and_their_usual_options(project, linker):
 def test_aarch64_under_qemu(project):
     project.copy("machine.c")
     cc = "edgewise-cc --target=aarch64-linux-gnu -fuse-ld=lld -O2 -Werror"
-    project.run(f"{cc} --coverage -shared -fPIC sign.c -o libsign.so; {cc} --coverage main.c ./libsign.so; qemu-aarch64 ./a.out")
+    project.run(
+        f"{cc} --coverage -shared -fPIC sign.c -o libsign.so; {cc} --coverage main.c ./libsign.so; qemu-aarch64 ./a.out"
+    )
     assert_counted(project)
     expected = project.out("edgewise-cc -O2 -fprofile-generate=native machine.c; ./a.out")
     assert project.out(f"{cc} -fprofile-generate=raw machine.c; qemu-aarch64 ./a.out") == expected
@@ -188,10 +235,12 @@ def test_aarch64_under_qemu(project):
 
 
 def test_shards_and_a_gate_on_changed_lines(project):
-    project.run("""git init -q .; git add main.c; git -c user.name=n -c user.email=e commit -qm first; git add sign.c
+    project.run(
+        """git init -q .; git add main.c; git -c user.name=n -c user.email=e commit -qm first; git add sign.c
         edgewise-cc --coverage main.c sign.c
         for shard in 5 -5; do EDGEWISE_PROFILE_DIR=c$shard ./a.out $shard; edgewise merge c$shard -o shard$shard.ewprof; done
-        rm -r c5 c-5 a.out; edgewise merge shard*.ewprof -o all.ewprof""")
+        rm -r c5 c-5 a.out; edgewise merge shard*.ewprof -o all.ewprof"""
+    )
     gate = "git diff HEAD | edgewise report {} --diff - --fail-under-diff 80"
     project.run(gate.format("all.ewprof"))
     project.run(gate.format("shard5.ewprof"), status=3)
@@ -208,24 +257,30 @@ def test_every_command_has_an_example_a_manual_page_and_completion(project, pref
     assert project.out(complete.format("edgewise merge --sk", 2)) == "--skip-damaged\n"
 
 
-@pytest.mark.parametrize("typed, meant", [
-    ("edgewise reprot", "report"),
-    ("edgewise report --fromat=html", "--format"),
-    ("edgewise report --format htlm", "html"),
-    ("edgewise merge --skip-damged -o x y", "--skip-damaged"),
-    ("edgewise merge --failure-mode=anu -o x y", "any"),
-    ("edgewise merge --sparse=flase -o x y", "false"),
-    ("edgewise export --format gcvo", "gcov"),
-    ("edgewise pgo --biuld make", "--build"),
-    ("edgewise-gcov --brnach-counts main.c", "--branch-counts"),
-    ("edgewise-cc -fedgewise-sampeling main.c", "-fedgewise-sampling"),
-    ("edgewise-cc -fno-edgewise-rotaton main.c", "rotation"),
-])
+@pytest.mark.parametrize(
+    "typed, meant",
+    [
+        ("edgewise reprot", "report"),
+        ("edgewise report --fromat=html", "--format"),
+        ("edgewise report --format htlm", "html"),
+        ("edgewise merge --skip-damged -o x y", "--skip-damaged"),
+        ("edgewise merge --failure-mode=anu -o x y", "any"),
+        ("edgewise merge --sparse=flase -o x y", "false"),
+        ("edgewise export --format gcvo", "gcov"),
+        ("edgewise pgo --biuld make", "--build"),
+        ("edgewise-gcov --brnach-counts main.c", "--branch-counts"),
+        ("edgewise-cc -fedgewise-sampeling main.c", "-fedgewise-sampling"),
+        ("edgewise-cc -fno-edgewise-rotaton main.c", "rotation"),
+    ],
+)
 def test_a_slip_gets_a_suggestion(project, typed, meant):
     done = project.run(typed, status=None)
     assert done.returncode != 0 and f"did you mean '{meant}'?" in done.stderr
 
 
 def test_colour_follows_the_terminal_and_no_color(project):
-    outputs = [project.out(f"{before} 'edgewise show absent' 2>&1 || true") for before in ("script -qO/dev/null -c", "NO_COLOR=1 script -qO/dev/null -c", "sh -c")]
+    outputs = [
+        project.out(f"{before} 'edgewise show absent' 2>&1 || true")
+        for before in ("script -qO/dev/null -c", "NO_COLOR=1 script -qO/dev/null -c", "sh -c")
+    ]
     assert ["\033[" in output for output in outputs] == [True, False, False]

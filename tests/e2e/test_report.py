@@ -53,8 +53,10 @@ def test_every_format_has_the_same_counts(project):
 
 def test_files_never_run_or_never_linked_show_as_zero(project):
     project.write("src/unlinked.c", SIGN)
-    project.write("src/unrun.c", "#include <stdlib.h>\nint main(void)\n{\n    return atoi(\"1\");\n}\n")
-    project.run("cd build; edgewise-cc --coverage -c ../src/unlinked.c; edgewise-cc -O2 --coverage ../src/unrun.c -o unrun")
+    project.write("src/unrun.c", '#include <stdlib.h>\nint main(void)\n{\n    return atoi("1");\n}\n')
+    project.run(
+        "cd build; edgewise-cc --coverage -c ../src/unlinked.c; edgewise-cc -O2 --coverage ../src/unrun.c -o unrun"
+    )
     report = project.lcov()
     assert sorted(report) == ["src/lib/sign.c", "src/main.c", "src/unlinked.c", "src/unrun.c"]
     assert set(report["src/unlinked.c"]["lines"].values()) == set(report["src/unrun.c"]["lines"].values()) == {0}
@@ -64,8 +66,13 @@ def test_files_never_run_or_never_linked_show_as_zero(project):
 def test_the_report_is_the_same_from_anywhere_and_after_a_move(project):
     expected = project.out("edgewise report")
     project.run("edgewise merge -o all.ewprof build")
-    for command in ("cd build; edgewise report", "cd /; edgewise report $OLDPWD/build", "edgewise report . build .",
-                    "cd src/lib; edgewise report ../../build/edgewise-profiles", "edgewise report all.ewprof"):
+    for command in (
+        "cd build; edgewise report",
+        "cd /; edgewise report $OLDPWD/build",
+        "edgewise report . build .",
+        "cd src/lib; edgewise report ../../build/edgewise-profiles",
+        "edgewise report all.ewprof",
+    ):
         assert project.out(command) == expected
     project.run("mkdir elsewhere; mv src elsewhere/moved")
     assert "--root" in project.fails("cd build; edgewise report")
@@ -74,9 +81,14 @@ def test_the_report_is_the_same_from_anywhere_and_after_a_move(project):
 
 def test_namesakes_in_many_directories_keep_their_own_counts(work):
     for n in range(40):
-        work.write(f"part{n}/unit.c", f"__attribute__((constructor)) static void f(void)\n{{\n    for (int i = 0; i < {n}; i++)\n        f;\n}}\n")
+        work.write(
+            f"part{n}/unit.c",
+            f"__attribute__((constructor)) static void f(void)\n{{\n    for (int i = 0; i < {n}; i++)\n        f;\n}}\n",
+        )
     work.write("main.c", "int main(void) {}")
-    work.run("for d in part*; do (cd $d; edgewise-cc -w --coverage -c unit.c); done; edgewise-cc --coverage main.c */unit.o; ./a.out")
+    work.run(
+        "for d in part*; do (cd $d; edgewise-cc -w --coverage -c unit.c); done; edgewise-cc --coverage main.c */unit.o; ./a.out"
+    )
     for paths in "", "part* edgewise-profiles part1/../part2 edgewise-profiles":
         report = work.lcov(paths)
         assert [report[f"part{n}/unit.c"]["lines"][3] for n in range(40)] == list(range(1, 41))
@@ -98,7 +110,9 @@ def test_recompiling_keeps_counts_and_editing_drops_them_by_name(project):
 @pytest.mark.parametrize("level", ["-O0", "-O2"])
 @pytest.mark.parametrize("compiler", ["edgewise-c++", "g++"])
 def test_cxx_has_only_the_branches_that_were_written(work, compiler, level):
-    work.write("a.cpp", """#include <string>
+    work.write(
+        "a.cpp",
+        """#include <string>
         template <class T> T twice(T value)
         {
             return value + value;
@@ -116,9 +130,10 @@ def test_cxx_has_only_the_branches_that_were_written(work, compiler, level):
                 return 2;
             }
             return twice(0);
-        }""")
+        }""",
+    )
     work.run(f"{compiler} {level if compiler != 'g++' else '-O0'} --coverage a.cpp; ./a.out")
-    (name, file), = work.lcov().items()
+    ((name, file),) = work.lcov().items()
     assert {line: sorted(taken) for line, taken in file["branches"].items()} == {11: [0, 1]}
     assert file["lines"][4] == 2
     assert sorted(file["functions"].values()) == [1, 2]
@@ -129,19 +144,29 @@ def test_the_optimization_level_does_not_change_the_report(work):
     work.copy("machine.c", "shapes.cpp")
     reports = []
     for level in "-O0", "-O2":
-        work.run(f"rm -rf edgewise-profiles; edgewise-c++ {level} --coverage shapes.cpp -o a; edgewise-cc {level} --coverage machine.c -o b; ./a; ./b")
+        work.run(
+            f"rm -rf edgewise-profiles; edgewise-c++ {level} --coverage shapes.cpp -o a; edgewise-cc {level} --coverage machine.c -o b; ./a; ./b"
+        )
         reports.append(work.lcov())
     assert reports[0] == reports[1]
 
 
 def test_statement_lines_have_gcovs_counts(work):
     work.copy("machine.c")
-    work.run("edgewise-cc --coverage machine.c -o ours; ./ours; mkdir gcc; cd gcc; gcc -w --coverage ../machine.c; ./a.out")
+    work.run(
+        "edgewise-cc --coverage machine.c -o ours; ./ours; mkdir gcc; cd gcc; gcc -w --coverage ../machine.c; ./a.out"
+    )
     rows = [row.split(":", 2) for row in work.out("cd gcc; gcov -t a-machine.gcno").splitlines()]
     # gcov cannot follow a second return from setjmp.
     end = next(int(number) for _, number, text in rows if "static int guarded" in text)
-    theirs = {int(n): int(c.strip(" *").replace("#####", "0")) for c, n, text in rows
-              if c.strip() != "-" and text.rstrip().endswith((";", ")", ") {")) and int(n) < end and "by_computed_goto(" not in text}
+    theirs = {
+        int(n): int(c.strip(" *").replace("#####", "0"))
+        for c, n, text in rows
+        if c.strip() != "-"
+        and text.rstrip().endswith((";", ")", ") {"))
+        and int(n) < end
+        and "by_computed_goto(" not in text
+    }
     ours = work.lcov("edgewise-profiles")["machine.c"]["lines"]
     assert len(theirs) > 45
     assert {number: ours.get(number) for number in theirs} == theirs
@@ -165,23 +190,35 @@ def test_markers_hold_in_every_format(work, tool):
 def test_an_unclosed_range_is_an_error(work):
     work.write("sign.c", "\n// LCOV_EXCL_START\n" + SIGN)
     work.write("old.info", "kept")
-    assert "sign.c:2: EXCL_START is never closed" in work.fails("edgewise-cc --coverage -c sign.c; edgewise report -f lcov -o old.info")
+    assert "sign.c:2: EXCL_START is never closed" in work.fails(
+        "edgewise-cc --coverage -c sign.c; edgewise report -f lcov -o old.info"
+    )
     assert (work / "old.info").read_text() == "kept"
 
 
 def test_full_and_zero_are_printed_only_when_true(work):
     body = "    v++;\n" * 3000
     work.write("most.c", f"volatile int v;\nvoid most(void)\n{{\n{body}    if (!v)\n        v--;\n}}\n")
-    work.write("least.c", f"extern volatile int v;\nvoid most(void);\nint main(void) {{ most(); }}\nvoid least(void)\n{{\n{body}}}\n")
+    work.write(
+        "least.c",
+        f"extern volatile int v;\nvoid most(void);\nint main(void) {{ most(); }}\nvoid least(void)\n{{\n{body}}}\n",
+    )
     rows = work.out("edgewise-cc --coverage most.c least.c; ./a.out; edgewise report").splitlines()
     assert [row.split()[1] for row in rows[1:3]] == ["0.1%", "99.9%"]
     work.run("edgewise report --include most.c --fail-under 100", status=3)
 
 
-@pytest.mark.parametrize("options, expected", [
-    ("-x lib", ["main.c"]), ("-i 'src/lib/*'", ["sign.c"]), ("-i '*.c' -x main.c", ["sign.c"]),
-    ("-x $PWD/src/lib/", ["main.c"]), ("-x $(basename $PWD)", ["main.c", "sign.c"]), ("-x ai", ["main.c", "sign.c"]),
-])
+@pytest.mark.parametrize(
+    "options, expected",
+    [
+        ("-x lib", ["main.c"]),
+        ("-i 'src/lib/*'", ["sign.c"]),
+        ("-i '*.c' -x main.c", ["sign.c"]),
+        ("-x $PWD/src/lib/", ["main.c"]),
+        ("-x $(basename $PWD)", ["main.c", "sign.c"]),
+        ("-x ai", ["main.c", "sign.c"]),
+    ],
+)
 def test_patterns(project, options, expected):
     assert sorted(path.split("/")[-1] for path in project.lcov(options)) == expected
 
@@ -206,13 +243,19 @@ def changed(work):
     return work
 
 
-@pytest.mark.parametrize("command", [
-    "edgewise report --diff HEAD", "git diff | edgewise report --diff -",
-    "git diff --no-prefix -U1 | sed 's/$/\\r/' >d; edgewise report --diff d",
-    "git diff | sed 's/ $//' >d; cd my*; edgewise report .. --diff ../d",
-])
+@pytest.mark.parametrize(
+    "command",
+    [
+        "edgewise report --diff HEAD",
+        "git diff | edgewise report --diff -",
+        "git diff --no-prefix -U1 | sed 's/$/\\r/' >d; edgewise report --diff d",
+        "git diff | sed 's/ $//' >d; cd my*; edgewise report .. --diff ../d",
+    ],
+)
 def test_changed_lines_that_did_not_run(changed, command):
-    assert changed.out(command).endswith("changed lines that ran: 1 of 2 (50.0%); these did not:\n  my src/sign é.c: 5\n")
+    assert changed.out(command).endswith(
+        "changed lines that ran: 1 of 2 (50.0%); these did not:\n  my src/sign é.c: 5\n"
+    )
     changed.run(f"{command} --fail-under-diff 50")
     changed.run(f"{command} --fail-under-diff 51", status=3)
 
@@ -232,10 +275,17 @@ def test_bad_diffs_and_baselines_are_named(changed):
     assert "cut short" in changed.fails("head -n 5 old.info >cut; edgewise report --baseline cut")
 
 
-@pytest.mark.parametrize("save", [
-    lambda text: text.replace("\n", "\r\n").encode(), lambda text: text.encode("utf-8-sig"),
-    lambda text: text.encode("latin-1"), lambda text: text.replace("\n", "\r").encode(), lambda text: text.rstrip().encode(),
-], ids=["crlf", "bom", "latin-1", "cr", "no-last-newline"])
+@pytest.mark.parametrize(
+    "save",
+    [
+        lambda text: text.replace("\n", "\r\n").encode(),
+        lambda text: text.encode("utf-8-sig"),
+        lambda text: text.encode("latin-1"),
+        lambda text: text.replace("\n", "\r").encode(),
+        lambda text: text.rstrip().encode(),
+    ],
+    ids=["crlf", "bom", "latin-1", "cr", "no-last-newline"],
+)
 def test_how_a_source_was_saved_does_not_matter(work, save):
     text = SIGN.replace("return 0;", "return 0; /* é LCOV_EXCL_LINE */")
     reports = []
@@ -253,7 +303,9 @@ def test_nothing_to_report_is_an_error(work):
 
 @pytest.mark.parametrize("level", ["-O0", "-O2"])
 def test_a_brace_that_may_destroy_counts_when_it_is_passed(work, level):
-    work.write("a.cpp", """#include <string>
+    work.write(
+        "a.cpp",
+        """#include <string>
         std::string name(int n)
         {
             if (n == 50) {
@@ -263,16 +315,22 @@ def test_a_brace_that_may_destroy_counts_when_it_is_passed(work, level):
                 return text;
             } // returned in place
         }
-        int main(int argc, char **argv) { return name(argc) == name(argc + 1); }""")
+        int main(int argc, char **argv) { return name(argc) == name(argc + 1); }""",
+    )
     work.run(f"edgewise-c++ {level} --coverage a.cpp; ./a.out")
     assert work.count("a.cpp", "returned in place") == 2
 
 
 def test_a_function_may_include_part_of_its_body(work):
     work.write("cases.inc", "case 1:\n    n += 5;\n    break;\ncase 2:\n    n += 7;\n")
-    work.write("a.c", 'int main(int n, char **argv)\n{\n    switch (n) {\n#include "cases.inc"\n    }\n    return n != 6;\n}\n')
+    work.write(
+        "a.c", 'int main(int n, char **argv)\n{\n    switch (n) {\n#include "cases.inc"\n    }\n    return n != 6;\n}\n'
+    )
     work.run("edgewise-cc --coverage a.c; ./a.out")
-    assert {name: file["lines"] for name, file in work.lcov().items()} == {"a.c": {1: 1, 3: 1, 6: 1}, "cases.inc": {2: 1, 3: 1, 5: 0}}
+    assert {name: file["lines"] for name, file in work.lcov().items()} == {
+        "a.c": {1: 1, 3: 1, 6: 1},
+        "cases.inc": {2: 1, 3: 1, 5: 0},
+    }
 
 
 def test_an_object_may_be_named_also_through_a_link(project):
@@ -282,14 +340,19 @@ def test_an_object_may_be_named_also_through_a_link(project):
 
 
 def test_a_baseline_may_come_from_another_checkout(project):
-    project.run("edgewise report -f lcov | sed 's|^SF:.*/src/|SF:/elsewhere/|' >old.info; cd build; rm -r edgewise-profiles; ./app a")
+    project.run(
+        "edgewise report -f lcov | sed 's|^SF:.*/src/|SF:/elsewhere/|' >old.info; cd build; rm -r edgewise-profiles; ./app a"
+    )
     assert project.out("edgewise report --baseline old.info").endswith("lines that lost coverage: 1\n  lib/sign.c: 4\n")
 
 
 def test_names_may_stay_mangled_and_control_characters_are_not_printed(work):
     work.write("a.cpp", "int twice(int n) { return 2 * n; } // \033[2J\n")
     work.run("edgewise-c++ --coverage -c a.cpp")
-    assert [list(work.lcov(option)["a.cpp"]["functions"]) for option in ("", "--mangled")] == [["twice(int)"], ["_Z5twicei"]]
+    assert [list(work.lcov(option)["a.cpp"]["functions"]) for option in ("", "--mangled")] == [
+        ["twice(int)"],
+        ["_Z5twicei"],
+    ]
     assert "// ?[2J" in work.out("edgewise report -f annotated")
 
 
@@ -303,7 +366,10 @@ def test_the_summary_fits_a_terminal(work):
 @pytest.mark.parametrize("tail", ["// a\rb", "// a\r\r", "// a\r+b\r@@"])
 def test_a_stray_carriage_return_ends_no_line_of_a_diff(work, tail):
     work.write("a.c", "int main(int argc, char **argv) {\n    if (argc > 1)\n        return 1;\n}\n")
-    work.write("a.diff", f"--- a/a.c\n+++ b/a.c\n@@ -2,2 +2,2 @@\n     if (argc > 1)\n-        return 2; {tail}\n+        return 1;\n")
+    work.write(
+        "a.diff",
+        f"--- a/a.c\n+++ b/a.c\n@@ -2,2 +2,2 @@\n     if (argc > 1)\n-        return 2; {tail}\n+        return 1;\n",
+    )
     work.run("edgewise-cc --coverage a.c; ./a.out")
     work.run("tr -d '\\r' < a.diff > clean.diff")
     assert work.out("edgewise report --diff a.diff") == work.out("edgewise report --diff clean.diff")

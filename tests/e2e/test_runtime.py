@@ -34,16 +34,21 @@ def test_a_program_sees_no_difference(guest):
     assert guest.entries("counted") == 3
 
 
-@pytest.mark.parametrize("command, cause", [
-    ("ulimit -f 0; PROGRAM", "file size limit"),
-    ("EDGEWISE_PROFILE_DIR=guest.c/x PROGRAM", "not a usable directory"),
-    ("PROGRAM '! [ -d edgewise-profiles ] || { rm -r edgewise-profiles; : >edgewise-profiles; }'", "was deleted"),
-])
+@pytest.mark.parametrize(
+    "command, cause",
+    [
+        ("ulimit -f 0; PROGRAM", "file size limit"),
+        ("EDGEWISE_PROFILE_DIR=guest.c/x PROGRAM", "not a usable directory"),
+        ("PROGRAM '! [ -d edgewise-profiles ] || { rm -r edgewise-profiles; : >edgewise-profiles; }'", "was deleted"),
+    ],
+)
 def test_trouble_costs_one_line(guest, command, cause):
     check_undisturbed(guest, command, cause)
 
 
-@pytest.mark.parametrize("argument", ["n", "'rm -rf edgewise-profiles'", "'! [ -e edgewise-profiles ] || mv edgewise-profiles moved'"])
+@pytest.mark.parametrize(
+    "argument", ["n", "'rm -rf edgewise-profiles'", "'! [ -e edgewise-profiles ] || mv edgewise-profiles moved'"]
+)
 def test_lost_descriptors_and_directories_are_no_trouble(guest, argument):
     check_undisturbed(guest, f"PROGRAM {argument}", None)
     assert guest.entries("main") == guest.entries("counted") == 1
@@ -68,7 +73,7 @@ def test_a_full_disk(guest):
     fill = "cat /dev/zero >edgewise-profiles/ballast 2>/dev/null"
     check_undisturbed(guest, f"unshare -m sh -c '{mount}; {fill}; PROGRAM'", "disk is full")
     # With a slab in place, counting goes on and only the fold is put off.
-    script = f"{mount}; ./guest; ./guest; {fill}; ./guest \"sleep 0.1\"; ./guest; edgewise show ."
+    script = f'{mount}; ./guest; ./guest; {fill}; ./guest "sleep 0.1"; ./guest; edgewise show .'
     assert re.search(r"runs +4\n", guest.out(f"unshare -m sh -c '{script}'"))
 
 
@@ -101,7 +106,9 @@ def test_ten_thousand_runs_leave_few_files(work):
 @pytest.mark.parametrize("earlier_runs", [0, 1, 2])
 def test_a_kill_at_any_system_call_loses_nothing_and_repeats_nothing(work, earlier_runs):
     work.write("tick.c", TICK)
-    work.run(f"edgewise-cc -O2 --coverage -static tick.c; mkdir edgewise-profiles; for i in $(seq {earlier_runs}); do ./a.out; done")
+    work.run(
+        f"edgewise-cc -O2 --coverage -static tick.c; mkdir edgewise-profiles; for i in $(seq {earlier_runs}); do ./a.out; done"
+    )
     work.run("tar Scf before.tar edgewise-profiles; strace -o calls ./a.out slow")
     calls = re.findall(r"(?m)^(\w+)\(", (work / "calls").read_text())
     assert {"flock", "renameat", "ftruncate", "unlinkat"} <= set(calls)
@@ -121,7 +128,9 @@ def test_a_kill_at_any_system_call_loses_nothing_and_repeats_nothing(work, earli
 
 
 def test_threads_that_come_and_go_share_slabs(work):
-    work.write("churn.c", """
+    work.write(
+        "churn.c",
+        """
         #include <pthread.h>
         #include <unistd.h>
         void *tick(void *unused) { return unused; }
@@ -135,14 +144,17 @@ def test_threads_that_come_and_go_share_slabs(work):
                 pthread_join(thread, NULL);
             }
             _exit(0);
-        }""")
+        }""",
+    )
     work.run("edgewise-cc -O2 --coverage churn.c; ./a.out")
     assert work.entries("tick") == 2000
     assert work.slabs_in_use() <= 6
 
 
 def test_zlib_itself_can_be_the_program(work):
-    work.write("pack.c", """
+    work.write(
+        "pack.c",
+        """
         #include <zlib.h>
         int deflate(z_streamp stream, int flush) { return Z_STREAM_ERROR; }
         int inflate(z_streamp stream, int flush) { return Z_STREAM_ERROR; }
@@ -151,14 +163,17 @@ def test_zlib_itself_can_be_the_program(work):
             for (size_t i = 0; i < size; i++) ((volatile char *)to)[i] = ((const char *)from)[i];
             return to;
         }
-        int main(void) { return deflate(0, 0) != Z_STREAM_ERROR; }""")
+        int main(void) { return deflate(0, 0) != Z_STREAM_ERROR; }""",
+    )
     work.run("edgewise-cc -O1 -fno-builtin --coverage pack.c -lz; ./a.out")
     assert list(work.path.rglob("*.ewdump"))
     assert [work.entries(name) for name in ("deflate", "inflate", "adler32", "memcpy")] == [1, 0, 0, 0]
 
 
 def test_new_threads_open_nothing(work):
-    work.write("lowest.c", """
+    work.write(
+        "lowest.c",
+        """
         #include <fcntl.h>
         #include <pthread.h>
         #include <unistd.h>
@@ -174,21 +189,28 @@ def test_new_threads_open_nothing(work):
             pthread_create(&thread, 0, spawn, 0);
             while (started < 300)
                 if (close(0) != 0 || open("/dev/null", O_RDONLY) != 0) return 1;
-        }""")
+        }""",
+    )
     work.run("edgewise-cc -O2 --coverage lowest.c; for i in $(seq 10); do ./a.out </dev/null; done")
     assert work.entries("wait_forever") == 3000
 
 
 @pytest.mark.parametrize("tool", ["helgrind", "drd", "memcheck"])
 def test_valgrind_finds_nothing_and_sees_all_counted(confined, tool):
-    confined.write("large.c", "volatile int x;\n" + "".join(f"void f{i}(void) {{ if (x) x++; }}\n" for i in range(3000)))
-    confined.run("sed -i 's/sink++;/(void)sink;/' confined.c; edgewise-cc -gdwarf-4 --coverage confined.c filter.c large.c -o p")
+    confined.write(
+        "large.c", "volatile int x;\n" + "".join(f"void f{i}(void) {{ if (x) x++; }}\n" for i in range(3000))
+    )
+    confined.run(
+        "sed -i 's/sink++;/(void)sink;/' confined.c; edgewise-cc -gdwarf-4 --coverage confined.c filter.c large.c -o p"
+    )
     confined.run(f"valgrind -q --tool={tool} --error-exitcode=7 ./p crowd=90 thread=5 child=5")
     assert confined.entries("work") == 100
 
 
 def test_the_programs_robust_mutexes_still_tell_of_a_dead_owner(work):
-    work.write("robust.c", """
+    work.write(
+        "robust.c",
+        """
         #include <errno.h>
         #include <pthread.h>
         static pthread_mutex_t mutexes[3];
@@ -216,7 +238,8 @@ def test_the_programs_robust_mutexes_still_tell_of_a_dead_owner(work):
                         (i != 1 && pthread_mutex_consistent(&mutexes[i])) || pthread_mutex_unlock(&mutexes[i]))
                         return 1;
             }
-        }""")
+        }""",
+    )
     work.run("edgewise-cc -O2 --coverage robust.c; ./a.out")
     assert work.entries("counted") == 3
 
@@ -234,43 +257,55 @@ def test_a_pool_grows_with_its_crowd_and_shrinks_after_it(confined):
 
 
 def test_a_reloaded_library_takes_no_more_address_space(confined):
-    confined.write("host.c", """
+    confined.write(
+        "host.c",
+        """
         #include <dlfcn.h>
         #include <stdlib.h>
         int main(void) {
             for (int i = 0; i < 300; i++) dlclose(dlopen("./library.so", RTLD_NOW));
             return system("grep -c ewpool /proc/$PPID/maps");
-        }""")
+        }""",
+    )
     assert confined.out("gcc host.c; ./a.out") == "1\n"
 
 
-@pytest.mark.parametrize("command", ["./p megabytes=150 allocate=100", "ulimit -v 150000; ./p allocate=100", "ulimit -f 100; ./p"])
+@pytest.mark.parametrize(
+    "command", ["./p megabytes=150 allocate=100", "ulimit -v 150000; ./p allocate=100", "ulimit -f 100; ./p"]
+)
 def test_limits_leave_room_for_the_program_and_its_counts(confined, command):
     assert confined.run(f"{command} thread=10 child=100").stderr == ""
     assert confined.entries("work") == 110
 
 
-@pytest.mark.parametrize("flags, named", [
-    ("--target=x86_64-linux-musl -c", "x86_64-linux-musl"),
-    ("--target=aarch64-linux-android -c", "android"),
-    ("--target=x86_64-unknown-freebsd -c", "freebsd"),
-    ("--target=aarch64_be-linux-gnu -c", "aarch64_be"),
-    ("-m32 -c", "-m32"),
-    ("-nostdlib -static", "-nostdlib"),
-    ("-nostdlib -static -lc", "start-up code"),
-    ("-nolibc", "-nolibc"),
-])
+@pytest.mark.parametrize(
+    "flags, named",
+    [
+        ("--target=x86_64-linux-musl -c", "x86_64-linux-musl"),
+        ("--target=aarch64-linux-android -c", "android"),
+        ("--target=x86_64-unknown-freebsd -c", "freebsd"),
+        ("--target=aarch64_be-linux-gnu -c", "aarch64_be"),
+        ("-m32 -c", "-m32"),
+        ("-nostdlib -static", "-nostdlib"),
+        ("-nostdlib -static -lc", "start-up code"),
+        ("-nolibc", "-nolibc"),
+    ],
+)
 def test_an_unsupported_platform_is_refused_by_name(work, flags, named):
     work.write("bare.c", "void _start(void) { for (;;); }")
     assert named in work.fails(f"edgewise-cc --coverage bare.c {flags}")
 
 
 def test_a_library_needs_no_c_library_of_its_own(confined):
-    confined.run("edgewise-cc --coverage -fPIC -shared -nostdlib -Wl,-z,defs library.c -o library.so; ./p dlopen=./library.so calls=3")
+    confined.run(
+        "edgewise-cc --coverage -fPIC -shared -nostdlib -Wl,-z,defs library.c -o library.so; ./p dlopen=./library.so calls=3"
+    )
     assert confined.entries("in_library") == 3
 
 
-@pytest.mark.parametrize("flag", ["-Wl,--dependency-file=link.d", "-Xlinker --dependency-file -Xlinker link.d -fuse-ld=lld"])
+@pytest.mark.parametrize(
+    "flag", ["-Wl,--dependency-file=link.d", "-Xlinker --dependency-file -Xlinker link.d -fuse-ld=lld"]
+)
 def test_the_inputs_that_a_linker_lists_stay(work, flag):
     work.write("tick.c", TICK)
     work.run(f"edgewise-cc --coverage -c tick.c; edgewise-cc --coverage tick.o {flag}; ./a.out")

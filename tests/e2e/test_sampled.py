@@ -53,7 +53,9 @@ BUILDS = {
 
 @pytest.mark.parametrize("build", BUILDS)
 def test_samples_become_counts_in_proportion(sources, build):
-    sources.run(f"CC='edgewise-cc -O2 -fedgewise-sampling'; {BUILDS[build]}; {RECORD} -g ./a.out; edgewise import -o sampled")
+    sources.run(
+        f"CC='edgewise-cc -O2 -fedgewise-sampling'; {BUILDS[build]}; {RECORD} -g ./a.out; edgewise import -o sampled"
+    )
     picks = shown(sources, "pick")
     first, second = picks["a/util.c"], picks["b dir/util.c"]
     assert 1.5 < first["entries"] / second["entries"] < 6

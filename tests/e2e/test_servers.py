@@ -30,7 +30,9 @@ def built(work):
     work.copy("server.c")
     work.write("library.c", "void in_library(void)\n{\n}\n")
     work.write("hide.map", "{ global: in_library; local: *; };")
-    work.run("edgewise-cc -O2 --coverage -fPIC -shared -Wl,--version-script=hide.map,--gc-sections library.c -o library.so")
+    work.run(
+        "edgewise-cc -O2 --coverage -fPIC -shared -Wl,--version-script=hide.map,--gc-sections library.c -o library.so"
+    )
     work.run("edgewise-cc -O2 --coverage server.c ./library.so -o server")
     return work
 
@@ -40,7 +42,9 @@ def test_snapshots_give_the_counts_so_far_and_since(built):
         server.ask("sss")
         built.run("edgewise snapshot -o first.ewprof")
         server.ask("ss")
-        built.run(f"cd /; edgewise snapshot --pid {server.process.pid} --since $OLDPWD/first.ewprof -o $OLDPWD/second.ewprof")
+        built.run(
+            f"cd /; edgewise snapshot --pid {server.process.pid} --since $OLDPWD/first.ewprof -o $OLDPWD/second.ewprof"
+        )
     assert built.count("server.c", "served", "first.ewprof") == 3
     assert built.count("server.c", "served", "second.ewprof") == 2
     assert built.count("server.c", "spinner = 0", "second.ewprof") == 0
@@ -94,8 +98,10 @@ def test_a_process_without_counters_is_named(work):
 
 def test_a_training_snapshot_since_another_is_that_of_the_runs_between(work):
     work.copy("machine.c")
-    work.run("""edgewise-cc -O2 -fprofile-generate=raw machine.c; ./a.out 5; edgewise snapshot raw -o first; ./a.out 6
-        edgewise snapshot raw --since first -o between; EDGEWISE_PROFILE_DIR=alone ./a.out 6""")
+    work.run(
+        """edgewise-cc -O2 -fprofile-generate=raw machine.c; ./a.out 5; edgewise snapshot raw -o first; ./a.out 6
+        edgewise snapshot raw --since first -o between; EDGEWISE_PROFILE_DIR=alone ./a.out 6"""
+    )
     assert work.out("edgewise show between") == work.out("edgewise show alone")
 
 
@@ -105,7 +111,9 @@ def test_a_snapshot_of_a_server_whose_first_thread_has_ended(built):
         server.process.stdin.write(b"x")
         server.process.stdin.flush()
         pid = server.process.pid
-        built.run(f"until grep -q zombie /proc/{pid}/status; do sleep 0.01; done; edgewise snapshot -p {pid} -o s.ewprof")
+        built.run(
+            f"until grep -q zombie /proc/{pid}/status; do sleep 0.01; done; edgewise snapshot -p {pid} -o s.ewprof"
+        )
     assert built.entries("serve", "s.ewprof") == 1
 
 

@@ -17,8 +17,16 @@ NASTY = "<img src=x onerror=alert(1)>&'.c"
 def browser():
     options = webdriver.ChromeOptions()
     options.binary_location = shutil.which("chromium")
-    for flag in ("headless", "disable-gpu", "disable-quic", "no-first-run", "disable-background-networking",
-                 "disable-component-update", "disable-sync", *(["no-sandbox"] if os.getuid() == 0 else [])):
+    for flag in (
+        "headless",
+        "disable-gpu",
+        "disable-quic",
+        "no-first-run",
+        "disable-background-networking",
+        "disable-component-update",
+        "disable-sync",
+        *(["no-sandbox"] if os.getuid() == 0 else []),
+    ):
         options.add_argument(f"--{flag}")
     with webdriver.Chrome(service=Service(shutil.which("chromedriver")), options=options) as driver:
         driver.implicitly_wait(10)
@@ -32,8 +40,11 @@ def texts(browser, selector):
 
 def test_the_site_can_be_explored_and_text_stays_text(work, browser):
     filler = "    v++;\n" * 500
-    work.write("lib/long.c", f"volatile int v;\nvoid run(void)\n{{\n    if (v)\n        v--;\n{filler}    if (!v)\n        v--;\n}}\n")
-    work.write(NASTY, b'void run(void);\nint main(void) { run(); } // </pre></script><script>alert(1)</script> \xe9\n')
+    work.write(
+        "lib/long.c",
+        f"volatile int v;\nvoid run(void)\n{{\n    if (v)\n        v--;\n{filler}    if (!v)\n        v--;\n}}\n",
+    )
+    work.write(NASTY, b"void run(void);\nint main(void) { run(); } // </pre></script><script>alert(1)</script> \xe9\n")
     work.run("gcc --coverage *.c lib/long.c; ./a.out; edgewise report --format html -o site")
     assert json.loads(work.out("edgewise report -f json"))["files"][0]["name"] == NASTY
     assert xml.fromstring(work.out("edgewise report -f cobertura")).find(".//class").get("filename") == NASTY
@@ -70,5 +81,7 @@ def test_the_site_can_be_explored_and_text_stays_text(work, browser):
 def test_a_second_report_replaces_the_first(work):
     work.write("a.c", "int main(void) { }")
     work.write("b.c", "void b(void) { }")
-    work.run("gcc --coverage a.c b.c; edgewise report -f html; touch coverage-html/files/mine.html; edgewise report -f html -x b.c")
+    work.run(
+        "gcc --coverage a.c b.c; edgewise report -f html; touch coverage-html/files/mine.html; edgewise report -f html -x b.c"
+    )
     assert sorted(path.name.split(".")[0] for path in (work / "coverage-html/files").iterdir()) == ["a", "mine"]

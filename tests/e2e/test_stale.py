@@ -35,14 +35,21 @@ int drive(void)
     return 0;
 }
 """
-TRUE_COUNTS = {1001: 100, 1002: sum(n % 7 > 4 for n in range(1000)), 1003: sum(min(n % 7, 4) for n in range(1000)), 1004: 50}
+TRUE_COUNTS = {
+    1001: 100,
+    1002: sum(n % 7 > 4 for n in range(1000)),
+    1003: sum(min(n % 7, 4) for n in range(1000)),
+    1004: 50,
+}
 
 
 @pytest.fixture
 def trained(work):
     work.write("old/work.c", SOURCE)
     work.write("main.c", "int drive(void); int main(void) { return drive(); }")
-    work.run("edgewise-cc -O2 -fprofile-generate=raw main.c $PWD/old/work.c; ./a.out; edgewise merge raw -o profile; rm a.out")
+    work.run(
+        "edgewise-cc -O2 -fprofile-generate=raw main.c $PWD/old/work.c; ./a.out; edgewise merge raw -o profile; rm a.out"
+    )
     work.run("edgewise-cc -O2 -fprofile-use=profile -c main.c")
     return work
 
@@ -58,12 +65,20 @@ def counts(work, source, path="old/work.c", level="-O2"):
     return found, json.loads(work.out("edgewise show --json --match profile"))
 
 
-@pytest.mark.parametrize("edit, path", [
-    (lambda text: "/* new */\n\n" + text.replace("    ", "\t").replace("\n", "\r\n"), "old/work.c"),
-    (lambda text: "extern volatile int sink; static int classify(int);\n" + "".join(reversed(re.split("(?=int drive)", text))), "old/work.c"),
-    (lambda text: text, "elsewhere/work.c"),
-    (lambda text: text, "lib/renamed.c"),
-], ids=["formatting", "moved-function", "other-directory", "renamed-file"])
+@pytest.mark.parametrize(
+    "edit, path",
+    [
+        (lambda text: "/* new */\n\n" + text.replace("    ", "\t").replace("\n", "\r\n"), "old/work.c"),
+        (
+            lambda text: "extern volatile int sink; static int classify(int);\n"
+            + "".join(reversed(re.split("(?=int drive)", text))),
+            "old/work.c",
+        ),
+        (lambda text: text, "elsewhere/work.c"),
+        (lambda text: text, "lib/renamed.c"),
+    ],
+    ids=["formatting", "moved-function", "other-directory", "renamed-file"],
+)
 def test_what_leaves_the_code_alone_keeps_the_whole_profile(trained, edit, path):
     found, report = counts(trained, edit(SOURCE), path)
     assert found == TRUE_COUNTS and report["exact"] == 1
@@ -76,13 +91,17 @@ def test_so_does_another_optimization_level(trained, level):
 
 
 def test_training_at_O0_serves_for_O2(trained):
-    trained.run("rm -r raw; edgewise-cc -O0 -fprofile-generate=raw main.c old/work.c; ./a.out; edgewise merge raw -o profile")
+    trained.run(
+        "rm -r raw; edgewise-cc -O0 -fprofile-generate=raw main.c old/work.c; ./a.out; edgewise merge raw -o profile"
+    )
     assert counts(trained, SOURCE)[0] == TRUE_COUNTS
 
 
 def test_another_directory_gives_the_same_code(trained):
     trained.write("new/work.c", SOURCE)
-    code = [trained.out(f"cd {place}; edgewise-cc -O2 -fprofile-use=../profile -S work.c -o -") for place in ("old", "new")]
+    code = [
+        trained.out(f"cd {place}; edgewise-cc -O2 -fprofile-use=../profile -S work.c -o -") for place in ("old", "new")
+    ]
     assert code[0] == code[1] != trained.out("cd new; edgewise-cc -O2 -S work.c -o -")
 
 
@@ -110,13 +129,26 @@ def test_an_edited_function_keeps_the_counts_of_what_stayed(trained, name):
 def test_random_insertions_and_deletions_keep_the_other_counts(work):
     for seed in range(5):
         dice = random.Random(seed)
-        lines = [f"if (n % {dice.randrange(2, 40)} == 1) {{ note({2 * i}); if (n & {1 << dice.randrange(8)}) note({2 * i + 1}); }}" for i in range(40)]
+        lines = [
+            f"if (n % {dice.randrange(2, 40)} == 1) {{ note({2 * i}); if (n & {1 << dice.randrange(8)}) note({2 * i + 1}); }}"
+            for i in range(40)
+        ]
 
         def program():
-            return "\n".join([*SOURCE.splitlines()[:4], "void f(int n) {", *lines, "}", "int main(void) { for (int n = 0; n < 5000; n++) f(n); }"])
+            return "\n".join(
+                [
+                    *SOURCE.splitlines()[:4],
+                    "void f(int n) {",
+                    *lines,
+                    "}",
+                    "int main(void) { for (int n = 0; n < 5000; n++) f(n); }",
+                ]
+            )
 
         work.write("a.c", program())
-        work.run("rm -rf raw; edgewise-cc -O2 -fprofile-generate=raw a.c -o train; ./train; edgewise merge raw -o profile")
+        work.run(
+            "rm -rf raw; edgewise-cc -O2 -fprofile-generate=raw a.c -o train; ./train; edgewise merge raw -o profile"
+        )
         before = counts(work, program(), "a.c")[0]
         for _ in range(4):
             del lines[dice.randrange(len(lines))]
@@ -126,8 +158,11 @@ def test_random_insertions_and_deletions_keep_the_other_counts(work):
 
 
 def test_new_and_unloaded_functions_are_not_cold(trained):
-    trained.write("other/work.c", "static int classify(int n) { return n ? n * 3 : 9; } int (*keep)(int) = classify;\n"
-                                  "int fresh(int n) { return n > 3 ? classify(n) : 0; }")
+    trained.write(
+        "other/work.c",
+        "static int classify(int n) { return n ? n * 3 : 9; } int (*keep)(int) = classify;\n"
+        "int fresh(int n) { return n > 3 ? classify(n) : 0; }",
+    )
     code = trained.out("edgewise-cc -O2 -fprofile-use=profile -S -emit-llvm other/work.c -o -")
     assert "function_entry_count" not in code and " cold " not in code
 
@@ -142,8 +177,13 @@ def test_a_threshold_fails_ci(trained):
 
 
 def test_a_function_that_became_static_or_moved_alone_keeps_its_counts(trained):
-    alone = SOURCE[: SOURCE.index("int drive")].replace("void note(int n) { sink = n; }", "") + "int (*keep)(int) = classify;"
+    alone = (
+        SOURCE[: SOURCE.index("int drive")].replace("void note(int n) { sink = n; }", "")
+        + "int (*keep)(int) = classify;"
+    )
     assert counts(trained, alone, "elsewhere/other.c")[0] == TRUE_COUNTS
     trained.write("old/work.c", SOURCE.replace("static int", "int"))
-    trained.run("rm -r raw; edgewise-cc -O2 -fprofile-generate=raw main.c old/work.c; ./a.out; edgewise merge raw -o profile")
+    trained.run(
+        "rm -r raw; edgewise-cc -O2 -fprofile-generate=raw main.c old/work.c; ./a.out; edgewise merge raw -o profile"
+    )
     assert counts(trained, SOURCE)[0] == TRUE_COUNTS

@@ -22,7 +22,10 @@ def body(code, function):
 
 def weights(code, function):
     """The pairs of branch weights in a function, as the share of the first."""
-    pairs = [re.search(rf'(?m)^!{n} = .*weights", i32 (\d+), i32 (\d+)}}', code) for n in re.findall(r"br i1.*!prof !(\d+)", body(code, function))]
+    pairs = [
+        re.search(rf'(?m)^!{n} = .*weights", i32 (\d+), i32 (\d+)}}', code)
+        for n in re.findall(r"br i1.*!prof !(\d+)", body(code, function))
+    ]
     return sorted(round(int(pair[1]) / (int(pair[1]) + int(pair[2])), 2) for pair in pairs)
 
 
@@ -78,7 +81,11 @@ def test_only_a_branch_without_a_pattern_is_removed(work, flags):
     def branching(options):
         work.run(f"{use} {options}")
         assert work.out("./a.out") == work.out("./train")
-        return [name for name in ("tossed", "periodic", "biased") if re.search(r"\tj(?!mp)", work.out(f"objdump --disassemble={name} a.out"))]
+        return [
+            name
+            for name in ("tossed", "periodic", "biased")
+            if re.search(r"\tj(?!mp)", work.out(f"objdump --disassemble={name} a.out"))
+        ]
 
     assert branching("") == ["periodic", "biased"]
     assert branching("-fno-edgewise-predictability") == ["tossed", "periodic", "biased"]
@@ -116,9 +123,11 @@ def test_our_rotation_alone_moves_the_exit_and_keeps_the_counts(work):
     """The pass runs under opt, on a loop that LLVM has been kept from rotating."""
     use = loop(work, LOOPS)
     plugin = f"{opt()} -S"
-    work.run(f"""{use} -g -fno-discard-value-names -Xclang -disable-llvm-passes -S -emit-llvm -o source.ll
+    work.run(
+        f"""{use} -g -fno-discard-value-names -Xclang -disable-llvm-passes -S -emit-llvm -o source.ll
         {plugin} -edgewise=profile=raw -passes='edgewise-annotate,function(sroa,simplifycfg)' source.ll -o before.ll
-        {plugin} -passes=edgewise-rotate before.ll -o after.ll; edgewise-cc -O0 after.ll""")
+        {plugin} -passes=edgewise-rotate before.ll -o after.ll; edgewise-cc -O0 after.ll"""
+    )
     assert work.out("./a.out") == work.out("./train")
     assert "rotated: its usual exit is now at the bottom" in work.out("edgewise explain wrong_exit a.out")
 
@@ -146,17 +155,26 @@ def test_rotation_and_peeling_do_not_depend_on_debug_information(work):
     work.run(f"{llvm('llvm-dwarfdump')} --verify a.out")
 
 
-@pytest.mark.parametrize("start, end", [("for (int i = 0; i < n; i++) {", "}"), ("do {", "} while (--n);"),
-    ("while (n--) { if (*at == 5) { at++; continue; }", "}")])
+@pytest.mark.parametrize(
+    "start, end",
+    [
+        ("for (int i = 0; i < n; i++) {", "}"),
+        ("do {", "} while (--n);"),
+        ("while (n--) { if (*at == 5) { at++; continue; }", "}"),
+    ],
+)
 @pytest.mark.parametrize("hint, kept", [("unroll 4", "unroll.count"), ("nounroll", "unroll.disable")])
 def test_a_rotated_loop_keeps_its_pragma(work, start, end, hint, kept):
-    use = loop(work, f"""
+    use = loop(
+        work,
+        f"""
         volatile int sink; int data[1000] = {{[500] = -1}};
         __attribute__((noinline)) void f(int *at, int n) {{
         #pragma {hint}
             {start} sink = *at; if (*at++ < 0) break; sink = 12345; {end}
         }}
-        int main(int argc, char **argv) {{ for (int i = 0; i < 2000; i++) f(data, 900 + argc); }}""")
+        int main(int argc, char **argv) {{ for (int i = 0; i < 2000; i++) f(data, 900 + argc); }}""",
+    )
     printed = work.run(f"{use} -mllvm -edgewise=print-after=rotation").stderr
     assert f"llvm.loop.{kept}" in printed
     assert (work.out("objdump --disassemble=f a.out").count("$0x3039") >= 4) == (hint == "unroll 4")
@@ -196,38 +214,57 @@ def test_dispatch_is_copied_into_hot_cases(work, flags):
 def test_only_hot_library_calls_bypass_the_plt(work):
     work.write("later.c", "int later(int n) { return n; }")
     work.run("edgewise-cc -shared -fPIC later.c -o later.so")
-    use = loop(work, """
+    use = loop(
+        work,
+        """
         #include <stdlib.h>
         #include <stdio.h>
         int later(int);
-        int main(void) { int sum = 0; for (int i = 0; i < 9999; i++) sum += later(!getenv("NONE")); return !puts(sum ? "a" : "b"); }""", "-Wl,--no-as-needed ./later.so")
-    assert sorted(re.findall(r"call.*<(\w+)@plt>", work.out(f"{use}; objdump --disassemble=main a.out"))) == ["later", "puts"]
+        int main(void) { int sum = 0; for (int i = 0; i < 9999; i++) sum += later(!getenv("NONE")); return !puts(sum ? "a" : "b"); }""",
+        "-Wl,--no-as-needed ./later.so",
+    )
+    assert sorted(re.findall(r"call.*<(\w+)@plt>", work.out(f"{use}; objdump --disassemble=main a.out"))) == [
+        "later",
+        "puts",
+    ]
     assert "getenv@plt" in work.out(f"{use} -fno-edgewise-binding; objdump --disassemble=main a.out")
 
 
 def callbacks(work):
-    work.write("sort.c", "int apply(int (*f)(int), int n) { int sum = 0; for (int i = 0; i < n; i++) sum += f(i); return sum; }")
+    work.write(
+        "sort.c",
+        "int apply(int (*f)(int), int n) { int sum = 0; for (int i = 0; i < n; i++) sum += f(i); return sum; }",
+    )
     work.write("ops.c", "static int triple(int n) { return 3 * n; } int (*volatile chosen)(int) = triple;")
-    work.write("main.c", "int apply(int (*)(int), int); extern int (*volatile chosen)(int); int main(void) { return !apply(chosen, 9999); }")
+    work.write(
+        "main.c",
+        "int apply(int (*)(int), int); extern int (*volatile chosen)(int); int main(void) { return !apply(chosen, 9999); }",
+    )
 
 
 @pytest.mark.parametrize("lto", ["-flto=thin", "-flto"])
 def test_a_static_target_in_another_file_is_promoted_at_link_time(work, lto):
     callbacks(work)
     work.run("edgewise-cc -O2 -fprofile-generate=raw *.c; ./a.out; edgewise merge raw -o profile")
-    done = work.run(f"edgewise-cc -O2 {lto} -fuse-ld=lld -fprofile-use=profile *.c -Wl,-mllvm,-pass-remarks=pgo-icall-prom; ./a.out")
+    done = work.run(
+        f"edgewise-cc -O2 {lto} -fuse-ld=lld -fprofile-use=profile *.c -Wl,-mllvm,-pass-remarks=pgo-icall-prom; ./a.out"
+    )
     assert "Promote indirect call to triple" in done.stdout + done.stderr
 
 
 def test_a_target_in_another_library_is_recorded(work):
     callbacks(work)
-    work.run("""edgewise-cc -O2 -fprofile-generate=raw -shared -fPIC sort.c -o libsort.so
-        edgewise-cc -O2 -fprofile-generate=raw main.c ops.c ./libsort.so; ./a.out""")
+    work.run(
+        """edgewise-cc -O2 -fprofile-generate=raw -shared -fPIC sort.c -o libsort.so
+        edgewise-cc -O2 -fprofile-generate=raw main.c ops.c ./libsort.so; ./a.out"""
+    )
     assert re.search(r"samples of the call at line 1:\n +\d+  triple\n", work.out("edgewise show -f apply raw"))
 
 
 def test_a_target_that_cannot_be_read_does_no_harm(work):
-    work.write("hidden.c", """
+    work.write(
+        "hidden.c",
+        """
         #include <string.h>
         #include <sys/mman.h>
         int main(void) {
@@ -235,7 +272,8 @@ def test_a_target_that_cannot_be_read_does_no_harm(work):
             memset(page, 0xc3, 4096);
             mprotect(page, 4096, PROT_EXEC);
             for (int i = 0; i < 1000; i++) ((void (*)(void))(page + 16))();
-        }""")
+        }""",
+    )
     work.run("edgewise-cc -O2 -fprofile-generate=raw hidden.c; ./a.out")
     assert "another function" in work.out("edgewise show -f main raw")
 

@@ -14,7 +14,9 @@ def check(bin_dir: Path, seed: int, cwd: Path) -> bool:
     def run(*command: str | Path, timeout: float = 60) -> str:
         done = subprocess.run(command, cwd=cwd, capture_output=True, text=True, timeout=timeout)
         if done.returncode != 0 or done.stderr:
-            raise RuntimeError(f"Csmith seed {seed}: {' '.join(map(str, command))}: {done.returncode} {done.stderr[:2000]}")
+            raise RuntimeError(
+                f"Csmith seed {seed}: {' '.join(map(str, command))}: {done.returncode} {done.stderr[:2000]}"
+            )
         return done.stdout
 
     def result(*flags: str, timeout: float = 60) -> str:
