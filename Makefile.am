@@ -117,7 +117,7 @@ completiondir = $(datadir)/bash-completion/completions
 dist_completion_DATA = share/edgewise
 dist_doc_DATA = README.md CHANGELOG.md
 
-EXTRA_DIST = LICENSE docs debian scripts bench/run bench/workloads $(wildcard $(srcdir)/bench/*.py) \
+EXTRA_DIST = LICENSE docs debian scripts bench/run bench/json_writers.c bench/workloads $(wildcard $(srcdir)/bench/*.py) \
     share/edgewise-cc.1 $(site_assets) runtime/exports $(runtime_sources) $(runtime_headers)
 
 driver_sources = \

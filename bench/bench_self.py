@@ -21,7 +21,7 @@ def run(setup: Setup) -> None:
         ignore=lambda at, _: ["build", ".git"] if at == str(debian.ROOT) else [],
         dirs_exist_ok=True,
     )
-    place = source / "runtime/place.c"
+    place = source / "runtime/core/directory.c"
     before, after = place.read_text().split('"EDGEWISE_PROFILE_DIR="')
     place.write_text(f'{before}"EDGEWISE_OWN_PROFILE_DIR="{after}')
     compiler = source / "build"

@@ -7,6 +7,7 @@ from pathlib import Path
 import bench_ablation
 import bench_agreement
 import bench_coverage
+import bench_json
 import bench_merge
 import bench_optimized
 import bench_pgo
@@ -32,6 +33,7 @@ SUITES = {
     "runtime": bench_runtime.run,
     "servers": bench_servers.run,
     "reports": bench_reports.run,
+    "json": bench_json.run,
     "merge": bench_merge.run,
     "scale": bench_scale.run,
     "agreement": bench_agreement.run,

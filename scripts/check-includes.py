@@ -10,7 +10,7 @@ from pathlib import Path
 # A folder may include from itself and from the folders listed for it. A name stands for that
 # folder alone, and a name with a slash at its end for all that is below it too.
 COMMON = ["base/", "cfg"]
-ALLOWED = {
+ALLOWED: dict[str, list[str]] = {
     "base": [],
     "base/os": ["base"],
     "base/text": ["base"],

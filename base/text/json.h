@@ -1,8 +1,8 @@
 /* A streaming JSON writer. It inserts commas and quotes, and escapes strings so that they are also
  * safe inside an HTML script element.
  *
- * JSON libraries that build a tree cannot write a report's parts in parallel, and none can
- * reproduce gcov's output byte for byte. docs/performance.md has their speed.
+ * Writing is most of the time of a JSON report, and libraries are several times slower at it:
+ * `bench/run json` compares them.
  *
  * `key` is the member's name within an object, and NULL within an array. It is not escaped. */
 #ifndef EW_BASE_TEXT_JSON_H
@@ -35,13 +35,16 @@ static inline __attribute__((always_inline)) void ew_json_key(struct ew_json *js
     size_t length = key ? strlen(key) : 0;
     EW_RESERVE(json->out->arena, *json->out, length + sizeof ", \"\": ");
     uint8_t *at = json->out->at + json->out->count;
-    memcpy(at, ", ", 2);
+    at[0] = ',';
+    at[1] = ' ';
     at += json->follows_value ? 1 + json->is_spaced : 0;
     if (key) {
         *at = '"';
-        memcpy(at + 1, key, length);
-        memcpy(at + 1 + length, "\": ", 3);
-        at += length + 3 + json->is_spaced;
+        at = mempcpy(at + 1, key, length);
+        at[0] = '"';
+        at[1] = ':';
+        at[2] = ' ';
+        at += 2 + json->is_spaced;
     }
     json->out->count = (size_t)(at - json->out->at);
     json->follows_value = true;

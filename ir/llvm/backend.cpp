@@ -20,6 +20,13 @@ struct Silence : DiagnosticHandler {
     }
 };
 
+uint32_t id_of(const MachineBasicBlock &block)
+{
+    if (std::optional<UniqueBBID> id = block.getBBID())
+        return id->BaseID;
+    report_fatal_error("edgewise: this LLVM does not number blocks for the address map");
+}
+
 struct BlockReporter : MachineFunctionPass {
     static inline char id;
     ew_block_map *map;
@@ -30,15 +37,15 @@ struct BlockReporter : MachineFunctionPass {
 
     void report(const MachineBasicBlock &block) const
     {
-        ew_block_map_add_block(map, {block.getBBID()->BaseID, block.isEHPad(),
-                                     block.isMachineBlockAddressTaken(),
-                                     block.isInlineAsmBrIndirectTarget()});
+        ew_block_map_add_block(map,
+                               {id_of(block), block.isEHPad(), block.isMachineBlockAddressTaken(),
+                                block.isInlineAsmBrIndirectTarget()});
         for (const MachineInstr &at : block)
             ew_block_map_add_instruction(map, {at.getDebugLoc() ? at.getDebugLoc().getLine() : 0,
                                                at.isMetaInstruction(), at.isCFIInstruction(),
                                                at.isNotDuplicable(), at.isIndirectBranch()});
         for (auto next = block.succ_begin(); next != block.succ_end(); ++next)
-            ew_block_map_add_edge(map, (*next)->getBBID()->BaseID,
+            ew_block_map_add_edge(map, id_of(**next),
                                   double(block.getSuccProbability(next).getNumerator()) /
                                       BranchProbability::getDenominator());
     }

@@ -81,7 +81,9 @@ bool ew_pool_view_is_busy(const struct ew_pool_view *view)
 uint64_t ew_pool_view_hash(const struct ew_pool_view *view, uint64_t seed)
 {
     const struct ew_pool_header *header = view->header;
-    uint64_t hash = seed + (header ? ew_pool_losses(header) : 0);
+    if (!header)
+        return seed;
+    uint64_t hash = seed + ew_pool_losses(header);
     for (uint32_t i = 0; i < view->slab_count; i++) {
         const struct ew_slab *slab = ew_pool_slab(header, i);
         hash = ew_hash(slab + 1, ew_slab_words(slab, header->counter_count) * sizeof(uint64_t),

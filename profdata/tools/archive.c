@@ -25,11 +25,11 @@ struct archiver {
 static void list_files(struct archiver *a, const char *directory, DIR *listing)
 {
     for (const struct dirent *entry; (entry = readdir(listing));) {
-        if (strstr(entry->d_name, EW_ARCHIVE_SUFFIX ".") && ew_ends_with(entry->d_name, ".tmp"))
-            unlinkat(dirfd(listing), entry->d_name, 0); /* left by a process that was killed */
+        const char *path = ew_format(&a->arena, "%s/%s", directory, entry->d_name);
+        if (strstr(entry->d_name, EW_ARCHIVE_SUFFIX ".") && ew_ends_with(path, ".tmp"))
+            unlink(path); /* left by a process that was killed */
         if (ew_kind_of_name(entry->d_name) != EW_RAW_FILE)
             continue;
-        const char *path = ew_format(&a->arena, "%s/%s", directory, entry->d_name);
         if (ew_ends_with(path, EW_POOL_SUFFIX))
             EW_PUSH(&a->arena, a->pools, path);
         else if (ew_ends_with(path, EW_ARCHIVE_SUFFIX))

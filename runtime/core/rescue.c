@@ -53,11 +53,13 @@ static int move_counts(struct ew_pool *from, const struct ew_claimant *claimant,
     int index = ew_claim_slab(into, &(struct ew_claimant){number, EW_NONE, number});
     struct ew_slab *sum = index < 0 ? NULL : ew_pool_peek(into, (uint32_t)index);
     int status = !sum ? index : ew_claim_counters(sum) ? 0 : -ENOSPC;
-    EW_EACH_OWN_SLAB (own, from, status == 0 ? claimant->process : EW_NONE) {
-        struct ew_slab *copy = copy_of(own, from, into);
-        add_new_counts(sum, from, own, copy);
-        sum->runs += atomic_exchange(&own.slab->runs, 0) > 0 && !copy;
-        own.slab->run = 0; /* it is not lost */
+    if (sum && status == 0) {
+        EW_EACH_OWN_SLAB (own, from, claimant->process) {
+            struct ew_slab *copy = copy_of(own, from, into);
+            add_new_counts(sum, from, own, copy);
+            sum->runs += atomic_exchange(&own.slab->runs, 0) > 0 && !copy;
+            own.slab->run = 0; /* it is not lost */
+        }
     }
     if (sum)
         ew_release_slab(sum);

@@ -1,4 +1,5 @@
 /* A unified diff, and the lines that it maps. */
+#include "base/os/path.h"
 #include "coverage/read/diff.h"
 #include "tests/fuzz/fuzz.h"
 
@@ -7,8 +8,9 @@ int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size_bytes)
     struct ew_arena arena = {0};
     struct ew_diff diff = {0};
     struct ew_error error;
-    if (ew_diff_parse(&arena, ew_fuzz_text(&arena, data, size_bytes), "diff", ".", &diff, &error) ==
-        0) {
+    const char *root = ew_path_absolute(&arena, ".");
+    if (ew_diff_parse(&arena, ew_fuzz_text(&arena, data, size_bytes), "diff", root, &diff,
+                      &error) == 0) {
         EW_EACH (file, diff.files) {
             EW_EACH (span, file->spans)
                 ew_diff_old_line(file, span->first);

@@ -115,7 +115,7 @@ static void carry_out(const char *step, const char *text, long number)
     ON("chroot") check(chroot(text) == 0 && chdir("/") == 0);
     ON("descriptors") limit(RLIMIT_NOFILE, (rlim_t)number);
     ON("megabytes") limit(RLIMIT_AS, (rlim_t)number << 20);
-    ON("allocate") check((sink = (long)malloc((size_t)number << 20)) != 0);
+    ON("allocate") check((sink = (long)malloc(((size_t)number << 20) + 1)) != 0);
     ON("reuse") reuse_descriptors(text);
     ON("filter") install_filter(text);
     ON("dlopen") load(dlopen(text, RTLD_NOW));
@@ -133,7 +133,7 @@ int main(int argc, char **argv)
     for (int i = 1; i < argc; i++) {
         char *value = argv[i];
         const char *step = strsep(&value, "=");
-        carry_out(step, value, value ? strtol(value, NULL, 10) : 0);
+        carry_out(step, value ? value : "", value ? strtol(value, NULL, 10) : 0);
     }
     return 0;
 }
