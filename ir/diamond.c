@@ -32,6 +32,26 @@ static bool is_safe_to_speculate(LLVMValueRef instruction)
     }
 }
 
+static bool is_floating(LLVMValueRef value)
+{
+    LLVMTypeRef type = LLVMTypeOf(value);
+    LLVMTypeKind kind = LLVMGetTypeKind(type);
+    if (kind == LLVMVectorTypeKind || kind == LLVMScalableVectorTypeKind)
+        kind = LLVMGetTypeKind(LLVMGetElementType(type));
+    return kind != LLVMIntegerTypeKind && kind != LLVMPointerTypeKind && kind != LLVMStructTypeKind;
+}
+
+/* Moving a number, or changing its sign, is no computation. */
+static bool computes_in_floating_point(LLVMValueRef instruction)
+{
+    LLVMOpcode opcode = LLVMGetInstructionOpcode(instruction);
+    if (opcode == LLVMSelect || opcode == LLVMBitCast || opcode == LLVMFNeg ||
+        opcode == LLVMFreeze || opcode == LLVMExtractValue ||
+        ew_calls_named(instruction, "llvm.fabs."))
+        return false;
+    return is_floating(instruction) || is_floating(LLVMGetOperand(instruction, 0));
+}
+
 static bool is_plain_access(LLVMValueRef instruction)
 {
     bool stores = LLVMIsAStoreInst(instruction);
@@ -62,12 +82,14 @@ static bool add_arm(const struct ew_ir_graph *graph, uint32_t b, struct ew_diamo
     EW_EACH_INSTRUCTION (instruction, graph->block[b]) {
         if (instruction == graph->terminator[b] || is_probe(instruction))
             continue;
-        if (is_plain_access(instruction))
+        if (is_plain_access(instruction)) {
             diamond->accesses++;
-        else if (is_safe_to_speculate(instruction))
+        } else if (is_safe_to_speculate(instruction)) {
             diamond->operations++;
-        else
+            diamond->has_floating_point |= computes_in_floating_point(instruction);
+        } else {
             return false;
+        }
         if (diamond->accesses > MOST_ACCESSES ||
             diamond->operations + diamond->accesses > MOST_INSTRUCTIONS)
             return false;

@@ -13,6 +13,9 @@ struct ew_diamond {
     /* Totals for both arms. An operation is safe to speculate; an access is a plain load or store
      * of a scalar. */
     unsigned operations, accesses;
+    /* An operation computes in floating point. Run on the way that the source did not take, it
+     * could raise an exception, be slow on odd operands, or call the math library. */
+    bool has_floating_point;
 };
 
 /* False if block `b` does not end in such a branch, or if the arms are long. */

@@ -71,6 +71,8 @@ LLVMValueRef ew_host_clone_function(LLVMValueRef function);
 LLVMModuleRef ew_host_clone_module(LLVMModuleRef module,
                                    bool (*keep)(void *context, LLVMValueRef global), void *context);
 
+bool ew_host_targets_elf(LLVMModuleRef module);
+
 struct ew_back_end {
     bool exists;
     bool has_block_sections; /* -fbasic-block-sections */

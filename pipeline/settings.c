@@ -35,6 +35,8 @@ int ew_settings_parse(struct ew_settings *settings, const char *option, struct e
         settings->directory = value;
     } else if (strcmp(option, "strip-lines") == 0) {
         settings->strips_lines = true;
+    } else if (strcmp(option, "intel-syntax") == 0) {
+        settings->has_intel_syntax = true;
     } else if (strcmp(option, "sampling") == 0) {
         settings->samples = true;
     } else if (strcmp(option, "allow-lost-counts") == 0) {
@@ -51,7 +53,7 @@ int ew_settings_parse(struct ew_settings *settings, const char *option, struct e
         return ew_fail(
             error,
             "unknown setting '%s'; choose from mode=, stage=, profile=, directory=, disable=, "
-            "print-before=, print-after=, strip-lines, sampling, allow-lost-counts",
+            "print-before=, print-after=, strip-lines, intel-syntax, sampling, allow-lost-counts",
             option);
     }
     return 0;
@@ -69,6 +71,8 @@ ew_strings ew_settings_format(struct ew_arena *arena, const struct ew_settings *
         EW_PUSH(arena, options, ew_format(arena, "directory=%s", settings->directory));
     if (settings->strips_lines)
         EW_PUSH(arena, options, "strip-lines");
+    if (settings->has_intel_syntax)
+        EW_PUSH(arena, options, "intel-syntax");
     if (settings->samples)
         EW_PUSH(arena, options, "sampling");
     if (settings->allows_lost_counts)

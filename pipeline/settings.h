@@ -24,6 +24,7 @@ struct ew_settings {
     const char *profile;     /* to read; may be NULL */
     const char *directory;   /* for the runtime to write in; may be NULL */
     bool strips_lines;       /* the line tables are there only for us to read */
+    bool has_intel_syntax;   /* the compiler writes its assembly so */
     bool samples;            /* marks blocks for `edgewise import`, whatever the mode */
     bool allows_lost_counts; /* in the profile that is read */
     bool disabled[EW_STEP_COUNT];

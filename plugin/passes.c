@@ -62,6 +62,10 @@ static void print_module(const struct ew_job *job, const char *when, enum ew_pas
 
 static enum ew_outcome run_pass(struct ew_job *job, enum ew_pass_id pass)
 {
+    if (!ew_host_targets_elf(job->module))
+        return ew_fail(&job->error,
+                       "the target %s does not use ELF; build for it without a profile flag",
+                       LLVMGetTarget(job->module));
     if (job->settings.print_before >> pass & 1)
         print_module(job, "Before", pass);
     job->checks = getenv(EW_CHECK_VARIABLE) != NULL;

@@ -119,6 +119,7 @@ static void note_linker_word(struct parser *p, const char *word)
         command->link_dependencies = word;
     if (ew_starts_with(option, "-dependency-file="))
         command->link_dependencies = value_of(option, "-dependency-file");
+    p->stops_early |= is_listed(" -r -i -Ur -relocatable ", option); /* a partial link */
     command->names_libc |= is_listed(" -lc libc.a libc.so libc.so.6 ", name);
     command->names_start_file |= ew_ends_with(name, "crt1.o");
     p->last_linker_word = word;
@@ -178,6 +179,8 @@ static void note_clang_flag(struct parser *p, const char *argument, const char *
         p->maps_coverage = !ew_starts_with(argument, "-fno-");
     if (is_listed(" -target ", argument) || ew_starts_with(argument, "--target="))
         p->command->target = value ? value : value_of(argument, "--target");
+    if (ew_starts_with(argument, "-masm="))
+        p->command->settings.has_intel_syntax = strcmp(argument, "-masm=intel") == 0;
     p->emits_ir |= is_listed(" -emit-llvm ", argument);
     p->sanitizes |= ew_starts_with(argument, "-fsanitize=");
     if (value_of(argument, "-flto") || is_listed(" -fno-lto ", argument))

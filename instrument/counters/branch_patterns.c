@@ -49,7 +49,8 @@ ew_pattern_sites ew_pattern_sites_find(struct ew_job *job, struct ew_arena *aren
         in_registers[body->header] = true;
     for (uint32_t b = 0; b < graph->cfg.block_count; b++) {
         struct ew_diamond diamond;
-        if (!ew_diamond_at(graph, b, &diamond) || is_surely_regular(job, graph->terminator[b]))
+        if (!ew_diamond_at(graph, b, &diamond) || diamond.has_floating_point ||
+            is_surely_regular(job, graph->terminator[b]))
             continue;
         /* Sampling would block the vectorizer, which turns this branch into a select anyway. */
         uint32_t loop = graph->cycles.innermost[b];

@@ -75,6 +75,8 @@ static bool is_written_by_hand(const struct ew_job *job)
 static LLVMValueRef build_assembly(struct ew_job *job, LLVMTypeRef result, const char *code,
                                    const char *constraints, LLVMValueRef *arguments, unsigned count)
 {
+    if (job->settings.has_intel_syntax && targets_x86(job))
+        code = ew_format(&job->arena, ".att_syntax\n\t%s\n\t.intel_syntax noprefix", code);
     LLVMTypeRef parameters[2];
     for (unsigned i = 0; i < count && i < EW_LENGTH(parameters); i++)
         parameters[i] = LLVMTypeOf(arguments[i]);

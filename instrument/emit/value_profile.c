@@ -1,6 +1,7 @@
 #include "instrument/emit/value_profile.h"
 
 #include "base/map.h"
+#include "base/os/path.h"
 #include "instrument/emit/access.h"
 #include "instrument/emit/effects.h"
 #include "ir/identity.h"
@@ -43,22 +44,31 @@ static uint32_t constant_operand(LLVMValueRef mark, unsigned index)
     return (uint32_t)LLVMConstIntGetZExtValue(LLVMGetOperand(mark, index));
 }
 
-/* Sanitizers and patchable entries keep data of their own before a function. */
+/* Sanitizers and patchable entries keep data of their own before a function. A program may run a
+ * section of its own from the start, as it does `.init`. */
 static bool has_room_for_prefix(LLVMValueRef function)
 {
-    return !LLVMHasPrefixData(function) && LLVMGetAlignment(function) <= EW_PREFIX_BYTES &&
+    const char *section = LLVMGetSection(function);
+    return !LLVMHasPrefixData(function) &&
+           (!section || !*section || ew_starts_with(section, ".text")) &&
            !ew_host_has_metadata(function, "func_sanitize") &&
            !ew_host_has_metadata(function, "kcfi_type") &&
            !ew_string_attribute(function, "patchable-function-prefix");
 }
 
+/* LLVM aligns the start of the prefix, so its length must keep the function's own alignment. */
 static void add_prefix(struct ew_job *job, LLVMValueRef function)
 {
-    uint32_t id = ew_target_id(ew_name_of(function), ew_unit_of(&job->arena, function));
-    LLVMValueRef words[] = {ew_int(job, 32, 0), ew_int(job, 32, 0),
-                            ew_int(job, 32, EW_PREFIX_MAGIC), ew_int(job, 32, id)};
-    LLVMSetPrefixData(function, LLVMConstArray2(LLVMTypeOf(words[0]), words, EW_LENGTH(words)));
-    LLVMSetAlignment(function, EW_PREFIX_ALIGNMENT);
+    unsigned alignment = EW_MAX(LLVMGetAlignment(function), EW_PREFIX_BYTES);
+    size_t count = alignment / sizeof(uint32_t);
+    LLVMValueRef *words = EW_NEW(&job->arena, LLVMValueRef, count);
+    for (size_t i = 0; i < count - 2; i++)
+        words[i] = ew_int(job, 32, 0);
+    words[count - 2] = ew_int(job, 32, EW_PREFIX_MAGIC);
+    words[count - 1] =
+        ew_int(job, 32, ew_target_id(ew_name_of(function), ew_unit_of(&job->arena, function)));
+    LLVMSetPrefixData(function, LLVMConstArray2(LLVMTypeOf(words[0]), words, count));
+    LLVMSetAlignment(function, EW_MAX(alignment, EW_PREFIX_ALIGNMENT));
 }
 
 /* The copies of a value site share a group. Each copy of a pattern site gets its own, or their

@@ -6,6 +6,7 @@
 #include <llvm/IR/Instructions.h>
 #include <llvm/IR/Module.h>
 #include <llvm/ProfileData/InstrProf.h>
+#include <llvm/TargetParser/Triple.h>
 #include <llvm/Transforms/Utils/BasicBlockUtils.h>
 #include <llvm/Transforms/Utils/Cloning.h>
 #include <llvm/Transforms/Utils/Local.h>
@@ -81,6 +82,11 @@ void ew_host_remove_dead_blocks(LLVMValueRef function)
 bool ew_host_has_address_taken(LLVMBasicBlockRef block)
 {
     return unwrap(block)->hasAddressTaken();
+}
+
+bool ew_host_targets_elf(LLVMModuleRef module)
+{
+    return Triple(unwrap(module)->getTargetTriple()).isOSBinFormatELF();
 }
 
 bool ew_host_is_interposable(LLVMValueRef function)

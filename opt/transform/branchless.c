@@ -10,19 +10,34 @@ enum { MOST_ROUNDS = 3 };
 
 struct flattener {
     struct ew_job *job;
-    unsigned unpredictable;          /* the kind of metadata */
-    LLVMValueRef function, spare[2]; /* for loads and for stores, so that neither waits */
+    unsigned unpredictable; /* the kind of metadata */
+    LLVMValueRef function, scratch;
     LLVMValueRef branch;
 };
 
-static LLVMValueRef spare_slot(struct flattener *f, bool stores)
+/* Where the loads of the arm that was not taken read from. */
+static LLVMValueRef zeros(struct ew_job *job)
 {
-    if (!f->spare[stores]) {
-        ew_build_before(f->job, LLVMGetFirstInstruction(LLVMGetEntryBasicBlock(f->function)));
-        f->spare[stores] =
-            LLVMBuildAlloca(f->job->builder, LLVMInt64TypeInContext(f->job->context), "");
+    static const char name[] = "__edgewise_zeros";
+    LLVMValueRef global = LLVMGetNamedGlobal(job->module, name);
+    if (!global) {
+        global = LLVMAddGlobal(job->module, LLVMInt64TypeInContext(job->context), name);
+        LLVMSetInitializer(global, ew_int(job, 64, 0));
+        LLVMSetGlobalConstant(global, true);
+        LLVMSetLinkage(global, LLVMPrivateLinkage);
+        LLVMSetAlignment(global, sizeof(uint64_t));
     }
-    return f->spare[stores];
+    return global;
+}
+
+/* Where its stores go. */
+static LLVMValueRef scratch_slot(struct flattener *f)
+{
+    if (!f->scratch) {
+        ew_build_before(f->job, LLVMGetFirstInstruction(LLVMGetEntryBasicBlock(f->function)));
+        f->scratch = LLVMBuildAlloca(f->job->builder, LLVMInt64TypeInContext(f->job->context), "");
+    }
+    return f->scratch;
 }
 
 static LLVMValueRef build_select(struct flattener *f, LLVMValueRef before,
@@ -46,7 +61,7 @@ static void guard_accesses(struct flattener *f, LLVMBasicBlockRef arm, int side)
     ew_host_hoist_block(arm, f->branch);
     EW_EACH (access, accesses) {
         bool stores = LLVMIsAStoreInst(*access);
-        LLVMValueRef places[2], spare = spare_slot(f, stores);
+        LLVMValueRef places[2], spare = stores ? scratch_slot(f) : zeros(f->job);
         places[side] = LLVMGetOperand(*access, stores);
         places[!side] = spare;
         LLVMSetOperand(*access, stores, build_select(f, *access, places));
@@ -93,7 +108,7 @@ static bool run_round(struct flattener *f)
         struct ew_diamond diamond;
         if (ew_dfs_reaches(&graph.dfs, b) &&
             LLVMGetMetadata(graph.terminator[b], f->unpredictable) &&
-            ew_diamond_at(&graph, b, &diamond)) {
+            ew_diamond_at(&graph, b, &diamond) && !diamond.has_floating_point) {
             flatten(f, &graph, b, &diamond);
             changed = true;
         }
@@ -113,7 +128,7 @@ enum ew_outcome ew_remove_random_branches(struct ew_job *job)
                               .unpredictable = ew_metadata_kind(job->context, "unpredictable"),
                               .function = function};
         for (int round = 0; round < MOST_ROUNDS; round++) {
-            f.spare[0] = f.spare[1] = NULL; /* the clean-up may have removed them */
+            f.scratch = NULL; /* the clean-up may have removed it */
             if (!ew_has_counts(job, function) || !has_random_branch(&f) || !run_round(&f))
                 break;
             changed = true;

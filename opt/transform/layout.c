@@ -33,6 +33,23 @@ static bool is_worth_laying_out(struct ew_job *job, LLVMValueRef function, uint6
     return entries * hottest >= (double)least_count;
 }
 
+/* The assembler cannot subtract labels that lie in two sections, and the jump of an `asm goto` may
+ * be too short to reach another one. */
+static bool must_stay_whole(LLVMValueRef function)
+{
+    EW_EACH_BLOCK (block, function) {
+        if (LLVMIsACallBrInst(LLVMGetBasicBlockTerminator(block)))
+            return true;
+        if (!ew_host_has_address_taken(block))
+            continue;
+        for (LLVMUseRef use = LLVMGetFirstUse(LLVMBlockAddress(function, block)); use;
+             use = LLVMGetNextUse(use))
+            if (LLVMIsAConstantExpr(LLVMGetUser(use)) || LLVMIsAPtrToIntInst(LLVMGetUser(use)))
+                return true;
+    }
+    return false;
+}
+
 struct layout {
     struct ew_job *job;
     struct ew_map chosen;
@@ -130,11 +147,11 @@ static int arrange_function(struct layout *layout, struct ew_arena *arena,
             &job->error,
             "check failed after edgewise-layout: %s: copying blocks changed how many run",
             function.name);
-    ew_ids order =
-        ew_arrange(arena, &function,
-                   (struct ew_layout_steps){.split = !disabled[EW_STEP_SPLITTING],
-                                            .place = !disabled[EW_STEP_PLACEMENT],
-                                            .choose_bottoms = !disabled[EW_STEP_LOOP_BOTTOMS]});
+    ew_ids order = ew_arrange(
+        arena, &function,
+        (struct ew_layout_steps){.split = !disabled[EW_STEP_SPLITTING] && !must_stay_whole(source),
+                                 .place = !disabled[EW_STEP_PLACEMENT],
+                                 .choose_bottoms = !disabled[EW_STEP_LOOP_BOTTOMS]});
     if (order.count > 0)
         write_order(&layout->list, &function, paths, order);
     write_journal(arena, &layout->journal, &function, order, jumps_before);

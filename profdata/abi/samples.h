@@ -19,8 +19,8 @@ static inline size_t ew_whole_groups(size_t counters)
     return (counters + EW_GROUP_COUNTERS - 1) / EW_GROUP_COUNTERS * EW_GROUP_COUNTERS;
 }
 
-/* A function that may be called indirectly is preceded by EW_PREFIX_BYTES that end in this number
- * and then its id. It is aligned so that they are never on another page. */
+/* A function that may be called indirectly is preceded by a multiple of EW_PREFIX_BYTES, which end
+ * in this number and then its id. Unless it asks for more alignment, they are on its own page. */
 #define EW_PREFIX_MAGIC 0x9e5d37ceU
 enum { EW_PREFIX_BYTES = 16, EW_PREFIX_ALIGNMENT = 32 };
 

@@ -75,8 +75,8 @@ static bool is_readable(uintptr_t address)
 SAMPLER(__edgewise_sample_target, target)
 {
     const uint32_t *prefix = (const uint32_t *)(target - 2 * sizeof(uint32_t));
-    bool known = target % EW_PREFIX_ALIGNMENT == EW_PREFIX_BYTES &&
-                 is_readable((uintptr_t)prefix) && prefix[0] == EW_PREFIX_MAGIC;
+    bool known = target % EW_PREFIX_BYTES == 0 && is_readable((uintptr_t)prefix) &&
+                 prefix[0] == EW_PREFIX_MAGIC;
     add_value(group, known ? prefix[1] : EW_OTHER_TARGET);
 }
 

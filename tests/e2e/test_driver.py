@@ -166,3 +166,36 @@ def test_a_later_flag_takes_back_an_earlier_one(project):
 def test_a_link_needs_no_standard_streams(project):
     project.run("edgewise-cc --coverage main.c helper.c <&- >&-; ./a.out")
     assert project.entries("helper") == 1
+
+
+@pytest.mark.parametrize(
+    "flags",
+    [
+        "--coverage -fno-integrated-as",
+        "-O2 -fprofile-generate -fno-integrated-as",
+        "-O2 --coverage",
+        "--coverage -save-temps",
+    ],
+)
+def test_counting_works_with_intel_syntax(work, flags):
+    work.copy("machine.c")
+    work.run(f"edgewise-cc -masm=intel {flags} machine.c; ./a.out")
+    assert work.entries("guarded") == 3000
+
+
+@pytest.mark.parametrize("partial", ["-r", "-Wl,-r", "-Wl,--relocatable", "-Xlinker -r", "-Wl,-z,noexecstack,-Ur"])
+def test_a_partial_link_gets_no_runtime(work, partial):
+    work.write("a.c", "int main(void) { return 0; }")
+    work.run(
+        f"""edgewise-cc --coverage -c a.c; edgewise-cc --coverage -nostdlib -no-pie {partial} a.o -o partial.o
+        edgewise-cc --coverage partial.o; ./a.out; rm a.o partial.o"""
+    )
+    assert work.entries("main") == 1
+
+
+@pytest.mark.parametrize("target", ["x86_64-w64-mingw32", "arm64-apple-macos", "wasm32"])
+@pytest.mark.parametrize("flag", ["-fprofile-use=p.ewtext", "-fedgewise-sampling"])
+def test_a_target_without_elf_is_refused(work, target, flag):
+    work.write("a.c", "int main(void) { return 0; }")
+    work.write("p.ewtext", "edgewise-profile 2\nfunction main\nblock count 1\nend\n")
+    assert "does not use ELF" in work.fails(f"edgewise-cc -O2 --target={target} {flag} -c a.c")

@@ -292,3 +292,85 @@ def test_one_profile_matches_fully_and_is_laid_out_with_any_lto(work, trained):
 @pytest.mark.parametrize("seed", range(12))
 def test_random_programs_survive_true_and_scrambled_profiles(work, seed):
     assert any(csmith.check(BIN, tried, work.path) for tried in range(seed, 200, 12))
+
+
+@pytest.mark.parametrize("arm", ["*out = x * k", "*out = *in * 0.3", "*out = (float)x", "*out = sin(x) + exp(x)"])
+def test_an_arm_that_is_not_taken_raises_no_floating_point_exception(work, arm):
+    use = loop(
+        work,
+        f"""
+        #include <fenv.h>
+        #include <math.h>
+        #include <stdlib.h>
+        __attribute__((noinline)) void f(double x, double k, const double *in, double *out) {{ if (x < 1e100) {arm}; }}
+        __attribute__((noinline)) void soil_the_stack(void) {{ void *volatile junk[32]; for (int i = 0; i < 32; i++) junk[i] = (void *)junk; }}
+        int main(void) {{
+            double in = 1.5, out;
+            for (int i = 0; i < 100000; i++) {{ int toss = rand() >> 8 & 1; soil_the_stack(); f(toss ? 1e308 : 1, 2 + i, &in, &out); }}
+            return fetestexcept(FE_OVERFLOW | FE_UNDERFLOW | FE_INVALID);
+        }}""",
+        "-fno-math-errno -Wl,--no-as-needed -lm",
+    )
+    work.run(f"{use}; ./a.out")
+
+
+@pytest.mark.parametrize(
+    "target", ["&&add + table[*pc++]", "(char *)&&add + (*pc++ == 2 ? &&fail - &&add : table[pc[-1]])"]
+)
+@pytest.mark.parametrize("flags", ["", "-fPIC -ffunction-sections", "-flto=thin -fuse-ld=lld"])
+def test_differences_of_labels_survive_a_cold_case(work, target, flags):
+    use = loop(
+        work,
+        f"""
+        #include <stdio.h>
+        __attribute__((noinline)) long run(const unsigned char *pc, long n) {{
+            static const int table[] = {{0, &&again - &&add, &&fail - &&add, &&end - &&add}};
+            const unsigned char *start = pc;
+            long sum = 0;
+        add: sum += n; goto *({target});
+        again: if (--n) pc = start; goto *({target});
+        fail: printf("failed at %ld\\n", sum); puts("going on"); goto *({target});
+        end: return sum;
+        }}
+        int main(int argc, char **argv) {{
+            unsigned char code[] = {{0, argc > 1 ? 2 : 0, 1, 3}};
+            printf("%ld\\n", run(code, argc > 1 ? 2 : 100000));
+        }}""",
+        flags,
+    )
+    assert work.out(f"{use}; ./a.out cold") == work.out("./train cold")
+
+
+@pytest.mark.parametrize(
+    "attribute, flags, alignment",
+    [
+        ("", "-falign-functions=32", 32),
+        ("aligned(64)", "", 64),
+        ("aligned(4096)", "", 4096),
+        ('section(".text.hot")', "", 1),
+    ],
+)
+def test_an_aligned_target_is_recorded_and_stays_aligned(work, attribute, flags, alignment):
+    loop(
+        work,
+        f"""
+        __attribute__(({attribute})) int next(int n) {{ return n + 1; }}
+        int (*volatile step)(int) = next;
+        int main(void) {{ for (int n = 0; n < 10000;) n = step(n); return (long)step % {alignment} != 0; }}""",
+        flags,
+    )
+    assert "  next\n" in work.out("edgewise show -f main raw")
+
+
+@pytest.mark.parametrize("start, attribute", [("", 'section("stubs"),'), ('#pragma clang section text="stubs"', "")])
+def test_a_named_section_starts_with_its_first_function(work, start, attribute):
+    loop(
+        work,
+        f"""
+        {start}
+        __attribute__(({attribute} used)) int first(int n) {{ return n + 1; }}
+        #pragma clang section text=""
+        extern char __start_stubs[];
+        int main(void) {{ return ((int (*)(int))__start_stubs)(1) != 2; }}""",
+    )
+    assert work.entries("first", "raw") == 1
