@@ -133,6 +133,27 @@ static int write_report(const struct options *options, const struct ew_report *r
     return 0;
 }
 
+/* A gate must not pass for lack of anything to measure. */
+static bool has_measured(const struct options *options, const struct ew_report *report,
+                         const struct ew_diff *diff)
+{
+    bool has_all = options->least[EW_CONDITIONS] == 0 || report->totals.of[EW_CONDITIONS].total > 0;
+    if (!has_all)
+        fputs("edgewise: the gate fails because no condition was measured; build with gcc's "
+              "-fcondition-coverage\n",
+              stderr);
+    EW_EACH (path, report->stale) {
+        if (options->least[CHANGED_LINES] > 0 && ew_diff_find(diff, *path)) {
+            fprintf(stderr,
+                    "edgewise: the gate fails because %s has no counts since its change; rebuild "
+                    "and run again\n",
+                    *path);
+            has_all = false;
+        }
+    }
+    return has_all;
+}
+
 static int check_thresholds(const struct options *options, const struct ew_report *report,
                             struct ew_ratio changed)
 {
@@ -179,5 +200,6 @@ int ew_report_main(struct ew_arena *arena, int argc, char **argv, struct ew_erro
         options.format->stream && (!options.output || strcmp(options.output, "-") == 0);
     if (lists.count > 0)
         fwrite(lists.at, 1, lists.count, stdout_is_taken ? stderr : stdout);
-    return check_thresholds(&options, &report, changed);
+    int status = check_thresholds(&options, &report, changed);
+    return has_measured(&options, &report, &diff) ? status : EW_EXIT_GATE;
 }

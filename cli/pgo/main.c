@@ -137,7 +137,8 @@ static int train(struct loop *loop, struct ew_profile *profile)
     struct ew_stage *stage = &loop->stage;
     const char *raw = ew_format(stage->arena, "%s/raw", stage->directory);
     const char *flag = ew_format(stage->arena, "-fprofile-generate=%s", raw);
-    if (build(loop, "building for training", "build-training", flag, false) != 0)
+    if (build(loop, "building for training", "build-training", flag, false) != 0 ||
+        ew_stage_remove(stage, "raw") != 0)
         return -1;
     set_flags(loop, flag, false, "raw");
     struct stat status;

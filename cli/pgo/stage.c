@@ -30,17 +30,12 @@ static int remove_entry(const char *path, const struct stat *status, int kind, s
     return remove(path);
 }
 
-/* Only what an earlier run made is removed, in case the directory holds more. */
-static int clear_old_counts(const struct ew_stage *stage)
+int ew_stage_remove(const struct ew_stage *stage, const char *name)
 {
-    static const char *const names[] = {"raw", "discarded", "bin"};
     enum { OPEN_DIRECTORIES = 8 };
-    for (size_t i = 0; i < EW_LENGTH(names); i++)
-        if (nftw(inside(stage, names[i]), remove_entry, OPEN_DIRECTORIES, FTW_DEPTH | FTW_PHYS) !=
-                0 &&
-            errno != ENOENT)
-            return ew_fail(stage->error, "%s: cannot remove: %s", inside(stage, names[i]),
-                           strerror(errno));
+    const char *path = inside(stage, name);
+    if (nftw(path, remove_entry, OPEN_DIRECTORIES, FTW_DEPTH | FTW_PHYS) != 0 && errno != ENOENT)
+        return ew_fail(stage->error, "%s: cannot remove: %s", path, strerror(errno));
     return 0;
 }
 
@@ -76,7 +71,8 @@ int ew_stage_prepare(struct ew_stage *stage)
     struct ew_arena *arena = stage->arena;
     const char *home = ew_path_directory(arena, ew_path_real(arena, "/proc/self/exe")),
                *bin = inside(stage, "bin");
-    if (clear_old_counts(stage) != 0 || ew_make_directories(arena, bin, stage->error) != 0)
+    if (ew_stage_remove(stage, "discarded") != 0 || ew_stage_remove(stage, "bin") != 0 ||
+        ew_make_directories(arena, bin, stage->error) != 0)
         return -1;
     for (int cxx = 0; cxx < 2; cxx++) {
         const char *driver = ew_format(arena, "%s/%s", home, names[cxx][0]);

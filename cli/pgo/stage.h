@@ -14,8 +14,11 @@ struct ew_stage {
     struct ew_error *error;
 };
 
-/* Makes the directory afresh, and changes this process's environment. */
+/* Sets up the directory, and changes this process's environment. */
 int ew_stage_prepare(struct ew_stage *stage);
+
+/* Removes what an earlier run left in the directory under this name. */
+int ew_stage_remove(const struct ew_stage *stage, const char *name);
 
 /* The flags that the driver adds to every command from now on, and where programs write counts. */
 void ew_stage_set_flags(const struct ew_stage *stage, ew_strings flags, const char *profiles);

@@ -98,6 +98,16 @@ static bool take_hunk_line(struct parser *p, struct ew_bytes line)
     return true;
 }
 
+/* The start of a hunk of `diff` or `diff -e` ("12,14c12"), or of `diff -c`. */
+static bool is_of_another_format(const char *line)
+{
+    static const char range[] = "0123456789,";
+    const char *command = line + strspn(line, range);
+    return strcmp(line, "***************") == 0 ||
+           (command > line && *command && strchr("acd", *command) &&
+            command[1 + strspn(command + 1, range)] == '\0');
+}
+
 int ew_diff_parse(struct ew_arena *arena, struct ew_bytes text, const char *source,
                   const char *root, struct ew_diff *diff, struct ew_error *error)
 {
@@ -114,8 +124,15 @@ int ew_diff_parse(struct ew_arena *arena, struct ew_bytes text, const char *sour
         is_blank &= line[strspn(line, " \t")] == '\0';
         if (in_hunk) {
             sound = take_hunk_line(&p, lines.at[i]);
+        } else if (is_of_another_format(line)) {
+            sound = false;
         } else if (ew_starts_with(line, "+++ ")) {
             const char *path = locate(arena, read_name(arena, line + 4), root);
+            if (path && ew_diff_find(diff, path))
+                return ew_fail(error,
+                               "%s:%zu: changes %s a second time, as a series of patches does; "
+                               "make one diff of them all, or name the revision",
+                               source, i + 1, path);
             changed++;
             found += path != NULL;
             if (path)

@@ -132,9 +132,12 @@ int ew_gather(struct ew_coverage_inputs *coverage_inputs, const struct ew_gather
     if (ew_parallel("reading sources", coverage->files.count, finish_file, &g, error) != 0)
         return -1;
     size_t kept = 0;
-    EW_EACH (file, coverage->files)
+    EW_EACH (file, coverage->files) {
         if ((*file)->lines.count > 0)
             coverage->files.at[kept++] = *file;
+        else if ((*file)->was_edited)
+            EW_PUSH(&coverage->arena, report->stale, (*file)->path);
+    }
     coverage->files.count = kept;
     report->totals = ew_coverage_totals(coverage);
     report->losses = coverage_inputs->profile.losses;

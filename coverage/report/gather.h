@@ -13,7 +13,8 @@ struct ew_report {
     struct ew_coverage coverage; /* settled; files sorted by name */
     const char *root;            /* what the names are relative to */
     struct ew_totals totals;
-    unsigned losses; /* a set of ew_loss */
+    ew_strings stale; /* the paths of sources that have counts only from before an edit */
+    unsigned losses;  /* a set of ew_loss */
 };
 
 /* Warns of each source that was edited or is missing. It is an error if nothing is left. */

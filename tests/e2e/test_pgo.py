@@ -60,6 +60,16 @@ def test_a_kept_profile_needs_no_training_and_can_fail_the_build(project):
     assert "train again" in project.run(command, status=3).stderr
 
 
+def test_counts_of_an_earlier_run_go_only_when_new_training_starts(work):
+    work.write("a.c", "int main(void) { return 0; }")
+    work.fails("edgewise pgo --build 'cc a.c' --train './a.out; exit 1'")
+    work.run("edgewise pgo --build 'cc a.c' --profile edgewise-pgo/raw")
+    work.fails("edgewise pgo --build false --train ./a.out")
+    assert work.entries("main", "edgewise-pgo/raw") == 1
+    work.run("edgewise pgo --build 'cc a.c' --train './a.out; ./a.out'")
+    assert work.entries("main", "edgewise-pgo/raw") == 2
+
+
 def test_explain_shows_the_graph_the_orders_and_the_loops(work):
     work.copy("shapes.cpp")
     work.run(

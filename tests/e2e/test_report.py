@@ -260,6 +260,27 @@ def test_changed_lines_that_did_not_run(changed, command):
     changed.run(f"{command} --fail-under-diff 51", status=3)
 
 
+def test_the_diff_gate_fails_until_a_changed_file_is_built_again(changed):
+    gate = "edgewise report --diff HEAD --fail-under-diff 10"
+    changed.run(f"{gate}; sed -i 's/99/98/' my*/*.c")
+    assert "sign é.c has no counts since its change" in changed.run(gate, status=3).stderr
+    changed.run(f"edgewise report --diff HEAD; edgewise-cc --coverage main.c my*/*.c; ./a.out; {gate}")
+
+
+@pytest.mark.parametrize("format", ["", "-c", "-e"])
+def test_a_diff_that_is_not_unified_is_refused(changed, format):
+    changed.run(f"mkdir old; git archive HEAD | tar -xC old; diff -r {format} old/my* my* > d || true")
+    assert "unified diff" in changed.fails("edgewise report --diff d --fail-under-diff 10")
+
+
+def test_two_patches_to_one_file_are_refused(changed):
+    assert "a second time" in changed.fails("(git diff; git diff) | edgewise report --diff -")
+
+
+def test_the_conditions_gate_fails_if_none_was_measured(changed):
+    assert "no condition was measured" in changed.run("edgewise report --fail-under-conditions 1", status=3).stderr
+
+
 def test_lines_that_lost_coverage(changed):
     followed = changed.run("edgewise report -f lcov --baseline old.info --diff HEAD")
     assert parse_lcov(followed.stdout)
