@@ -95,7 +95,7 @@ def run(setup: Setup) -> None:
         return [f"{total / RUNS / 1024:.0f}"]
 
     sizes = {
-        "our counts": mean_kb(ours, "*/*.ewdump", "*/*.ewpool"),
+        "our counts, with the holes of sparse pools": mean_kb(ours, "*/*.ewdump", "*/*.ewpool"),
         "our notes": mean_kb(ours, "*/*.ewnotes"),
         ".profraw": mean_kb(clang, "*/*.profraw"),
         ".gcda tree": mean_kb(gcc, "**/*.gcda"),
