@@ -74,7 +74,12 @@ LLVMValueRef ew_ir_edge_place(const struct ew_ir_graph *graph, uint32_t edge)
     if (!ew_ir_edge_is_critical(graph, edge))
         return ew_block_start(graph->block[ends.dst]);
     LLVMBasicBlockRef between = LLVMGetSuccessor(terminator, graph->first_successor[edge]);
-    if (between == graph->block[ends.dst])
+    if (between == graph->block[ends.dst]) {
         between = ew_host_split_edge(terminator, graph->first_successor[edge]);
+        /* The new block may now close a loop, and older LLVMs leave the loop's hints behind. */
+        unsigned hints = ew_metadata_kind(LLVMGetTypeContext(LLVMTypeOf(terminator)), "llvm.loop");
+        LLVMSetMetadata(LLVMGetBasicBlockTerminator(between), hints,
+                        LLVMGetMetadata(terminator, hints));
+    }
     return LLVMGetBasicBlockTerminator(between);
 }

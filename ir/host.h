@@ -47,6 +47,8 @@ void ew_host_rewrite_debug_uses(LLVMValueRef value,
                                 void *context);
 
 void ew_host_remove_incoming(LLVMValueRef phi, unsigned index);
+/* Of an `indirectbr`. Its last destination takes the place of the one removed. */
+void ew_host_remove_destination(LLVMValueRef branch, unsigned index);
 void ew_host_remove_dead_blocks(LLVMValueRef function);
 bool ew_host_has_address_taken(LLVMBasicBlockRef block);
 bool ew_host_is_interposable(LLVMValueRef function);

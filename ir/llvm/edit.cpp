@@ -74,6 +74,13 @@ void ew_host_remove_incoming(LLVMValueRef phi, unsigned index)
     unwrap<PHINode>(phi)->removeIncomingValue(index, false);
 }
 
+void ew_host_remove_destination(LLVMValueRef branch, unsigned index)
+{
+    IndirectBrInst *jump = unwrap<IndirectBrInst>(branch);
+    jump->getDestination(index)->removePredecessor(jump->getParent(), /*KeepOneInputPHIs=*/true);
+    jump->removeDestination(index);
+}
+
 void ew_host_remove_dead_blocks(LLVMValueRef function)
 {
     EliminateUnreachableBlocks(*unwrap<Function>(function), nullptr, true);

@@ -25,6 +25,26 @@ static void drop_expectation(LLVMValueRef terminator)
     }
 }
 
+/* Clang lists a label once for each time that its address is taken. LLVM 19 would remove the
+ * repeats and leave their weights, which makes the IR invalid. Returns the edges of the successors
+ * left. */
+static const uint32_t *drop_repeated_labels(struct ew_arena *arena, LLVMValueRef branch,
+                                            const uint32_t *edge)
+{
+    struct ew_map seen = {0};
+    uint32_t count = LLVMGetNumSuccessors(branch), *left = EW_NEW(arena, uint32_t, count);
+    memcpy(left, edge, count * sizeof *left);
+    for (uint32_t i = 0; i < count;) {
+        if (ew_map_mark(arena, &seen, left[i])) {
+            i++;
+        } else {
+            ew_host_remove_destination(branch, i);
+            left[i] = left[--count];
+        }
+    }
+    return left;
+}
+
 static void weigh_branch(struct ew_job *job, struct ew_arena *arena,
                          const struct ew_ir_graph *graph, uint32_t b, const uint64_t *edge_count,
                          uint32_t *cases)
@@ -35,7 +55,9 @@ static void weigh_branch(struct ew_job *job, struct ew_arena *arena,
     if (largest == 0 || ew_out_degree(&graph->cfg, b) < 2)
         return;
     const uint32_t *edge = graph->successor_edge + graph->successor_start[b];
-    uint32_t count = graph->successor_start[b + 1] - graph->successor_start[b];
+    if (LLVMIsAIndirectBrInst(graph->terminator[b]))
+        edge = drop_repeated_labels(arena, graph->terminator[b], edge);
+    uint32_t count = LLVMGetNumSuccessors(graph->terminator[b]);
     for (uint32_t i = 0; i < count; i++)
         cases[edge[i]]++;
     /* Weights have 32 bits. Cases that share a target share its count, rounding up. */

@@ -14,6 +14,11 @@
 ; CHECK-NOT: cold
 ; CHECK: define void @unknown() {
 
+; A computed goto that lists a label twice gets one weight for it.
+; CHECK: indirectbr ptr %to, [label %a, label %b], !prof ![[LABELS:[0-9]+]]
+; CHECK: phi i32 [ 1, %0 ]{{$}}
+
+; CHECK-DAG: ![[LABELS]] = !{!"branch_weights", i32 70, i32 30}
 ; CHECK-DAG: ![[HOT]] = !{!"function_entry_count", i64 1000}
 ; CHECK-DAG: ![[WEIGHTS]] = !{!"branch_weights", i32 100, i32 900}
 ; CHECK-DAG: ![[NEVER]] = !{!"function_entry_count", i64 0}
@@ -33,6 +38,12 @@ function never
     edge 2 count 0
   block
     edge 2
+  block
+function labels
+  block
+    edge 1 count 70
+    edge 2 count 30
+  block
   block
 end
 ;--- in.ll
@@ -55,4 +66,13 @@ done:
 
 define void @unknown() {
   ret void
+}
+
+define i32 @labels(ptr %to) {
+  indirectbr ptr %to, [label %a, label %a, label %b]
+a:
+  %n = phi i32 [ 1, %0 ], [ 1, %0 ]
+  ret i32 %n
+b:
+  ret i32 2
 }
