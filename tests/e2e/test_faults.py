@@ -52,8 +52,9 @@ def test_counts_are_exact_on_a_containers_file_systems(open_work, case, mount):
 @needs_root
 @pytest.mark.parametrize("case", CASES, ids=lambda case: case.name)
 def test_counts_are_exact_when_two_pid_namespaces_share_a_directory(open_work, case):
+    """Each has its own /dev/shm, as containers do: the OpenMP library names a file there by its process id."""
     script = """mkdir -m 777 shared one two; export EDGEWISE_PROFILE_DIR=$PWD/shared
-        contain() {{ cd $1; unshare --pid --fork --mount-proc sh -c '{run}; exit $?'; }}
+        contain() {{ cd $1; unshare --pid --fork --mount-proc sh -c 'mount -t tmpfs shm /dev/shm; {run}; exit $?'; }}
         contain one & contain two; wait $!; cd ..; {report}"""
     check(open_work, case, "-O2", script, runs=2)
 
