@@ -1,7 +1,5 @@
 #include "ir/verify.h"
 
-#include "base/hash.h"
-#include "base/os/path.h"
 #include "ir/graph.h"
 #include "ir/identity.h"
 
@@ -30,15 +28,10 @@ struct ew_invariants {
     struct probe_facts probes[2];
 };
 
-static uint64_t name_key(const char *name)
-{
-    return ew_hash(name, strlen(name), 0);
-}
-
 static uint64_t hash_text(LLVMModuleRef module)
 {
     char *text = LLVMPrintModuleToString(module);
-    uint64_t hash = name_key(text);
+    uint64_t hash = ew_string_key(text);
     LLVMDisposeMessage(text);
     return hash;
 }
@@ -115,7 +108,7 @@ static void read_function(struct ew_job *job, LLVMValueRef function, struct ew_i
         }
     }
     read_graph(job, function, &facts);
-    *ew_map_slot(&job->arena, &all->function_of, name_key(facts.name)) =
+    *ew_map_slot(&job->arena, &all->function_of, ew_string_key(facts.name)) =
         (uint32_t)all->functions.count;
     EW_PUSH(&job->arena, all->functions, facts);
 }
@@ -188,7 +181,7 @@ static const char *find_fault(struct ew_job *job, const struct ew_invariants *be
         if ((fault = compare_probes(&before->probes[i], &after->probes[i], keeps)))
             return fault;
     EW_EACH (function, before->functions) {
-        uint32_t now = ew_map_get(&after->function_of, name_key(function->name));
+        uint32_t now = ew_map_get(&after->function_of, ew_string_key(function->name));
         if (now != EW_NONE &&
             (fault = compare_function(function, &after->functions.at[now], keeps)))
             return ew_format(&job->arena, "%s: %s", function->name, fault);
