@@ -13,8 +13,9 @@ libedgewise_a_SOURCES = \
     base/heap.h base/map.c base/map.h base/varint.h \
     base/os/clock.h base/os/file.c base/os/file.h base/os/parallel.c base/os/parallel.h \
     base/os/path.c base/os/path.h base/os/process.c base/os/process.h \
-    base/text/demangle.c base/text/demangle.h base/text/json.h base/text/lines.c base/text/lines.h \
-    base/text/suggest.c base/text/suggest.h base/text/text.c base/text/text.h \
+    base/text/comments.c base/text/comments.h base/text/demangle.c base/text/demangle.h \
+    base/text/json.h base/text/lines.c base/text/lines.h base/text/suggest.c base/text/suggest.h \
+    base/text/text.c base/text/text.h \
     cfg/balance.c cfg/balance.h cfg/block_map.c cfg/block_map.h cfg/counters.c cfg/counters.h \
     cfg/cycles.c cfg/cycles.h cfg/dominators.c cfg/dominators.h cfg/flow.c cfg/flow.h \
     cfg/frequency.c cfg/frequency.h cfg/graph.c cfg/graph.h cfg/infer.c cfg/infer.h \
@@ -25,11 +26,13 @@ libedgewise_a_SOURCES = \
     profdata/abi/checksum.h profdata/abi/dump.h profdata/abi/layout.h profdata/abi/pool.h \
     profdata/abi/samples.h \
     profdata/model/counter_expressions.c profdata/model/counter_expressions.h \
-    profdata/model/counts.c profdata/model/counts.h profdata/model/function.c \
-    profdata/model/function.h profdata/model/histogram.c profdata/model/histogram.h \
-    profdata/model/loss.c profdata/model/loss.h profdata/model/profile.c profdata/model/profile.h \
-    profdata/model/record.c profdata/model/record.h profdata/model/summary.c \
-    profdata/model/summary.h profdata/model/value_kinds.c profdata/model/value_kinds.h \
+    profdata/model/counts.c profdata/model/counts.h profdata/model/decision.c \
+    profdata/model/decision.h profdata/model/function.c profdata/model/function.h \
+    profdata/model/histogram.c profdata/model/histogram.h profdata/model/loss.c \
+    profdata/model/loss.h profdata/model/mapping.c profdata/model/mapping.h \
+    profdata/model/profile.c profdata/model/profile.h profdata/model/record.c \
+    profdata/model/record.h profdata/model/summary.c profdata/model/summary.h \
+    profdata/model/value_kinds.c profdata/model/value_kinds.h \
     profdata/format/chunk.c profdata/format/chunk.h profdata/format/counter_evaluation.c \
     profdata/format/counter_evaluation.h profdata/format/directory.c profdata/format/directory.h \
     profdata/format/frame.c profdata/format/frame.h profdata/format/journal.c \
@@ -38,15 +41,16 @@ libedgewise_a_SOURCES = \
     profdata/format/notes_writer.h profdata/format/object.c profdata/format/object.h \
     profdata/format/pool_view.c profdata/format/pool_view.h profdata/format/sample_graph.c \
     profdata/format/sample_graph.h \
-    profdata/text/text_profile.c profdata/text/text_profile.h profdata/text/text_profile_writer.c \
-    profdata/text/words.c profdata/text/words.h \
+    profdata/text/text_mapping.c profdata/text/text_mapping.h profdata/text/text_profile.c \
+    profdata/text/text_profile.h profdata/text/text_profile_writer.c profdata/text/words.c \
+    profdata/text/words.h \
     profdata/gcov/chain.c profdata/gcov/chain.h profdata/gcov/data.c profdata/gcov/data.h \
     profdata/gcov/graph.c profdata/gcov/graph.h profdata/gcov/notes.c profdata/gcov/notes.h \
     profdata/gcov/stream.c profdata/gcov/stream.h profdata/gcov/sum.c profdata/gcov/sum.h \
     profdata/gcov/version.c profdata/gcov/version.h \
-    profdata/llvm/formats.c profdata/llvm/formats.h profdata/llvm/indexed.c \
-    profdata/llvm/profile.c profdata/llvm/profile.h profdata/llvm/raw.c profdata/llvm/text.c \
-    profdata/llvm/values.c \
+    profdata/llvm/coverage_mapping.c profdata/llvm/coverage_mapping.h profdata/llvm/formats.c \
+    profdata/llvm/formats.h profdata/llvm/indexed.c profdata/llvm/profile.c \
+    profdata/llvm/profile.h profdata/llvm/raw.c profdata/llvm/text.c profdata/llvm/values.c \
     profdata/io/cache.c profdata/io/cache.h profdata/io/discovery.c profdata/io/discovery.h \
     profdata/io/inputs.c profdata/io/inputs.h profdata/io/journals.c profdata/io/journals.h \
     profdata/io/lookup.c profdata/io/lookup.h profdata/io/process_pools.c \
@@ -69,20 +73,22 @@ libedgewise_a_SOURCES = \
     opt/layout/arrange.c opt/layout/arrange.h opt/layout/bottoms.c opt/layout/bottoms.h \
     opt/layout/exttsp.c opt/layout/exttsp.h opt/layout/machine.c opt/layout/machine.h \
     opt/layout/tail_duplication.c opt/layout/tail_duplication.h \
-    coverage/model.c coverage/model.h \
+    coverage/mcdc.c coverage/mcdc.h coverage/model.c coverage/model.h \
     coverage/sources/locate.c coverage/sources/locate.h coverage/sources/source_index.c \
     coverage/sources/source_index.h \
     coverage/read/diff.c coverage/read/diff.h coverage/read/gcc.c coverage/read/gcc.h \
     coverage/read/gcov_lines.c coverage/read/gcov_lines.h coverage/read/inputs.c \
-    coverage/read/inputs.h coverage/read/own.c coverage/read/own.h coverage/read/tracefile.c \
-    coverage/read/tracefile.h \
-    coverage/report/gather.c coverage/report/gather.h coverage/report/markers.c \
-    coverage/report/markers.h coverage/report/names.c coverage/report/names.h \
-    coverage/report/select.c coverage/report/select.h \
+    coverage/read/inputs.h coverage/read/mapped.c coverage/read/mapped.h coverage/read/records.c \
+    coverage/read/records.h coverage/read/tracefile.c coverage/read/tracefile.h \
+    coverage/read/unmapped.c coverage/read/unmapped.h \
+    coverage/report/gather.c coverage/report/gather.h coverage/report/macros.c \
+    coverage/report/macros.h coverage/report/markers.c coverage/report/markers.h \
+    coverage/report/names.c coverage/report/names.h coverage/report/select.c \
+    coverage/report/select.h \
     coverage/write/annotated.c coverage/write/changes.c coverage/write/changes.h \
     coverage/write/cobertura.c coverage/write/export.c coverage/write/export.h \
     coverage/write/format.c coverage/write/format.h coverage/write/json.c coverage/write/lcov.c \
-    coverage/write/site.c coverage/write/summary.c \
+    coverage/write/site.c coverage/write/summary.c coverage/write/words.c coverage/write/words.h \
     coverage/gcov/json.c coverage/gcov/names.c coverage/gcov/names.h coverage/gcov/print.h \
     coverage/gcov/run.c coverage/gcov/run.h coverage/gcov/session.c coverage/gcov/session.h \
     coverage/gcov/style.h coverage/gcov/summary.c coverage/gcov/text.c
@@ -167,16 +173,23 @@ lib_edgewise_plugin_so_SOURCES = \
     ir/fingerprint.h ir/graph.c ir/graph.h ir/host.h ir/identity.c ir/identity.h ir/job.h \
     ir/sites.c ir/sites.h ir/ssa.c ir/ssa.h ir/values.c ir/values.h ir/verify.c ir/verify.h \
     ir/llvm/backend.cpp ir/llvm/edit.cpp ir/llvm/host.hpp ir/llvm/passes.cpp \
-    instrument/source/code.c instrument/source/code.h instrument/source/describe.c \
-    instrument/source/describe.h instrument/source/may_not_return.c \
+    instrument/source/describe.c instrument/source/describe.h instrument/source/directives.c \
+    instrument/source/directives.h instrument/source/may_not_return.c \
     instrument/source/may_not_return.h instrument/source/sources.c instrument/source/sources.h \
+    instrument/mapping/branches.c instrument/mapping/branches.h instrument/mapping/circulation.c \
+    instrument/mapping/circulation.h instrument/mapping/decisions.c instrument/mapping/decisions.h \
+    instrument/mapping/map.c instrument/mapping/map.h instrument/mapping/mapper.c \
+    instrument/mapping/mapper.h instrument/mapping/outline.c instrument/mapping/outline.h \
+    instrument/mapping/points.c instrument/mapping/points.h instrument/mapping/records.c \
+    instrument/mapping/records.h instrument/mapping/regions.c instrument/mapping/regions.h \
+    instrument/mapping/views.c instrument/mapping/views.h \
     instrument/emit/access.c instrument/emit/access.h instrument/emit/effects.c \
     instrument/emit/effects.h instrument/emit/value_profile.c instrument/emit/value_profile.h \
     instrument/probes/choose.c instrument/probes/choose.h instrument/probes/inline_stacks.c \
     instrument/probes/inline_stacks.h instrument/probes/numbering.c instrument/probes/numbering.h \
-    instrument/probes/probes.c instrument/probes/probes.h instrument/probes/resolvers.c \
-    instrument/probes/resolvers.h instrument/probes/sample_blocks.c \
-    instrument/probes/sample_blocks.h \
+    instrument/probes/paths.c instrument/probes/paths.h instrument/probes/probes.c \
+    instrument/probes/probes.h instrument/probes/resolvers.c instrument/probes/resolvers.h \
+    instrument/probes/sample_blocks.c instrument/probes/sample_blocks.h \
     instrument/counters/branch_patterns.c instrument/counters/branch_patterns.h \
     instrument/counters/counter_graph.c instrument/counters/counter_graph.h \
     instrument/counters/expand.c instrument/counters/expand.h instrument/counters/increments.c \

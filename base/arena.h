@@ -80,6 +80,16 @@ void *ew_vector_grow(struct ew_arena *arena, void *elements, size_t *capacity, s
     for (__typeof__(*(vector).at) *(item) = (vector).at;                                           \
          (item) && (item) != (vector).at + (vector).count; (item)++)
 
+/* Removes the elements for which `holds`, an expression in `item`, is true. */
+#define EW_REMOVE(item, vector, holds)                                                             \
+    do {                                                                                           \
+        size_t kept_ = 0;                                                                          \
+        EW_EACH (item, vector)                                                                     \
+            if (!(holds))                                                                          \
+                (vector).at[kept_++] = *(item);                                                    \
+        (vector).count = kept_;                                                                    \
+    } while (0)
+
 /* Binary search: sets `index` to the least value below `count` for which `holds` is true, or to
  * `count` if there is none. `holds` is an expression in `index`, false and then true as it
  * grows. */

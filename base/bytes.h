@@ -167,6 +167,17 @@ static inline const char *ew_get_string(struct ew_reader *reader)
     return (const char *)text;
 }
 
+/* The difference from `base`, as a number that is small if the two are close. */
+static inline uint64_t ew_zigzag(uint32_t value, uint32_t base)
+{
+    return value >= base ? 2 * (uint64_t)(value - base) : 2 * (uint64_t)(base - value) - 1;
+}
+
+static inline uint32_t ew_unzigzag(uint64_t code, uint32_t base)
+{
+    return (uint32_t)(code & 1 ? base - (code + 1) / 2 : base + code / 2);
+}
+
 static inline uint64_t ew_add_saturating(uint64_t a, uint64_t b)
 {
     return a + b < a ? UINT64_MAX : a + b;

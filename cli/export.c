@@ -56,8 +56,6 @@ int ew_export_main(struct ew_arena *arena, int argc, char **argv, struct ew_erro
         ew_find_coverage_inputs(arena, coverage_inputs, paths, error) != 0 ||
         ew_export_gcov(coverage_inputs, version, ew_path_real(arena, "."), &written, error) != 0)
         return -1;
-    EW_EACH (source, coverage_inputs->locator.answers)
-        ew_warn_of_source(source->path, source->state);
     if (written == 0)
         return ew_fail(error, "found nothing to export; build with edgewise-cc --coverage, and "
                               "name the build directory or run this there");

@@ -13,9 +13,13 @@ static const struct format {
     const char *name;
     const struct ew_format *stream; /* if NULL, `write` is used */
     int (*write)(const struct ew_report *report, const char *path, struct ew_error *error);
-} formats[] = {{"summary", NULL, ew_write_summary}, {"annotated", &ew_annotated_format, NULL},
-               {"lcov", &ew_lcov_format, NULL},     {"cobertura", &ew_cobertura_format, NULL},
-               {"json", &ew_json_format, NULL},     {"html", NULL, ew_write_site}};
+} formats[] = {{"summary", NULL, ew_write_summary},
+               {"annotated", &ew_annotated_format, NULL},
+               {"lcov", &ew_lcov_format, NULL},
+               {"lcov2", &ew_lcov2_format, NULL},
+               {"cobertura", &ew_cobertura_format, NULL},
+               {"json", &ew_json_format, NULL},
+               {"html", NULL, ew_write_site}};
 
 /* There is one threshold for each ew_measure, then one for changed lines. */
 enum { CHANGED_LINES = EW_MEASURE_COUNT, THRESHOLD_COUNT };
@@ -34,6 +38,7 @@ enum {
     OPTION_DIFF = 256,
     OPTION_BASELINE,
     OPTION_NO_MARKERS,
+    OPTION_EXCLUDE_MACRO,
     OPTION_MANGLED,
     OPTION_ALLOW_LOSSES,
     OPTION_FAIL_UNDER
@@ -60,6 +65,8 @@ static error_t take_option(int key, char *value, struct argp_state *state)
         EW_PUSH(options->arena, options->gather.include, value);
     else if (key == 'x')
         EW_PUSH(options->arena, options->gather.exclude, value);
+    else if (key == OPTION_EXCLUDE_MACRO)
+        EW_PUSH(options->arena, options->gather.macros, value);
     else if (key == OPTION_DIFF)
         options->diff = value;
     else if (key == OPTION_BASELINE)
@@ -83,12 +90,14 @@ static const struct argp parser = {
     .options =
         (const struct argp_option[]){
             {"format", 'f', "NAME", 0,
-             "summary (default), annotated, lcov, cobertura, json or html", 0},
+             "summary (default), annotated, lcov, lcov2, cobertura, json or html", 0},
             {"output", 'o', "PATH", 0,
              "Write here, not to standard output; for html, a directory (default: coverage-html)",
              0},
             {"include", 'i', "PATTERN", 0, "Show only files that match one such pattern", 0},
             {"exclude", 'x', "PATTERN", 0, "Leave out files that match", 0},
+            {"exclude-macro", OPTION_EXCLUDE_MACRO, "NAME", 0,
+             "Leave out the branches of macros that match, such as assert or 'CHECK*'", 0},
             {"no-markers", OPTION_NO_MARKERS, NULL, 0,
              "Ignore LCOV_EXCL_* and GCOVR_EXCL_* markers", 0},
             {"mangled", OPTION_MANGLED, NULL, 0, "Leave C++ names mangled", 0},
@@ -105,7 +114,9 @@ static const struct argp parser = {
             {"fail-under-functions", OPTION_FAIL_UNDER + EW_FUNCTIONS, "PERCENT", 0,
              "The same for functions", 1},
             {"fail-under-conditions", OPTION_FAIL_UNDER + EW_CONDITIONS, "PERCENT", 0,
-             "The same for gcc's conditions", 1},
+             "The same for conditions (MC/DC)", 1},
+            {"fail-under-regions", OPTION_FAIL_UNDER + EW_REGIONS, "PERCENT", 0,
+             "The same for regions", 1},
             {"fail-under-diff", OPTION_FAIL_UNDER + CHANGED_LINES, "PERCENT", 0,
              "The same for changed lines", 1},
             EW_ALLOW_LOSSES_OPTION(OPTION_ALLOW_LOSSES, 1),
@@ -137,11 +148,16 @@ static int write_report(const struct options *options, const struct ew_report *r
 static bool has_measured(const struct options *options, const struct ew_report *report,
                          const struct ew_diff *diff)
 {
-    bool has_all = options->least[EW_CONDITIONS] == 0 || report->totals.of[EW_CONDITIONS].total > 0;
-    if (!has_all)
-        fputs("edgewise: the gate fails because no condition was measured; build with gcc's "
-              "-fcondition-coverage\n",
-              stderr);
+    static const char *const cures[EW_MEASURE_COUNT] = {
+        [EW_CONDITIONS] = "no condition was measured; build with -fcondition-coverage",
+        [EW_REGIONS] = "no region was measured; build with edgewise-cc"};
+    bool has_all = true;
+    for (int m = 0; m < EW_MEASURE_COUNT; m++) {
+        if (cures[m] && options->least[m] > 0 && report->totals.of[m].total == 0) {
+            fprintf(stderr, "edgewise: the gate fails because %s\n", cures[m]);
+            has_all = false;
+        }
+    }
     EW_EACH (path, report->stale) {
         if (options->least[CHANGED_LINES] > 0 && ew_diff_find(diff, *path)) {
             fprintf(stderr,

@@ -1,4 +1,4 @@
-/* Coverage by source file: lines, branches, conditions and functions.
+/* Coverage by source file: lines, regions, branches, conditions and functions.
  *
  * Readers add what they find, in any order and with repeats. ew_covered_file_settle then sorts a
  * file's entries and merges those for the same source location, such as template instances and
@@ -6,25 +6,64 @@
 #ifndef EW_COVERAGE_MODEL_H
 #define EW_COVERAGE_MODEL_H
 
-#include "base/bytes.h"
 #include "base/map.h"
+#include "coverage/mcdc.h"
 
 struct ew_covered_line {
     uint32_t line;
     uint64_t count;
 };
 
-/* One outcome of a line's `decision`th decision. */
-struct ew_covered_branch {
-    uint32_t line, decision, outcome;
-    bool reached;
-    uint64_t count;
+/* The count of a line's first token in one function, which is known by where its body starts, or
+ * is 0 if that is in another file. A line within a lambda also lies in the function around it. */
+struct ew_covered_token {
+    uint32_t line;
+    uint64_t function, count;
 };
 
-/* gcc's condition coverage: bit i says that term i was seen to decide the outcome. */
+struct ew_covered_region {
+    uint32_t line, column;
+    struct ew_position end;
+    uint32_t key;   /* not 0 in a macro, whose use gives the range */
+    uint32_t roles; /* as in profdata/model/mapping.h */
+    uint64_t count;
+    const char *macros;
+};
+
+struct ew_outcome_words {
+    const char *name;   /* true, false, default, or case and its value */
+    const char *macros; /* the names of those that it lies in, outermost first, with spaces */
+    const char *text;   /* its condition, or "" if that is just the source at its place */
+};
+
+/* One outcome of a branch. With a coverage mapping, `decision` tells apart the branches at one
+ * place, and `outcome` is 0 for true, 1 for false, or the line of a label. Otherwise there is no
+ * column and there are no words, and both count from 0 within the line. */
+struct ew_covered_branch {
+    uint32_t line, column, decision, outcome;
+    bool reached;
+    uint64_t count;
+    const struct ew_outcome_words *words;
+};
+
+static inline bool ew_share_branch(const struct ew_covered_branch *a,
+                                   const struct ew_covered_branch *b)
+{
+    return a->line == b->line && a->column == b->column && a->decision == b->decision;
+}
+
+static inline bool ew_is_label(const struct ew_covered_branch *branch)
+{
+    return branch->words && branch->words->name[0] != 't' && branch->words->name[0] != 'f';
+}
+
+/* The conditions of one decision. For gcc's, bit i says that term i was seen to decide the result,
+ * and each value of a term counts. For ours, `mcdc` has the vectors, and each condition counts. */
 struct ew_covered_condition {
     uint32_t line, decision, terms;
     uint64_t seen_true, seen_false;
+    uint32_t column;
+    struct ew_mcdc *mcdc;
 };
 
 struct ew_covered_function {
@@ -39,6 +78,8 @@ struct ew_covered_file {
     uint64_t newest_notes_ns;    /* when gcc last compiled it; 0 for our own builds */
     bool was_edited, is_missing; /* since some of its counts were recorded */
     EW_VECTOR(struct ew_covered_line) lines;
+    EW_VECTOR(struct ew_covered_token) tokens; /* until they are turned into lines */
+    EW_VECTOR(struct ew_covered_region) regions;
     EW_VECTOR(struct ew_covered_branch) branches;
     EW_VECTOR(struct ew_covered_condition) conditions;
     EW_VECTOR(struct ew_covered_function) functions;
@@ -49,19 +90,26 @@ struct ew_covered_file {
 struct ew_coverage {
     struct ew_arena arena;
     EW_VECTOR(struct ew_covered_file *) files;
-    struct ew_map by_path, by_name;
+    struct ew_map by_path, by_name, by_words;
     ew_strings names;
+    EW_VECTOR(const struct ew_outcome_words *) words;
 };
 
 struct ew_covered_file *ew_coverage_file(struct ew_coverage *coverage, const char *path);
 
-/* Interns a function's name. */
+/* These intern a name, and the words of an outcome. */
 const char *ew_coverage_name(struct ew_coverage *coverage, const char *name);
+const struct ew_outcome_words *ew_coverage_words(struct ew_coverage *coverage,
+                                                 struct ew_outcome_words words);
 
 void ew_covered_function_add(struct ew_covered_function *into,
                              const struct ew_covered_function *from);
 
 void ew_covered_file_settle(struct ew_covered_file *file);
+
+/* Settles a file that will get no more counts: turns its tokens into lines, and judges its MC/DC.
+ */
+void ew_covered_file_finish(struct ew_arena *arena, struct ew_covered_file *file);
 
 /* Settles a file if it has doubled in size since it was last settled, which bounds the memory that
  * duplicates take. */
@@ -70,7 +118,14 @@ void ew_covered_file_trim(struct ew_covered_file *file);
 /* Adds the files of `from`, which must outlive `into`. */
 void ew_coverage_absorb(struct ew_coverage *into, const struct ew_coverage *from);
 
-enum ew_measure { EW_LINES, EW_BRANCHES, EW_FUNCTIONS, EW_CONDITIONS, EW_MEASURE_COUNT };
+enum ew_measure {
+    EW_LINES,
+    EW_BRANCHES,
+    EW_FUNCTIONS,
+    EW_CONDITIONS,
+    EW_REGIONS,
+    EW_MEASURE_COUNT
+};
 extern const char *const ew_measure_names[EW_MEASURE_COUNT];
 
 struct ew_ratio {
@@ -83,9 +138,13 @@ struct ew_totals {
 
 void ew_ratio_add(struct ew_ratio *into, struct ew_ratio from);
 void ew_totals_add(struct ew_totals *into, struct ew_totals from);
+
+/* Whether a term, with this value, was seen to decide its decision's result. */
+bool ew_term_decided(const struct ew_covered_condition *condition, uint32_t term, bool value);
+struct ew_ratio ew_term_ratio(const struct ew_covered_condition *condition, uint32_t term);
 struct ew_ratio ew_condition_ratio(const struct ew_covered_condition *condition);
 
-/* The files must be settled. */
+/* The files must be finished. */
 struct ew_totals ew_file_totals(const struct ew_covered_file *file);
 struct ew_totals ew_coverage_totals(const struct ew_coverage *coverage);
 

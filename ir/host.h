@@ -35,6 +35,9 @@ LLVMBasicBlockRef ew_host_split_edge(LLVMValueRef terminator, unsigned index);
 /* Splits a block before `at` around a new one, which runs if `condition` holds. */
 LLVMBasicBlockRef ew_host_insert_if(LLVMValueRef condition, LLVMValueRef at);
 
+/* The same with two new blocks: the first runs if `condition` holds, and the second if not. */
+void ew_host_insert_if_else(LLVMValueRef condition, LLVMValueRef at, LLVMBasicBlockRef arms[2]);
+
 /* Copies blocks within their function. The copies refer to each other where the originals do. */
 void ew_host_copy_blocks(const LLVMBasicBlockRef *blocks, size_t count, LLVMBasicBlockRef *copies);
 
@@ -46,6 +49,9 @@ void ew_host_rewrite_debug_uses(LLVMValueRef value,
                                 LLVMValueRef (*replacement)(void *context, LLVMBasicBlockRef block),
                                 void *context);
 
+/* The value for which a switch goes to its `index`th successor; that must not be the default. */
+LLVMValueRef ew_host_case_value(LLVMValueRef choice, unsigned index);
+
 void ew_host_remove_incoming(LLVMValueRef phi, unsigned index);
 /* Of an `indirectbr`. Its last destination takes the place of the one removed. */
 void ew_host_remove_destination(LLVMValueRef branch, unsigned index);
@@ -56,6 +62,9 @@ bool ew_host_is_interposable(LLVMValueRef function);
 void ew_host_bind_runtime_calls(LLVMModuleRef module);
 
 void ew_host_keep_global(LLVMValueRef global);
+/* Erases the variables that `is_unwanted` picks. Only the list of those to keep may still use them.
+ */
+void ew_host_erase_globals(LLVMModuleRef module, bool (*is_unwanted)(LLVMValueRef global));
 void ew_host_exempt_from_sanitizers(LLVMValueRef global);
 void ew_host_erase_named_metadata(LLVMModuleRef module, const char *name);
 bool ew_host_is_library_function(const struct ew_host *host, LLVMValueRef function);

@@ -15,6 +15,19 @@ static int add_passes(unsigned *passes, const char *name, struct ew_error *error
     return named ? 0 : ew_fail(error, "no pass or step is called '%s'", name);
 }
 
+int ew_settings_add_prefix_map(struct ew_settings *settings, const char *map,
+                               struct ew_error *error)
+{
+    for (unsigned i = 0; i < settings->prefix_map_count; i++)
+        if (strcmp(settings->prefix_maps[i], map) == 0)
+            return 0;
+    if (settings->prefix_map_count == EW_MOST_PREFIX_MAPS)
+        return ew_fail(error, "there are more than %d prefix maps; use fewer", EW_MOST_PREFIX_MAPS);
+    if (strchr(map, '=')) /* clang refuses any other */
+        settings->prefix_maps[settings->prefix_map_count++] = map;
+    return 0;
+}
+
 int ew_settings_parse(struct ew_settings *settings, const char *option, struct ew_error *error)
 {
     const char *value = strchr(option, '=') ? strchr(option, '=') + 1 : "";
@@ -35,6 +48,10 @@ int ew_settings_parse(struct ew_settings *settings, const char *option, struct e
         settings->directory = value;
     } else if (strcmp(option, "strip-lines") == 0) {
         settings->strips_lines = true;
+    } else if (ew_starts_with(option, "prefix-map=")) {
+        return ew_settings_add_prefix_map(settings, value, error);
+    } else if (strcmp(option, "conditions") == 0) {
+        settings->measures_conditions = true;
     } else if (strcmp(option, "intel-syntax") == 0) {
         settings->has_intel_syntax = true;
     } else if (strcmp(option, "sampling") == 0) {
@@ -53,7 +70,8 @@ int ew_settings_parse(struct ew_settings *settings, const char *option, struct e
         return ew_fail(
             error,
             "unknown setting '%s'; choose from mode=, stage=, profile=, directory=, disable=, "
-            "print-before=, print-after=, strip-lines, intel-syntax, sampling, allow-lost-counts",
+            "print-before=, print-after=, prefix-map=, strip-lines, conditions, intel-syntax, "
+            "sampling, allow-lost-counts",
             option);
     }
     return 0;
@@ -71,6 +89,10 @@ ew_strings ew_settings_format(struct ew_arena *arena, const struct ew_settings *
         EW_PUSH(arena, options, ew_format(arena, "directory=%s", settings->directory));
     if (settings->strips_lines)
         EW_PUSH(arena, options, "strip-lines");
+    for (unsigned i = 0; ew_settings_need_lines(settings) && i < settings->prefix_map_count; i++)
+        EW_PUSH(arena, options, ew_format(arena, "prefix-map=%s", settings->prefix_maps[i]));
+    if (settings->measures_conditions)
+        EW_PUSH(arena, options, "conditions");
     if (settings->has_intel_syntax)
         EW_PUSH(arena, options, "intel-syntax");
     if (settings->samples)

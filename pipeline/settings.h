@@ -18,15 +18,21 @@ enum ew_mode { EW_MODE_NONE, EW_MODE_TRAIN, EW_MODE_COVER, EW_MODE_USE, EW_MODE_
 /* Link-time optimization runs the late passes in the linker. */
 enum ew_lto_stage { EW_WHOLE_COMPILE, EW_BEFORE_LINK, EW_AT_LINK, EW_STAGE_COUNT };
 
+enum { EW_MOST_PREFIX_MAPS = 64 };
+
 struct ew_settings {
     enum ew_mode mode;
     enum ew_lto_stage stage;
-    const char *profile;     /* to read; may be NULL */
-    const char *directory;   /* for the runtime to write in; may be NULL */
-    bool strips_lines;       /* the line tables are there only for us to read */
-    bool has_intel_syntax;   /* the compiler writes its assembly so */
-    bool samples;            /* marks blocks for `edgewise import`, whatever the mode */
-    bool allows_lost_counts; /* in the profile that is read */
+    const char *profile;      /* to read; may be NULL */
+    const char *directory;    /* for the runtime to write in; may be NULL */
+    bool strips_lines;        /* the line tables are there only for us to read */
+    bool has_intel_syntax;    /* the compiler writes its assembly so */
+    bool samples;             /* marks blocks for `edgewise import`, whatever the mode */
+    bool allows_lost_counts;  /* in the profile that is read */
+    bool measures_conditions; /* MC/DC, in a coverage build */
+    /* Each is OLD=NEW, as for -ffile-prefix-map. They lead back to the sources. */
+    const char *prefix_maps[EW_MOST_PREFIX_MAPS];
+    unsigned prefix_map_count;
     bool disabled[EW_STEP_COUNT];
     unsigned print_before, print_after; /* a bit for each pass around which to print the IR */
 };
@@ -36,6 +42,10 @@ static inline bool ew_settings_need_lines(const struct ew_settings *settings)
 {
     return settings->mode == EW_MODE_TRAIN || settings->mode == EW_MODE_COVER || settings->samples;
 }
+
+/* Keeps pointing to `map`. */
+int ew_settings_add_prefix_map(struct ew_settings *settings, const char *map,
+                               struct ew_error *error);
 
 /* Applies one NAME=VALUE, and keeps pointing into it. */
 int ew_settings_parse(struct ew_settings *settings, const char *option, struct ew_error *error);

@@ -1,5 +1,7 @@
 #include "base/text/lines.h"
 
+#include <ctype.h>
+
 static const uint8_t *find(const uint8_t *at, const uint8_t *end, char byte)
 {
     const uint8_t *found = memchr(at, byte, (size_t)(end - at));
@@ -23,4 +25,21 @@ ew_lines ew_split_lines(struct ew_arena *arena, struct ew_bytes text)
         at = stop == end ? end : stop + 1 + (stop + 1 == lf && lf != end);
     }
     return lines;
+}
+
+struct ew_position ew_after_arguments(const ew_lines *code, struct ew_position at)
+{
+    uint32_t depth = 0;
+    for (struct ew_position from = at; from.line <= code->count;
+         from = (struct ew_position){from.line + 1, 1}) {
+        struct ew_bytes rest = ew_text_from(code, from);
+        for (uint32_t i = 0; i < rest.size; i++) {
+            if (depth == 0 && rest.data[i] != '(' && !isspace(rest.data[i]))
+                return at;
+            depth += rest.data[i] == '(';
+            if (rest.data[i] == ')' && --depth == 0)
+                return (struct ew_position){from.line, from.column + i + 1};
+        }
+    }
+    return at;
 }

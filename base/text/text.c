@@ -117,3 +117,10 @@ void ew_text_quoted_argument(struct ew_writer *out, const char *argument)
     }
     ew_text(out, "\"\n");
 }
+
+size_t ew_character_size(struct ew_bytes text)
+{
+    utf8proc_int32_t point;
+    utf8proc_ssize_t length = utf8proc_iterate(text.data, (utf8proc_ssize_t)text.size, &point);
+    return length > 0 ? (size_t)length : 1;
+}

@@ -29,6 +29,9 @@ static inline void ew_text_number(struct ew_writer *out, const char *before, uin
 void ew_text_format(struct ew_writer *out, const char *format, ...)
     __attribute__((format(printf, 2, 3)));
 
+/* How many bytes the first character of some text takes, which must not be empty. */
+size_t ew_character_size(struct ew_bytes text);
+
 /* Writes a quoted, escaped JSON string; used by base/text/json.h. */
 void ew_text_json_string(struct ew_writer *out, const char *text);
 

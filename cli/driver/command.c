@@ -67,6 +67,12 @@ static int take_our_flag(struct parser *p, const char *argument, struct ew_error
     if (is_listed(" --coverage -coverage -fedgewise-coverage -fprofile-arcs -fno-profile-arcs ",
                   argument)) {
         p->covers = !ew_starts_with(argument, "-fno-");
+    } else if (is_listed(" -fcoverage-mapping -fno-coverage-mapping ", argument)) {
+        p->maps_coverage = !ew_starts_with(argument, "-fno-");
+    } else if (is_listed(" -fcoverage-mcdc -fno-coverage-mcdc -fcondition-coverage"
+                         " -fno-condition-coverage ",
+                         argument)) {
+        settings->measures_conditions = !ew_starts_with(argument, "-fno-");
     } else if (is_listed(" -fno-profile-generate -fno-profile-instr-generate ", argument)) {
         p->trains = false;
     } else if (is_listed(" -fno-profile-use -fno-profile-instr-use ", argument)) {
@@ -175,8 +181,6 @@ static void note_clang_flag(struct parser *p, const char *argument, const char *
         "-Xclang", "--config"};
     for (size_t i = 0; i < EW_LENGTH(use_lines); i++)
         p->may_want_lines |= ew_starts_with(argument, use_lines[i]);
-    if (is_listed(" -fcoverage-mapping -fno-coverage-mapping ", argument))
-        p->maps_coverage = !ew_starts_with(argument, "-fno-");
     if (is_listed(" -target ", argument) || ew_starts_with(argument, "--target="))
         p->command->target = value ? value : value_of(argument, "--target");
     if (ew_starts_with(argument, "-masm="))
@@ -189,6 +193,17 @@ static void note_clang_flag(struct parser *p, const char *argument, const char *
         p->uses_lld = strstr(ew_path_base(strchr(argument, '=')), "lld");
     if (ew_starts_with(argument, "-x") || is_listed(" --language ", argument))
         p->language = value ? value : argument + 2;
+}
+
+static int note_prefix_map(struct parser *p, const char *argument, struct ew_error *error)
+{
+    static const char *const flags[] = {"-ffile-prefix-map", "-fdebug-prefix-map",
+                                        "-fcoverage-prefix-map"};
+    for (size_t i = 0; i < EW_LENGTH(flags); i++)
+        if (value_of(argument, flags[i]))
+            return ew_settings_add_prefix_map(&p->command->settings, value_of(argument, flags[i]),
+                                              error);
+    return 0;
 }
 
 /* As for clang, a directory stands for the default.profdata in it, if there is one. */
@@ -208,16 +223,15 @@ static int settle_mode(struct parser *p, struct ew_error *error)
         return ew_fail(error, "%s cannot be combined with %s; drop one of them",
                        p->uses ? "-fprofile-use" : "-fedgewise-sampling",
                        p->covers ? "--coverage" : "-fprofile-generate");
-    if (p->maps_coverage && p->trains)
-        return ew_fail(
-            error,
-            "-fcoverage-mapping is for llvm-cov; use --coverage and 'edgewise report' instead");
     if (p->uses)
         settings->profile = find_profile(p->arena, settings->profile);
     command->naming = p->covers || !p->trains ? EW_NAMED_BY_US
                       : p->names_as_clang     ? EW_NAMED_AS_BY_CLANG
                                               : EW_NAMED_BY_EITHER;
     /* A coverage profile serves for optimization too, so it wins over training. */
+    p->covers |= p->trains && p->maps_coverage;
+    if (settings->measures_conditions && !p->covers)
+        return ew_fail(error, "MC/DC is measured only in a coverage build; add --coverage");
     settings->mode = p->covers   ? EW_MODE_COVER
                      : p->trains ? EW_MODE_TRAIN
                      : p->uses   ? EW_MODE_USE
@@ -261,6 +275,8 @@ int ew_command_parse(struct ew_arena *arena, ew_strings arguments, struct ew_com
             only_inputs = strcmp(argument, "--") == 0;
             if (i + 1 < arguments.count && is_listed(TAKE_A_VALUE, argument))
                 value = arguments.at[++i];
+            if (note_prefix_map(&p, argument, error) != 0)
+                return -1;
             note_clang_flag(&p, argument, value);
             note_link_flag(&p, argument, value);
         }

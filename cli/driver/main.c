@@ -96,6 +96,20 @@ static int add_runtime(struct driver *d, const struct ew_command *command)
     return 0;
 }
 
+/* Asks the compiler proper for its coverage mapping, since its driver would also link its runtime.
+ *
+ * With aliases, an empty destructor has no code of its own when optimized. The plugin finds
+ * comments and blank lines itself, where clang would take time that grows as the square of a file's
+ * size. */
+static void add_mapping(struct driver *d, const struct ew_settings *settings)
+{
+    ADD(d, "-Xclang", "-fprofile-instrument=clang", "-Xclang", "-fcoverage-mapping", "-Xclang",
+        "-mno-constructor-aliases", "-Xclang", "-mllvm", "-Xclang",
+        "-emptyline-comment-coverage=false");
+    if (settings->measures_conditions)
+        ADD(d, "-fno-discard-value-names");
+}
+
 /* Adds the plugin's flags through -Xclang, so that they reach the compiler but not the
  * assembler. */
 static void add_plugin(struct driver *d, const struct ew_settings *settings)
@@ -106,6 +120,8 @@ static void add_plugin(struct driver *d, const struct ew_settings *settings)
     ew_strings options = ew_settings_format(&d->arena, settings);
     EW_EACH (option, options)
         ADD(d, "-Xclang", "-mllvm", "-Xclang", ew_format(&d->arena, "-edgewise=%s", *option));
+    if (settings->mode == EW_MODE_COVER)
+        add_mapping(d, settings);
     ADD(d, "-idirafter", ew_format(&d->arena, "%s/include", d->support_directory));
     /* The notes need source locations. It is quickest to ask for line tables and strip them once
      * read. If the user may want some too, we ask instead for remarks that match no pass, which

@@ -68,12 +68,14 @@ static void cover_decisions(struct covering *c, const struct ew_line_share *shar
             continue;
         if (c->condition_of[b] != EW_NONE) {
             size_t index = c->condition_of[b];
-            EW_PUSH(arena, file->conditions,
-                    (struct ew_covered_condition){
-                        share->line, conditions++,
-                        c->unit->conditions.at[c->function->first_condition + index].terms,
-                        ew_gcov_counter(c->function->condition_masks, 2 * index),
-                        ew_gcov_counter(c->function->condition_masks, 2 * index + 1)});
+            EW_PUSH(
+                arena, file->conditions,
+                (struct ew_covered_condition){
+                    .line = share->line,
+                    .decision = conditions++,
+                    .terms = c->unit->conditions.at[c->function->first_condition + index].terms,
+                    .seen_true = ew_gcov_counter(c->function->condition_masks, 2 * index),
+                    .seen_false = ew_gcov_counter(c->function->condition_masks, 2 * index + 1)});
         }
         EW_EACH_OUT (e, &graph->cfg, b)
             choices += is_choice(&graph->arcs[e]);

@@ -2,7 +2,6 @@
 
 #include "base/os/parallel.h"
 #include "base/os/path.h"
-#include "coverage/read/own.h"
 #include "profdata/format/notes.h"
 #include "profdata/format/object.h"
 #include "profdata/io/inputs.h"
@@ -177,38 +176,11 @@ int ew_coverage_inputs_find(struct ew_coverage_inputs *coverage_inputs, ew_strin
     return 0;
 }
 
-int ew_cover_record(struct ew_coverage_inputs *coverage_inputs, const struct ew_record *record,
-                    struct ew_coverage *coverage, struct ew_arena *scratch, struct ew_error *error)
+int ew_coverage_inputs_list(struct ew_coverage_inputs *coverage_inputs, const char *object,
+                            ew_ids *records, struct ew_error *error)
 {
-    struct ew_function function;
-    if (record->key.purpose != EW_COVERAGE)
-        return 0;
-    if (ew_record_decode(scratch, record, &function, error) != 0)
-        return -1;
-    if (function.artificial)
-        return 0;
-    struct ew_covered_file **files =
-        EW_NEW(scratch, struct ew_covered_file *, function.files.count);
-    bool any = false;
-    for (size_t f = 0; f < function.files.count; f++) {
-        struct ew_located source =
-            ew_locate(&coverage_inputs->locator, NULL, function.files.at[f].name,
-                      function.files.at[f].content_hash);
-        if (source.state == EW_SOURCE_SYSTEM)
-            continue;
-        struct ew_covered_file *file = ew_coverage_file(coverage, source.path);
-        file->was_edited |= source.state == EW_SOURCE_EDITED;
-        file->is_missing |=
-            source.state == EW_SOURCE_MISSING && function.files.at[f].content_hash != 0;
-        /* A #line directive may name a file that never existed; it has no hash and is kept. */
-        files[f] =
-            source.state == EW_SOURCE_FOUND || function.files.at[f].content_hash == 0 ? file : NULL;
-        any |= files[f] != NULL;
-    }
-    if (any)
-        ew_cover_own_function(coverage, scratch, &function, record->counts, files);
-    for (size_t f = 0; f < function.files.count; f++)
-        if (files[f])
-            ew_covered_file_trim(files[f]);
-    return 0;
+    struct ew_profile *profile = &coverage_inputs->profile;
+    return ew_notes_list_functions(profile,
+                                   ew_object_section(&profile->arena, object, EW_NOTES_SECTION),
+                                   records, object, error);
 }

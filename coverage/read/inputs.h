@@ -2,7 +2,6 @@
 #ifndef EW_COVERAGE_READ_INPUTS_H
 #define EW_COVERAGE_READ_INPUTS_H
 
-#include "coverage/model.h"
 #include "coverage/sources/locate.h"
 #include "profdata/model/profile.h"
 
@@ -19,8 +18,8 @@ struct ew_coverage_inputs {
 int ew_coverage_inputs_find(struct ew_coverage_inputs *coverage_inputs, ew_strings paths,
                             struct ew_error *error);
 
-/* Adds one of our functions to `coverage`, leaving out source files that are missing or edited. */
-int ew_cover_record(struct ew_coverage_inputs *coverage_inputs, const struct ew_record *record,
-                    struct ew_coverage *coverage, struct ew_arena *scratch, struct ew_error *error);
+/* Appends the indexes of the records of one of `objects`. */
+int ew_coverage_inputs_list(struct ew_coverage_inputs *coverage_inputs, const char *object,
+                            ew_ids *records, struct ew_error *error);
 
 #endif

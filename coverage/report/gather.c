@@ -3,12 +3,12 @@
 #include "base/os/parallel.h"
 #include "base/os/path.h"
 #include "coverage/read/gcc.h"
+#include "coverage/read/records.h"
+#include "coverage/report/macros.h"
 #include "coverage/report/markers.h"
 #include "coverage/report/names.h"
 #include "coverage/report/select.h"
 #include "profdata/gcov/data.h"
-
-enum { RECORDS_PER_TASK = 128 };
 
 struct gathering {
     struct ew_coverage_inputs *coverage_inputs;
@@ -59,25 +59,12 @@ static int read_gcov_unit(void *context, struct ew_task task)
     return 0;
 }
 
-static int read_records(void *context, struct ew_task task)
-{
-    struct gathering *g = context;
-    const struct ew_profile *profile = &g->coverage_inputs->profile;
-    size_t first = task.index * RECORDS_PER_TASK;
-    for (size_t r = first; r < first + RECORDS_PER_TASK && r < profile->records.count; r++) {
-        if (ew_cover_record(g->coverage_inputs, &profile->records.at[r], &g->parts[task.worker],
-                            task.scratch, task.error) != 0)
-            return -1;
-        ew_arena_clear(task.scratch);
-    }
-    return 0;
-}
-
 static int finish_file(void *context, struct ew_task task)
 {
     struct gathering *g = context;
     struct ew_covered_file *file = g->report->coverage.files.at[task.index];
-    ew_covered_file_settle(file);
+    ew_covered_file_finish(&g->parts[task.worker].arena, file);
+    ew_exclude_macros(task.scratch, file, g->options->macros);
     ew_name_functions(&g->parts[task.worker].arena, task.scratch, file, g->options->mangled);
     return g->options->ignore_markers ? 0 : ew_apply_markers(task.scratch, file, task.error);
 }
@@ -115,12 +102,10 @@ int ew_gather(struct ew_coverage_inputs *coverage_inputs, const struct ew_gather
     struct gathering g = {coverage_inputs, options, report,
                           EW_NEW(&coverage->arena, struct ew_coverage, EW_MOST_WORKERS), false};
     EW_EACH (record, coverage_inputs->profile.records)
-        g.has_own |= record->key.purpose == EW_COVERAGE;
-    size_t record_tasks =
-        (coverage_inputs->profile.records.count + RECORDS_PER_TASK - 1) / RECORDS_PER_TASK;
+        g.has_own |= record->key.purpose == EW_COVERAGE || record->key.purpose == EW_UNEMITTED;
     if (ew_parallel("reading gcov files", coverage_inputs->gcov_notes.count, read_gcov_unit, &g,
                     error) != 0 ||
-        ew_parallel("counting lines", record_tasks, read_records, &g, error) != 0)
+        ew_cover_records(coverage_inputs, g.parts, error) != 0)
         return -1;
     for (int worker = 0; worker < EW_MOST_WORKERS; worker++)
         ew_coverage_absorb(coverage, &g.parts[worker]);

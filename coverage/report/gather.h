@@ -2,15 +2,16 @@
 #ifndef EW_COVERAGE_REPORT_GATHER_H
 #define EW_COVERAGE_REPORT_GATHER_H
 
+#include "coverage/model.h"
 #include "coverage/read/inputs.h"
 
 struct ew_gather_options {
-    ew_strings include, exclude; /* patterns */
+    ew_strings include, exclude, macros; /* patterns */
     bool ignore_markers, mangled;
 };
 
 struct ew_report {
-    struct ew_coverage coverage; /* settled; files sorted by name */
+    struct ew_coverage coverage; /* finished; files sorted by name */
     const char *root;            /* what the names are relative to */
     struct ew_totals totals;
     ew_strings stale; /* the paths of sources that have counts only from before an edit */

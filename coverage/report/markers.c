@@ -89,15 +89,6 @@ static bool is_excluded(const struct exclusions *exclusions, uint32_t line, enum
            (exclusions->excluded[EVERYTHING][line] || exclusions->excluded[scope][line]);
 }
 
-#define REMOVE_EXCLUDED(vector, exclusions, scope)                                                 \
-    do {                                                                                           \
-        size_t kept = 0;                                                                           \
-        EW_EACH (item, vector)                                                                     \
-            if (!is_excluded(exclusions, item->line, scope))                                       \
-                (vector).at[kept++] = *item;                                                       \
-        (vector).count = kept;                                                                     \
-    } while (0)
-
 int ew_apply_markers(struct ew_arena *scratch, struct ew_covered_file *file, struct ew_error *error)
 {
     struct ew_bytes text = ew_file_read_if_regular(scratch, file->path);
@@ -109,9 +100,12 @@ int ew_apply_markers(struct ew_arena *scratch, struct ew_covered_file *file, str
         {EW_NEW(scratch, bool, lines.count + 1), EW_NEW(scratch, bool, lines.count + 1)}};
     if (read_markers(file, lines, &exclusions, error) != 0)
         return -1;
-    REMOVE_EXCLUDED(file->lines, &exclusions, EVERYTHING);
-    REMOVE_EXCLUDED(file->functions, &exclusions, EVERYTHING);
-    REMOVE_EXCLUDED(file->branches, &exclusions, BRANCHES);
-    REMOVE_EXCLUDED(file->conditions, &exclusions, BRANCHES);
+    EW_REMOVE(line, file->lines, is_excluded(&exclusions, line->line, EVERYTHING));
+    EW_REMOVE(region, file->regions, is_excluded(&exclusions, region->line, EVERYTHING));
+    EW_REMOVE(function, file->functions, is_excluded(&exclusions, function->line, EVERYTHING));
+    EW_REMOVE(branch, file->branches,
+              is_excluded(&exclusions, branch->line, BRANCHES) ||
+                  (ew_is_label(branch) && is_excluded(&exclusions, branch->outcome, BRANCHES)));
+    EW_REMOVE(condition, file->conditions, is_excluded(&exclusions, condition->line, BRANCHES));
     return 0;
 }

@@ -9,7 +9,7 @@ static const char *common_directory(struct ew_coverage *coverage)
 {
     const char *common = NULL;
     EW_EACH (file, coverage->files) {
-        if ((*file)->lines.count == 0)
+        if ((*file)->lines.count + (*file)->tokens.count + (*file)->regions.count == 0)
             continue;
         common = common ? common : ew_path_directory(&coverage->arena, (*file)->path);
         while (!ew_path_within(common, (*file)->path))

@@ -8,8 +8,8 @@
 
 #include "coverage/read/inputs.h"
 
-/* A .gcno and .gcda pair goes beside each object. A function in several objects is counted in the
- * first, and one in none goes to a pair in `spare_directory` named after its source. `version` is
+/* A .gcno and .gcda pair goes beside each object. A source that several objects have code of is
+ * counted in the first, and one that none has goes to a pair in `spare_directory`. `version` is
  * gcov's version word. `*written` receives the number of pairs. */
 int ew_export_gcov(struct ew_coverage_inputs *coverage_inputs, uint32_t version,
                    const char *spare_directory, size_t *written, struct ew_error *error);

@@ -22,7 +22,8 @@ static int write_part(void *context, struct ew_task task)
     struct ew_writer *out = &batch->parts[task.index];
     *out = (struct ew_writer){.arena = &batch->arenas[task.index]};
     EW_RESERVE(out->arena, *out,
-               24 * (file->lines.count + file->branches.count) + 96 * file->functions.count);
+               24 * (file->lines.count + file->branches.count + file->regions.count) +
+                   96 * file->functions.count);
     batch->format->file(out, batch->report, batch->first + task.index);
     return 0;
 }
@@ -94,12 +95,17 @@ void ew_text_ranges(struct ew_writer *out, const struct ew_covered_file *file,
 void ew_line_cursor_move(struct ew_line_cursor *cursor, const struct ew_covered_file *file,
                          uint32_t line)
 {
-    size_t b = cursor->branch_end, c = cursor->condition_end;
+    size_t b = cursor->branch_end, c = cursor->condition_end, r = cursor->region_end;
+    while (r < file->regions.count && file->regions.at[r].line < line)
+        r++;
     while (b < file->branches.count && file->branches.at[b].line < line)
         b++;
     while (c < file->conditions.count && file->conditions.at[c].line < line)
         c++;
-    *cursor = (struct ew_line_cursor){.first_branch = b, .first_condition = c};
+    *cursor = (struct ew_line_cursor){.first_branch = b, .first_condition = c, .first_region = r};
+    while (r < file->regions.count && file->regions.at[r].line == line)
+        r++;
+    cursor->region_end = r;
     for (; b < file->branches.count && file->branches.at[b].line == line; b++)
         ew_ratio_add(&cursor->branches, (struct ew_ratio){file->branches.at[b].count > 0, 1});
     for (; c < file->conditions.count && file->conditions.at[c].line == line; c++)

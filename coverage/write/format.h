@@ -14,7 +14,7 @@ struct ew_format {
 };
 
 extern const struct ew_format ew_annotated_format, ew_cobertura_format, ew_json_format,
-    ew_lcov_format;
+    ew_lcov_format, ew_lcov2_format;
 
 /* A NULL path is standard output. */
 int ew_write_report(const struct ew_report *report, const struct ew_format *format,
@@ -31,10 +31,10 @@ void ew_text_percent(struct ew_writer *out, struct ew_ratio ratio, int width);
 void ew_text_ranges(struct ew_writer *out, const struct ew_covered_file *file,
                     const bool *is_listed, size_t room);
 
-/* Walks a settled file's branches and conditions in step with its lines. A zeroed one is at the
- * start. */
+/* Walks a finished file's branches, conditions and regions in step with its lines. A zeroed one is
+ * at the start. */
 struct ew_line_cursor {
-    size_t first_branch, branch_end, first_condition, condition_end;
+    size_t first_branch, branch_end, first_condition, condition_end, first_region, region_end;
     struct ew_ratio branches, conditions;
 };
 

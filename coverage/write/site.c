@@ -7,7 +7,7 @@
 #include "base/os/parallel.h"
 #include "base/os/path.h"
 #include "base/text/lines.h"
-#include "coverage/write/format.h"
+#include "coverage/write/words.h"
 #include "profdata/model/loss.h"
 
 #include <ctype.h>
@@ -60,27 +60,50 @@ static void write_totals(struct ew_writer *out, struct ew_totals totals)
     ew_text(out, "</p>\n");
 }
 
-/* As [branch counts], [true, false, ... for each condition term]. */
+/* Where the parts that never ran start and end, in the UTF-16 units that the script counts. */
+static void write_missed(struct ew_json *json, struct ew_bytes text, const bool *missed)
+{
+    ew_json_open(json, NULL, "[");
+    bool is_within = false;
+    for (size_t i = 0, units = 0, step; missed && i <= text.size; i += step) {
+        if ((i < text.size && missed[i]) != is_within) {
+            ew_json_number(json, NULL, units);
+            is_within = !is_within;
+        }
+        step =
+            i < text.size ? ew_character_size((struct ew_bytes){text.data + i, text.size - i}) : 1;
+        units += step == 4 ? 2 : 1;
+    }
+    ew_json_close(json, "]");
+}
+
+/* As [count, name, ... for each outcome], [hit, total, verdict, ... for each condition]. */
 static void write_outcomes(struct ew_json *json, const struct ew_covered_file *file,
                            const struct ew_line_cursor *cursor)
 {
+    struct ew_arena *arena = json->out->arena;
     ew_json_open(json, NULL, "[");
-    for (size_t b = cursor->first_branch; b < cursor->branch_end; b++)
+    for (size_t b = cursor->first_branch; b < cursor->branch_end; b++) {
         ew_json_number(json, NULL, file->branches.at[b].count);
+        ew_json_string(json, NULL,
+                       ew_outcome_name(arena, &file->branches.at[b], b - cursor->first_branch + 1));
+    }
     ew_json_close(json, "]");
     ew_json_open(json, NULL, "[");
-    for (size_t c = cursor->first_condition; c < cursor->condition_end; c++) {
+    for (size_t c = cursor->first_condition, number = 0; c < cursor->condition_end; c++) {
         const struct ew_covered_condition *condition = &file->conditions.at[c];
         for (uint32_t term = 0; term < condition->terms; term++) {
-            ew_json_number(json, NULL, condition->seen_true >> term & 1);
-            ew_json_number(json, NULL, condition->seen_false >> term & 1);
+            ew_json_number(json, NULL, ew_term_ratio(condition, term).hit);
+            ew_json_number(json, NULL, ew_term_ratio(condition, term).total);
+            ew_json_string(json, NULL, ew_condition_verdict(arena, condition, term, ++number));
         }
     }
     ew_json_close(json, "]");
 }
 
-/* Lines as [number, count, outcomes if any], and functions as [line, count, name]. */
-static void write_counts(struct ew_writer *out, const struct ew_covered_file *file)
+/* Lines as [number, count, outcomes and missed parts if any], and functions as [line, count, name].
+ */
+static void write_counts(struct ew_writer *out, const struct ew_covered_file *file, ew_lines source)
 {
     struct ew_line_cursor cursor = {0};
     struct ew_json json = {.out = out};
@@ -92,8 +115,12 @@ static void write_counts(struct ew_writer *out, const struct ew_covered_file *fi
         ew_json_number(&json, NULL, line->line);
         ew_json_number(&json, NULL, line->count);
         ew_line_cursor_move(&cursor, file, line->line);
-        if (cursor.branches.total + cursor.conditions.total > 0)
+        struct ew_bytes text = ew_text_from(&source, (struct ew_position){line->line, 1});
+        const bool *missed = line->count ? ew_missed_bytes(out->arena, file, &cursor, text) : NULL;
+        if (missed || cursor.branches.total + cursor.conditions.total > 0) {
             write_outcomes(&json, file, &cursor);
+            write_missed(&json, text, missed);
+        }
         ew_json_close(&json, "]");
     }
     ew_json_close(&json, "]");
@@ -142,8 +169,9 @@ static int write_page(void *context, struct ew_task task)
     open_page(&out, file->name, "../");
     write_totals(&out, ew_file_totals(file));
     ew_text(&out, "<nav></nav></header>\n");
-    write_source(&out, ew_split_lines(task.scratch, text));
-    write_counts(&out, file);
+    ew_lines source = ew_split_lines(task.scratch, text);
+    write_source(&out, source);
+    write_counts(&out, file, source);
     ew_text(&out, "</body></html>\n");
     return ew_file_write(
         ew_format(task.scratch, "%s/%s", site->pages, page_name(task.scratch, file)),

@@ -1,6 +1,7 @@
 // Builds the index's tree and a file page's rows. Users' text only ever becomes text nodes.
 "use strict";
 
+const MEASURES = ["Lines", "Branches", "Functions", "Conditions", "Regions"], ALWAYS_SHOWN = 3;
 const nav = document.querySelector("nav");
 
 function make(tag, properties = {}, ...children) {
@@ -40,7 +41,7 @@ function permille(hit, total) {
 }
 
 function buildTree(files) {
-    const folder = (name) => ({name, children: new Map(), numbers: new Array(8).fill(0)});
+    const folder = (name) => ({name, children: new Map(), numbers: new Array(2 * MEASURES.length).fill(0)});
     const root = folder("");
     for (const [path, page, ...numbers] of files) {
         const parts = path.split("/").filter(Boolean), name = parts.pop();
@@ -68,12 +69,12 @@ function measureCell(hit, total) {
 
 function showIndex(files) {
     const MOST_OPEN_ROWS = 400;
-    const measures = ["Lines", "Branches", "Functions", "Conditions"].slice(0, files.some((file) => file[9]) ? 4 : 3);
+    const measures = [...MEASURES.keys()].filter((m) => m < ALWAYS_SHOWN || files.some((file) => file[2 * m + 3]));
     const shareOf = (m) => (node) => node.numbers[2 * m + 1] ? node.numbers[2 * m] / node.numbers[2 * m + 1] : 2;
     const columns = [
         ["File", (node) => (node.children ? "0" : "1") + node.name],
         ["Lines not run", (node) => node.numbers[1] - node.numbers[0]],
-        ...measures.map((name, m) => [name, shareOf(m)]),
+        ...measures.map((m) => [MEASURES[m], shareOf(m)]),
     ];
     const filter = make("input", {type: "search", placeholder: "Filter files", ariaLabel: "Filter files"});
     const body = make("tbody"), toggled = new Set();
@@ -94,7 +95,7 @@ function showIndex(files) {
                 : make("a", {href: "files/" + node.page}, node.name));
             name.style.setProperty("--depth", depth);
             body.append(make("tr", {}, name, make("td", {}, String(columns[1][1](node))),
-                             ...measures.map((_, m) => measureCell(node.numbers[2 * m], node.numbers[2 * m + 1]))));
+                             ...measures.map((m) => measureCell(node.numbers[2 * m], node.numbers[2 * m + 1]))));
             if (open)
                 addRows(node, id, depth + 1, openByDefault);
         }
@@ -124,13 +125,21 @@ function showIndex(files) {
     draw();
 }
 
-function describeOutcomes(number, branches, conditions) {
-    const rows = branches.map((count, i) => `branch ${i + 1}: ${count > 1 ? `taken ${count} times` : count ? "taken once" : "never taken"}`);
-    for (let i = 0; i < conditions.length; i += 2) {
-        const unseen = ["true", "false"].filter((_, side) => !conditions[i + side]);
-        rows.push(`condition ${i / 2 + 1}: ${unseen.length ? "never decided as " + unseen.join(" or ") : "covered"}`);
+// Each outcome and each condition of a line, as [hit, total, sentence].
+function listOutcomes(branches, conditions) {
+    const rows = [];
+    for (let i = 0; i < branches.length; i += 2) {
+        const count = branches[i], taken = count > 1 ? `taken ${count} times` : count ? "taken once" : "never taken";
+        rows.push([Math.sign(count), 1, `${branches[i + 1]}: ${taken}`]);
     }
-    return [`Line ${number}`, ...rows].join("\n");
+    for (let i = 0; i < conditions.length; i += 3)
+        rows.push(conditions.slice(i, i + 3));
+    return rows;
+}
+
+// `edges` are where the parts that never ran start and end.
+function markParts(text, edges) {
+    return [0, ...edges].map((from, i) => i % 2 ? make("mark", {}, text.slice(from, edges[i])) : text.slice(from, edges[i]));
 }
 
 function showSource({lines, functions}) {
@@ -144,15 +153,16 @@ function showSource({lines, functions}) {
     let current = 0;
 
     function makeRow(number, text) {
-        const [, count, branches = [], conditions = []] = byNumber.get(number) ?? [];
-        const all = [...branches, ...conditions], seen = all.filter(Boolean).length;
-        const summary = make("b", all.length ? {title: describeOutcomes(number, branches, conditions)} : {},
-                             all.length ? `${seen}/${all.length}` : "");
+        const [, count, branches = [], conditions = [], edges = []] = byNumber.get(number) ?? [];
+        const all = listOutcomes(branches, conditions);
+        const [seen, total] = [0, 1].map((field) => all.reduce((sum, outcome) => sum + outcome[field], 0));
+        const summary = make("b", total ? {title: [`Line ${number}`, ...all.map((outcome) => outcome[2])].join("\n")} : {},
+                             total ? `${seen}/${total}` : "");
         const row = make("div", {id: "L" + number}, make("a", {href: "#L" + number}, String(number)),
                          make("i", {}, count === undefined ? "" : count < 1e10 ? String(count) : compact.format(count)),
-                         summary, make("span", {}, text));
+                         summary, make("span", {}, ...markParts(text, edges)));
         if (count !== undefined) {
-            row.className = count === 0 ? "missed" : seen < all.length ? "partly" : "run";
+            row.className = count === 0 ? "missed" : seen < total || edges.length ? "partly" : "run";
             row.style.setProperty("--heat", (Math.log1p(count) / Math.log1p(hottest)) ** 2);
         }
         return row;

@@ -11,8 +11,8 @@ enum { MOST_NAME_COLUMNS = 56, PERCENT_COLUMNS = 8 };
 
 struct table {
     struct ew_writer out;
-    int name_columns, measures;
-    int count_columns[EW_MEASURE_COUNT];
+    int name_columns;
+    int count_columns[EW_MEASURE_COUNT]; /* 0 for a measure that is not shown */
     size_t screen_columns;
     bool colour;
 };
@@ -36,7 +36,9 @@ static size_t write_row(struct table *table, const char *name, struct ew_totals 
     }
     ew_text_format(out, "%*s", table->name_columns - (int)columns, "");
     columns = (size_t)table->name_columns;
-    for (int m = 0; m < table->measures; m++) {
+    for (int m = 0; m < EW_MEASURE_COUNT; m++) {
+        if (table->count_columns[m] == 0)
+            continue;
         unsigned permille = ew_ratio_permille(totals.of[m]);
         bool coloured = table->colour && totals.of[m].total > 0;
         ew_text(out, !coloured         ? ""
@@ -78,16 +80,16 @@ int ew_write_summary(const struct ew_report *report, const char *path, struct ew
 
     struct table table = {.out.arena = &arena,
                           .name_columns = (int)strlen("total"),
-                          .measures = report->totals.of[EW_CONDITIONS].total ? EW_MEASURE_COUNT
-                                                                             : EW_CONDITIONS,
                           .screen_columns = terminal && screen.ws_col ? screen.ws_col : SIZE_MAX,
                           .colour = terminal && ew_wants_colour(STDOUT_FILENO)};
     EW_EACH (file, report->coverage.files)
         if (strlen((*file)->name) <= MOST_NAME_COLUMNS)
             table.name_columns = EW_MAX(table.name_columns, (int)strlen((*file)->name));
     ew_text_format(&table.out, "%-*s", table.name_columns, "file");
-    for (int m = 0; m < table.measures; m++) {
+    for (int m = 0; m < EW_MEASURE_COUNT; m++) {
         uint64_t total = report->totals.of[m].total;
+        if (m >= EW_CONDITIONS && total == 0)
+            continue;
         table.count_columns[m] = (int)strlen(ratio_text(&table, (struct ew_ratio){total, total}));
         ew_text_format(&table.out, "  %-*s", PERCENT_COLUMNS - 1 + table.count_columns[m],
                        ew_measure_names[m]);

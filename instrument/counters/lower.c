@@ -165,9 +165,9 @@ static void begin_notes(struct lowering *l, ew_blobs descriptions)
     l->notes = ew_notes_begin(&l->job->arena);
     l->numbering = (struct ew_numbering){.arena = &l->job->arena, .notes = &l->notes};
     EW_EACH (description, descriptions)
-        l->rule = ew_numbering_add_function(&l->numbering, *description) == EW_COVERAGE
-                      ? EW_LOWER_BOUNDS
-                      : EW_ANY_TREE;
+        l->rule = ew_numbering_add_function(&l->numbering, *description) == EW_TRAINING
+                      ? EW_ANY_TREE
+                      : EW_LOWER_BOUNDS;
 }
 
 /* Collects the functions that contain probes. Fails if a pass has altered a probe call. */

@@ -16,38 +16,23 @@ static struct ew_stretch *first_stretch(struct ew_function *function, uint32_t b
     return &function->stretches.at[function->blocks[b].first_stretch];
 }
 
-static bool share_a_line(const struct ew_function *function, struct ew_edge edge)
-{
-    const struct ew_source_block *src = &function->blocks[edge.src];
-    const struct ew_stretch *from =
-        &function->stretches.at[src->first_stretch + src->stretch_count - 1];
-    const struct ew_stretch *to = &function->stretches.at[function->blocks[edge.dst].first_stretch];
-    if (from->line_count == 0)
-        return false;
-    struct ew_line last = function->lines.at[from->first_line + from->line_count - 1];
-    for (uint32_t l = to->first_line; l < to->first_line + to->line_count; l++)
-        if (function->lines.at[l].file == last.file && function->lines.at[l].number == last.number)
-            return true;
-    return false;
-}
-
-/* Coverage avoids deriving counts by subtraction: each stretch with a line has a probe, and so has
- * each outcome of a decision. An edge within one line is probed after an exit point, because that
- * line's execution count depends on it. */
-static void choose_for_coverage(const struct ew_ir_graph *graph, struct ew_function *function)
+/* Coverage avoids deriving counts by subtraction. The stretches that its mapping counts have probes
+ * already, and here each way out of a branch gets one. */
+static void choose_for_coverage(struct ew_arena *arena, const struct ew_ir_graph *graph,
+                                struct ew_function *function)
 {
     const struct ew_cfg *cfg = &function->cfg;
+    bool *is_counted = EW_NEW(arena, bool, cfg->edge_count);
+    EW_EACH (count, function->mapping.counts)
+        if (count->kind == EW_COUNT_EDGE)
+            is_counted[count->left] = true;
     first_stretch(function, 0)->probe = CHOSEN;
-    EW_EACH (stretch, function->stretches)
-        if (stretch->line_count > 0)
-            stretch->probe = CHOSEN;
     for (uint32_t e = 0; e < cfg->edge_count; e++) {
         struct ew_edge edge = cfg->edge[e];
         bool decides =
             ew_out_degree(cfg, edge.src) > 1 && !LLVMIsAInvokeInst(graph->terminator[edge.src]);
-        bool needed = decides || function->edges[e].unwinds ||
-                      (function->blocks[edge.src].may_not_return && share_a_line(function, edge));
-        if (!needed || !ew_dfs_reaches(&graph->dfs, edge.src))
+        if (!(decides || is_counted[e] || function->edges[e].unwinds) ||
+            !ew_dfs_reaches(&graph->dfs, edge.src))
             continue;
         if (ew_in_degree(cfg, edge.dst) == 1 || !ew_ir_edge_has_place(graph, e))
             first_stretch(function, edge.dst)->probe = CHOSEN;
@@ -98,7 +83,7 @@ void ew_choose_probes(struct ew_arena *arena, const struct ew_ir_graph *graph,
                       struct ew_described *described)
 {
     if (described->function.key.purpose == EW_COVERAGE)
-        choose_for_coverage(graph, &described->function);
+        choose_for_coverage(arena, graph, &described->function);
     else
         choose_for_training(arena, graph, described);
     ew_function_number_probes(&described->function);

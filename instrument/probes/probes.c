@@ -2,8 +2,10 @@
 
 #include "instrument/emit/effects.h"
 #include "instrument/emit/value_profile.h"
+#include "instrument/mapping/map.h"
 #include "instrument/probes/choose.h"
 #include "instrument/probes/inline_stacks.h"
+#include "instrument/probes/paths.h"
 #include "instrument/probes/resolvers.h"
 #include "ir/identity.h"
 
@@ -36,7 +38,8 @@ struct inserter {
     struct ew_job *job;
     enum ew_purpose purpose;
     struct ew_sources sources;
-    LLVMValueRef probe; /* NULL in a build for sampling */
+    struct ew_mapping_records records; /* for coverage */
+    LLVMValueRef probe;                /* NULL in a build for sampling */
     LLVMAttributeRef free_to_inline;
     uint32_t first_id, next_site;
     bool wants_stacks; /* for the current function */
@@ -68,58 +71,86 @@ static void choose_all_probes(struct ew_function *function)
     ew_function_number_probes(function);
 }
 
-static void probe_function(struct inserter *in, LLVMValueRef ir_function)
+static void embed(struct inserter *in, struct ew_arena *arena, const struct ew_function *function)
 {
-    bool samples = in->purpose == EW_SAMPLING;
-    struct ew_arena arena = {0};
-    struct ew_ir_graph graph = ew_ir_graph_read(&arena, ir_function);
-    struct ew_described described = ew_describe(&arena, &in->sources, &graph, in->purpose);
-    if (samples)
-        choose_all_probes(&described.function);
-    else
-        ew_choose_probes(&arena, &graph, &described);
+    struct ew_writer description = {.arena = arena};
+    ew_function_encode(&description, function);
+    ew_embed_blob(in->job, in->purpose == EW_SAMPLING ? SAMPLED_DESCRIPTIONS : DESCRIPTIONS,
+                  ew_written(&description));
+    in->first_id += function->key.probe_count;
+}
 
-    const struct ew_function *function = &described.function;
+static void insert_probes(struct inserter *in, struct ew_arena *arena,
+                          const struct ew_ir_graph *graph, struct ew_mapped mapped)
+{
+    const struct ew_described *described = &mapped.described;
+    const struct ew_function *function = &described->function;
+    bool samples = in->purpose == EW_SAMPLING;
     /* A function without branches behaves the same for every caller, so it needs no contexts. */
     in->wants_stacks = in->purpose != EW_COVERAGE &&
-                       (samples ? graph.cfg.block_count : function->key.probe_count) > 1;
+                       (samples ? graph->cfg.block_count : function->key.probe_count) > 1;
     if (in->purpose != EW_COVERAGE)
-        ew_stack_mark_calls(in->job, &arena, function, described.calls);
+        ew_stack_mark_calls(in->job, arena, function, described->calls);
     for (size_t s = 0; s < function->stretches.count; s++)
         if (function->stretches.at[s].probe != EW_NONE)
-            insert_probe(in, function->stretches.at[s].probe, described.stretch_start.at[s]);
-    for (uint32_t e = 0; !samples && e < graph.cfg.edge_count; e++)
+            insert_probe(in, function->stretches.at[s].probe, described->stretch_start.at[s]);
+    for (uint32_t e = 0; !samples && e < graph->cfg.edge_count; e++)
         if (function->edges[e].probe != EW_NONE)
-            insert_probe(in, function->edges[e].probe, ew_ir_edge_place(&graph, e));
-    in->first_id += function->key.probe_count;
-    for (size_t s = 0; !samples && s < described.sites.count; s++)
-        LLVMAddCallSiteAttribute(ew_mark_site(in->job, described.sites.at[s], in->next_site++),
+            insert_probe(in, function->edges[e].probe, ew_ir_edge_place(graph, e));
+    for (size_t s = 0; !samples && s < described->sites.count; s++)
+        LLVMAddCallSiteAttribute(ew_mark_site(in->job, described->sites.at[s], in->next_site++),
                                  LLVMAttributeFunctionIndex, in->free_to_inline);
+    ew_probe_places vectors =
+        ew_number_paths(in->job, arena, graph, &function->mapping, mapped.path_steps);
+    EW_EACH (vector, vectors)
+        insert_probe(in, vector->probe, vector->before);
+    embed(in, arena, function);
+}
 
-    struct ew_writer description = {.arena = &arena};
-    ew_function_encode(&description, function);
-    ew_embed_blob(in->job, samples ? SAMPLED_DESCRIPTIONS : DESCRIPTIONS, ew_written(&description));
+static int probe_function(struct inserter *in, struct ew_arena *arena, LLVMValueRef function)
+{
+    struct ew_ir_graph graph = ew_ir_graph_read(arena, function);
+    struct ew_mapped mapped = {0};
+    if (in->purpose != EW_COVERAGE)
+        mapped.described = ew_describe(arena, &in->sources, &graph, in->purpose);
+    else if (ew_map_function(in->job, arena, &in->sources, &in->records, &graph, &mapped) != 0)
+        return -1;
+    if (in->purpose == EW_SAMPLING)
+        choose_all_probes(&mapped.described.function);
+    else
+        ew_choose_probes(arena, &graph, &mapped.described);
+    insert_probes(in, arena, &graph, mapped);
+    return 0;
+}
+
+/* Coverage counts only what clang has mapped, which leaves out system headers and the functions
+ * that the compiler makes up. */
+static int probe_module(struct inserter *in)
+{
+    struct ew_job *job = in->job;
+    struct ew_arena arena = {0};
+    bool covers = in->purpose == EW_COVERAGE;
+    in->sources = ew_sources_new(job);
+    int status = covers ? ew_mapping_records_take(job, &in->records) : 0;
+    EW_EACH_FUNCTION (function, job->module) {
+        if (status == 0 && ew_is_profiled(function) &&
+            (!covers || ew_mapping_of(&in->records, function).size > 0))
+            status = probe_function(in, &arena, function);
+        ew_arena_clear(&arena);
+    }
+    EW_EACH (unemitted, in->records.unemitted) {
+        struct ew_function function;
+        if (status == 0 && (status = ew_map_unemitted(job, &arena, &in->sources, &in->records,
+                                                      *unemitted, &function)) == 0)
+            embed(in, &arena, &function);
+        ew_arena_clear(&arena);
+    }
     ew_arena_free(&arena);
-}
-
-/* Coverage skips the C++ standard library: reports do not show it, and much of a C++ program's time
- * is spent there. */
-static bool is_standard_library(struct ew_sources *sources, LLVMValueRef function)
-{
-    uint32_t source = ew_sources_find(sources, LLVMGetSubprogram(function));
-    const char *name = source == EW_NONE ? "" : sources->list.at[source].file.name;
-    return name[0] == '/' && strstr(name, "/include/c++/");
-}
-
-static void probe_module(struct inserter *in)
-{
-    in->sources = ew_sources_new(in->job);
-    EW_EACH_FUNCTION (function, in->job->module)
-        if (ew_is_profiled(function) &&
-            !(in->purpose == EW_COVERAGE && is_standard_library(&in->sources, function)))
-            probe_function(in, function);
-    if (in->job->settings.strips_lines)
-        LLVMStripModuleDebugInfo(in->job->module);
+    if (covers)
+        ew_mapping_records_finish(job);
+    if (job->settings.strips_lines)
+        LLVMStripModuleDebugInfo(job->module);
+    return status;
 }
 
 /* False if the module already has the marker. */
@@ -144,7 +175,8 @@ enum ew_outcome ew_insert_probes(struct ew_job *job)
         .purpose = job->settings.mode == EW_MODE_COVER ? EW_COVERAGE : EW_TRAINING,
         .probe = ew_declare_mark(job, EW_PROBE_NAME, &id_type, 1),
         .free_to_inline = LLVMCreateStringAttribute(job->context, cost, sizeof cost - 1, "0", 1)};
-    probe_module(&in);
+    if (probe_module(&in) != 0)
+        return EW_FAILED;
     if (!LLVMGetFirstUse(in.probe)) /* even unused, it would be an undefined symbol */
         LLVMDeleteFunction(in.probe);
     return EW_CHANGED;
@@ -154,8 +186,8 @@ enum ew_outcome ew_insert_sample_probes(struct ew_job *job)
 {
     if (!mark_done(job->module, SAMPLED_DONE))
         return EW_UNCHANGED;
-    probe_module(&(struct inserter){.job = job, .purpose = EW_SAMPLING});
-    return EW_CHANGED;
+    return probe_module(&(struct inserter){.job = job, .purpose = EW_SAMPLING}) == 0 ? EW_CHANGED
+                                                                                     : EW_FAILED;
 }
 
 ew_blobs ew_take_descriptions(struct ew_job *job)

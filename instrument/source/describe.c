@@ -1,6 +1,5 @@
 #include "instrument/source/describe.h"
 
-#include "instrument/source/code.h"
 #include "instrument/source/may_not_return.h"
 
 #include <llvm-c/DebugInfo.h>
@@ -10,64 +9,21 @@ struct describer {
     struct ew_sources *sources;
     const struct ew_ir_graph *graph;
     struct ew_described out;
-    struct ew_map file_of_source;
-    struct ew_map last_listed_in; /* by line: the last block that listed it */
 };
 
-static struct ew_line line_in(struct describer *d, uint32_t source, uint32_t number)
+static struct ew_line line_in(struct describer *d, LLVMMetadataRef scope, uint32_t number)
 {
-    uint32_t *file = ew_map_slot(d->arena, &d->file_of_source, source);
-    if (*file == EW_NONE) {
-        *file = (uint32_t)d->out.function.files.count;
-        EW_PUSH(d->arena, d->out.function.files, d->sources->list.at[source].file);
-    }
-    return (struct ew_line){*file, number};
+    const struct ew_source *source = number ? ew_source_of_scope(d->sources, scope) : NULL;
+    return source ? (struct ew_line){ew_function_file(d->arena, &d->out.function, source), number}
+                  : (struct ew_line){0, 0};
 }
 
-/* The line that an instruction makes executable; number 0 if none. */
 static struct ew_line line_of(struct describer *d, LLVMValueRef instruction)
 {
     LLVMMetadataRef location = LLVMInstructionGetDebugLoc(instruction);
-    uint32_t number = location ? LLVMDILocationGetLine(location) : 0;
-    if (number == 0)
-        return (struct ew_line){0, 0};
-    uint32_t source = ew_sources_find(d->sources, LLVMDILocationGetScope(location));
-    if (source == EW_NONE)
-        return (struct ew_line){0, 0};
-    struct ew_line line = line_in(d, source, number);
-    struct ew_code_context context = {
-        ew_sources_text(d->sources, source, number, LLVMDILocationGetColumn(location)),
-
-        ew_map_has(&d->last_listed_in, ew_pair_key(line.file, number))};
-    return ew_is_code(instruction, context) ? line : (struct ew_line){0, 0};
-}
-
-static void begin_stretch(struct describer *d, uint32_t b, LLVMValueRef start)
-{
-    struct ew_function *function = &d->out.function;
-    EW_PUSH(d->arena, function->stretches,
-            (struct ew_stretch){.first_line = (uint32_t)function->lines.count, .probe = EW_NONE});
-    EW_PUSH(d->arena, d->out.stretch_start, start);
-    function->blocks[b].stretch_count++;
-    function->blocks[b].may_not_return = false;
-}
-
-/* Lists a line once in a block. `after_exit_point` is where a new stretch would have to start. */
-static void list_line(struct describer *d, uint32_t b, struct ew_line line,
-                      LLVMValueRef *after_exit_point)
-{
-    struct ew_function *function = &d->out.function;
-    if (line.number == 0)
-        return;
-    uint32_t *last = ew_map_slot(d->arena, &d->last_listed_in, ew_pair_key(line.file, line.number));
-    if (*last == b)
-        return;
-    *last = b;
-    if (*after_exit_point)
-        begin_stretch(d, b, *after_exit_point);
-    *after_exit_point = NULL;
-    EW_PUSH(d->arena, function->lines, line);
-    function->stretches.at[function->stretches.count - 1].line_count++;
+    return location && !ew_calls_named(instruction, "llvm.lifetime.")
+               ? line_in(d, LLVMDILocationGetScope(location), LLVMDILocationGetLine(location))
+               : (struct ew_line){0, 0};
 }
 
 static void describe_block(struct describer *d, uint32_t b)
@@ -75,30 +31,22 @@ static void describe_block(struct describer *d, uint32_t b)
     static const struct ew_returning none;
     struct ew_function *function = &d->out.function;
     struct ew_source_block *block = &function->blocks[b];
-    bool coverage = function->key.purpose == EW_COVERAGE;
-    block->first_stretch = (uint32_t)function->stretches.count;
-    begin_stretch(d, b, ew_block_start(d->graph->block[b]));
-    LLVMValueRef after_exit_point = NULL;
-    if (b == 0)
-        list_line(d, b, function->start, &after_exit_point);
-    if (!ew_dfs_reaches(&d->graph->dfs, b))
-        return;
+    struct ew_line first = b == 0 ? function->start : (struct ew_line){0, 0};
+    *block = (struct ew_source_block){.first_stretch = b, .stretch_count = 1};
+    EW_PUSH(d->arena, d->out.stretch_start, ew_block_start(d->graph->block[b]));
     EW_EACH_INSTRUCTION (instruction, d->graph->block[b]) {
-        struct ew_line line = line_of(d, instruction);
-        list_line(d, b, line, &after_exit_point);
-        if (instruction == d->graph->terminator[b] && ew_out_degree(&function->cfg, b) > 1 &&
-            ew_is_decision(instruction))
-            block->decision = line;
+        if (!ew_dfs_reaches(&d->graph->dfs, b))
+            break;
+        first = first.number ? first : line_of(d, instruction);
         if (!ew_may_not_return(&none, instruction))
             continue;
         d->out.has_exit_points = true;
-        block->may_not_return |= coverage || ew_returns_twice(instruction);
-        if (LLVMIsACallInst(instruction) &&
-            LLVMGetTailCallKind(instruction) == LLVMTailCallKindMustTail)
-            break; /* nothing may come between it and the return */
-        if (coverage)
-            after_exit_point = LLVMGetNextInstruction(instruction);
+        block->may_not_return |= ew_returns_twice(instruction);
     }
+    EW_PUSH(d->arena, function->stretches,
+            (struct ew_stretch){(uint32_t)function->lines.count, first.number != 0, EW_NONE});
+    if (first.number != 0)
+        EW_PUSH(d->arena, function->lines, first);
 }
 
 /* The body of an OpenMP construct is the programmer's, though the compiler makes it a function. */
@@ -124,9 +72,8 @@ struct ew_described ew_describe(struct ew_arena *arena, struct ew_sources *sourc
     function->blocks = EW_NEW(arena, struct ew_source_block, cfg->block_count);
     function->edges = EW_NEW(arena, struct ew_source_edge, cfg->edge_count);
     LLVMMetadataRef subprogram = LLVMGetSubprogram(graph->function);
-    uint32_t source = ew_sources_find(sources, subprogram);
-    if (source != EW_NONE)
-        function->start = line_in(&d, source, LLVMDISubprogramGetLine(subprogram));
+    if (subprogram)
+        function->start = line_in(&d, subprogram, LLVMDISubprogramGetLine(subprogram));
     for (uint32_t b = 0; b < cfg->block_count; b++)
         describe_block(&d, b);
     for (uint32_t e = 0; e < cfg->edge_count; e++)

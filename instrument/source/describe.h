@@ -1,5 +1,5 @@
-/* Describes a function before any optimization: its graph, its stretches and their lines. No probe
- * is chosen yet. */
+/* Describes a function before any optimization: its graph, with one stretch and the first line of
+ * each block. No probe is chosen yet. */
 #ifndef EW_INSTRUMENT_SOURCE_DESCRIBE_H
 #define EW_INSTRUMENT_SOURCE_DESCRIBE_H
 

@@ -33,6 +33,15 @@ LLVMBasicBlockRef ew_host_insert_if(LLVMValueRef condition, LLVMValueRef at)
             ->getParent());
 }
 
+void ew_host_insert_if_else(LLVMValueRef condition, LLVMValueRef at, LLVMBasicBlockRef arms[2])
+{
+    Instruction *ends[2];
+    SplitBlockAndInsertIfThenElse(unwrap(condition), unwrap<Instruction>(at)->getIterator(),
+                                  &ends[0], &ends[1]);
+    arms[0] = wrap(ends[0]->getParent());
+    arms[1] = wrap(ends[1]->getParent());
+}
+
 void ew_host_copy_blocks(const LLVMBasicBlockRef *blocks, size_t count, LLVMBasicBlockRef *copies)
 {
     ValueToValueMapTy map;
@@ -67,6 +76,12 @@ void ew_host_rewrite_debug_uses(LLVMValueRef value,
     for (DbgVariableRecord *record : records)
         record->replaceVariableLocationOp(unwrap(value),
                                           unwrap(replacement(context, wrap(record->getParent()))));
+}
+
+LLVMValueRef ew_host_case_value(LLVMValueRef choice, unsigned index)
+{
+    return wrap(
+        SwitchInst::CaseIt::fromSuccessorIndex(unwrap<SwitchInst>(choice), index)->getCaseValue());
 }
 
 void ew_host_remove_incoming(LLVMValueRef phi, unsigned index)
@@ -110,6 +125,20 @@ void ew_host_bind_runtime_calls(LLVMModuleRef module)
 void ew_host_keep_global(LLVMValueRef global)
 {
     appendToUsed(*unwrap<GlobalValue>(global)->getParent(), {unwrap<GlobalValue>(global)});
+}
+
+void ew_host_erase_globals(LLVMModuleRef module, bool (*is_unwanted)(LLVMValueRef))
+{
+    removeFromUsedLists(*unwrap(module), [=](Constant *used) { return is_unwanted(wrap(used)); });
+    for (GlobalVariable &global : make_early_inc_range(unwrap(module)->globals())) {
+        if (!is_unwanted(wrap(&global)))
+            continue;
+        Comdat *group = global.getComdat();
+        global.removeDeadConstantUsers();
+        global.eraseFromParent();
+        if (group && group->getUsers().empty())
+            unwrap(module)->getComdatSymbolTable().erase(group->getName());
+    }
 }
 
 void ew_host_exempt_from_sanitizers(LLVMValueRef global)

@@ -5,7 +5,7 @@
 
 #include <stdint.h>
 
-enum { EW_FORMAT_VERSION = 2 };
+enum { EW_FORMAT_VERSION = 3 };
 
 #define EW_FRAME_MAGIC 0x46505745U /* "EWPF" */
 

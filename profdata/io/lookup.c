@@ -82,6 +82,8 @@ static void list_new_records(struct ew_lookup *lookup)
     for (; lookup->listed < profile->records.count; lookup->listed++) {
         const struct ew_record *record = &profile->records.at[lookup->listed];
         uint32_t id = (uint32_t)lookup->listed;
+        if (record->key.purpose == EW_UNEMITTED)
+            continue;
         list_under(&profile->arena, &lookup->by_name, ew_string_key(record->key.name), id);
         if (ew_record_weight(record) == 0)
             continue;

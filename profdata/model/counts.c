@@ -133,3 +133,20 @@ struct ew_counts ew_function_counts(struct ew_arena *arena, const struct ew_func
         credit_dominators(arena, &network, open, count);
     return (struct ew_counts){.stretch = count, .edge = count + stretches};
 }
+
+const uint64_t *ew_mapping_counts(struct ew_arena *arena, const struct ew_function *function,
+                                  struct ew_counts counts, const uint64_t *probe_counts)
+{
+    uint64_t *value = EW_NEW(arena, uint64_t, function->mapping.counts.count), *next = value;
+    EW_EACH (count, function->mapping.counts) {
+        uint32_t left = count->left, right = count->right;
+        *next++ = count->kind == EW_COUNT_STRETCH ? counts.stretch[left]
+                  : count->kind == EW_COUNT_EDGE  ? counts.edge[left]
+                  : count->kind == EW_COUNT_PROBE ? probe_counts[left]
+                  : count->kind == EW_COUNT_SUM   ? ew_add_saturating(value[left], value[right])
+                  : count->kind == EW_COUNT_DIFFERENCE
+                      ? value[left] - EW_MIN(value[left], value[right])
+                      : 0;
+    }
+    return value;
+}

@@ -20,6 +20,10 @@ struct ew_counts {
 struct ew_counts ew_function_counts(struct ew_arena *arena, const struct ew_function *function,
                                     const uint64_t *probe_counts);
 
+/* The value of each of the counts in the function's mapping. */
+const uint64_t *ew_mapping_counts(struct ew_arena *arena, const struct ew_function *function,
+                                  struct ew_counts counts, const uint64_t *probe_counts);
+
 static inline uint64_t ew_block_count(const struct ew_function *function, struct ew_counts counts,
                                       uint32_t block)
 {

@@ -16,24 +16,16 @@ void ew_function_number_probes(struct ew_function *function)
             if (function->edges[e].probe != EW_NONE)
                 function->edges[e].probe = next++;
     }
+    EW_EACH (count, function->mapping.counts)
+        if (count->kind == EW_COUNT_PROBE)
+            count->left = next++;
     function->key.probe_count = next;
-}
-
-/* Lines and edges are stored as differences, which are small and repeat. */
-static uint64_t zigzag(uint32_t value, uint32_t base)
-{
-    return value >= base ? 2 * (uint64_t)(value - base) : 2 * (uint64_t)(base - value) - 1;
-}
-
-static uint32_t unzigzag(uint64_t code, uint32_t base)
-{
-    return (uint32_t)(code & 1 ? base - (code + 1) / 2 : base + code / 2);
 }
 
 static void encode_line(struct ew_writer *out, struct ew_line line, struct ew_line *previous)
 {
     bool new_file = line.file != previous->file;
-    ew_put_number(out, zigzag(line.number, previous->number) << 1 | new_file);
+    ew_put_number(out, ew_zigzag(line.number, previous->number) << 1 | new_file);
     if (new_file)
         ew_put_number(out, line.file);
     *previous = line;
@@ -55,7 +47,7 @@ static void encode_block(struct ew_writer *out, const struct ew_function *functi
         encode_line(out, block->decision, previous);
     ew_put_number(out, ew_out_degree(&function->cfg, b));
     EW_EACH_OUT (e, &function->cfg, b)
-        ew_put_number(out, zigzag(function->cfg.edge[e].dst, b) << 2 |
+        ew_put_number(out, ew_zigzag(function->cfg.edge[e].dst, b) << 2 |
                                function->edges[e].unwinds << 1 |
                                (function->edges[e].probe != EW_NONE));
 }
@@ -99,6 +91,8 @@ void ew_function_encode(struct ew_writer *out, const struct ew_function *functio
         encode_line(out, function->sites[s].line, &previous);
     }
     encode_anchors(out, function);
+    if (ew_has_mapping(function))
+        ew_mapping_encode(out, &function->mapping);
 }
 
 static void decode_key(struct ew_reader *in, struct ew_function_key *key)
@@ -108,7 +102,7 @@ static void decode_key(struct ew_reader *in, struct ew_function_key *key)
     key->graph_hash = ew_get_u64(in);
     key->body_hash = ew_get_u32(in);
     key->callees_hash = ew_get_u32(in);
-    key->purpose = (enum ew_purpose)ew_get_below(in, EW_SAMPLING + 1);
+    key->purpose = (enum ew_purpose)ew_get_below(in, EW_PURPOSE_COUNT);
     key->probe_count = ew_get_count(in);
     key->site_count = ew_get_count(in);
 }
@@ -133,7 +127,7 @@ struct decoder {
 static struct ew_line decode_line(struct decoder *d)
 {
     uint64_t code = ew_get_number(&d->in);
-    d->previous.number = unzigzag(code >> 1, d->previous.number);
+    d->previous.number = ew_unzigzag(code >> 1, d->previous.number);
     if (code & 1)
         d->previous.file = ew_get_below(&d->in, d->function->files.count);
     if (d->previous.number != 0 && d->function->files.count == 0)
@@ -175,7 +169,7 @@ static void decode_block(struct decoder *d, uint32_t b)
         block->decision = decode_line(d);
     for (uint32_t left = ew_get_count(&d->in); left > 0; left--) {
         uint64_t edge = ew_get_number(&d->in);
-        uint32_t dst = unzigzag(edge >> 2, b);
+        uint32_t dst = ew_unzigzag(edge >> 2, b);
         if (dst == 0 || dst >= d->block_count)
             ew_reject(&d->in);
         ew_edges_add(d->arena, &d->edges, b, dst);
@@ -222,7 +216,11 @@ bool ew_function_decode(struct ew_arena *arena, struct ew_bytes description,
         function->sites[s].line = decode_line(&d);
     }
     decode_anchors(&d);
-    if (!ew_read_whole(&d.in) || d.block_count == 0 || d.probes_seen != function->key.probe_count)
+    struct ew_mapping_limits limits = {function->files.count, function->stretches.count,
+                                       d.edges.count, d.probes_seen};
+    if (ew_left(&d.in) > 0)
+        ew_mapping_decode(arena, &d.in, &limits, &function->mapping);
+    if (!ew_read_whole(&d.in) || d.block_count == 0 || limits.probes != function->key.probe_count)
         return false;
     function->cfg = ew_cfg_build(arena, d.block_count, d.edges.at, d.edges.count);
     function->edges = d.edge_facts.at;

@@ -1,22 +1,28 @@
-/* A function before optimization: its graph, its lines and where its probes are.
+/* A function before optimization: its graph, where its probes are and, for coverage, its mapping.
  *
  * Its encoding, the "description", is self-contained and is the function's identity:
  * counts are added together only under descriptions that are the same bytes.
  *
- * A block is a sequence of stretches: runs of instructions that share one count. Coverage builds
- * start a new stretch at the first new line after an instruction that may not return; in training
- * builds each block is one stretch. */
+ * A block is a sequence of stretches: runs of instructions that share one count. In coverage builds
+ * a stretch may start after each instruction that may not return; in training builds each block is
+ * one stretch.
+ *
+ * A block lists only its first line. In the coverage builds of formats 1 and 2, which have no
+ * mapping, each stretch lists all its lines and each block its decision. */
 #ifndef EW_PROFDATA_MODEL_FUNCTION_H
 #define EW_PROFDATA_MODEL_FUNCTION_H
 
 #include "base/bytes.h"
 #include "cfg/graph.h"
+#include "profdata/model/mapping.h"
 #include "profdata/model/value_kinds.h"
 
 enum ew_purpose {
     EW_TRAINING,
     EW_COVERAGE,
-    EW_SAMPLING, /* its counts are estimates, from samples of the program counter */
+    EW_SAMPLING,  /* its counts are estimates, from samples of the program counter */
+    EW_UNEMITTED, /* in a coverage build, a function that got no code since nothing uses it */
+    EW_PURPOSE_COUNT
 };
 
 struct ew_source_file {
@@ -83,7 +89,13 @@ struct ew_function {
     struct ew_site *sites;
     struct ew_anchor *anchors; /* by block */
     ew_ids callees;            /* the ew_callee_id of each direct call */
+    struct ew_mapping mapping;
 };
+
+static inline bool ew_has_mapping(const struct ew_function *function)
+{
+    return function->mapping.start.line != 0;
+}
 
 /* Numbers the probes. Before the call, any `probe` other than EW_NONE requests one. */
 void ew_function_number_probes(struct ew_function *function);

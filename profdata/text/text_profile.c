@@ -3,7 +3,7 @@
 #include "base/text/lines.h"
 #include "profdata/abi/samples.h"
 #include "profdata/format/frame.h"
-#include "profdata/text/words.h"
+#include "profdata/text/text_mapping.h"
 
 #include <ctype.h>
 
@@ -87,7 +87,7 @@ static void parse_function(struct parser *p)
     struct ew_function *function = &p->f.function;
     function->key.name = ew_words_string(&p->words);
     function->key.unit = ew_words_take(&p->words, "unit") ? ew_words_string(&p->words) : "";
-    for (enum ew_purpose purpose = EW_TRAINING; purpose <= EW_SAMPLING; purpose++)
+    for (enum ew_purpose purpose = EW_TRAINING; purpose < EW_PURPOSE_COUNT; purpose++)
         if (ew_words_take(&p->words, ew_purpose_names[purpose]))
             function->key.purpose = purpose;
     function->artificial = ew_words_take(&p->words, "artificial");
@@ -247,6 +247,9 @@ static bool add_function(struct parser *p)
     function->sites = f->sites.at;
     function->key.probe_count = (uint32_t)f->counts.count;
     function->key.site_count = (uint32_t)f->sites.count;
+    EW_EACH (branch, function->mapping.branches)
+        if (branch->outcome_count == 0)
+            return false;
     if (!f->has_hashes)
         function->key.graph_hash = ew_graph_hash(&p->arena, &function->cfg);
     struct ew_writer description = {.arena = &p->arena};
@@ -287,7 +290,9 @@ static void parse_statement(struct parser *p)
             statements[i].parse(p);
         return;
     }
-    if (ew_words_take(&p->words, "runs"))
+    if (p->f.line && ew_text_mapping_parse(&p->words, &p->f.function.mapping))
+        take_probe(p);
+    else if (ew_words_take(&p->words, "runs"))
         p->profile.runs = take_count(p);
     else if (ew_words_take(&p->words, "lost"))
         p->profile.losses = (unsigned)ew_words_number(&p->words, INT32_MAX);

@@ -18,7 +18,7 @@
 #define EW_TEXT_PROFILE_START "edgewise-profile"
 #define EW_TEXT_PROFILE_END "end\n"
 
-extern const char *const ew_purpose_names[EW_SAMPLING + 1];
+extern const char *const ew_purpose_names[EW_PURPOSE_COUNT];
 
 /* `start` may be just the first bytes of a file. */
 bool ew_is_text_profile(struct ew_bytes start);

@@ -2,26 +2,15 @@
 #include "base/text/text.h"
 #include "profdata/abi/layout.h"
 #include "profdata/abi/samples.h"
+#include "profdata/text/text_mapping.h"
 #include "profdata/text/text_profile.h"
 
 #include <inttypes.h>
 
-const char *const ew_purpose_names[] = {
-    [EW_TRAINING] = "training", [EW_COVERAGE] = "coverage", [EW_SAMPLING] = "sampling"};
-
-/* In quotes, with \XX for each byte that is not plain ASCII. */
-static void write_string(struct ew_writer *out, const char *before, const char *text)
-{
-    ew_text(out, before);
-    ew_text(out, " \"");
-    for (const uint8_t *at = (const uint8_t *)text; *at; at++) {
-        if (*at < ' ' || *at > '~' || *at == '"' || *at == '\\')
-            ew_text_format(out, "\\%02x", *at);
-        else
-            ew_put_raw(out, at, 1);
-    }
-    ew_text(out, "\"");
-}
+const char *const ew_purpose_names[] = {[EW_TRAINING] = "training",
+                                        [EW_COVERAGE] = "coverage",
+                                        [EW_SAMPLING] = "sampling",
+                                        [EW_UNEMITTED] = "unemitted"};
 
 static void write_line(struct ew_writer *out, const char *before, struct ew_line line)
 {
@@ -108,19 +97,21 @@ int ew_text_profile_write_record(struct ew_writer *out, const struct ew_record *
     const struct ew_function_key *key = &record->key;
     if (ew_record_decode(out->arena, record, &function, error) != 0)
         return -1;
-    write_string(out, "function", key->name);
+    ew_words_write(out, "function", key->name);
     if (*key->unit)
-        write_string(out, " unit", key->unit);
+        ew_words_write(out, " unit", key->unit);
     ew_text_format(out, " %s%s\n  hashes 0x%" PRIx64 " 0x%" PRIx32 " 0x%" PRIx32,
                    ew_purpose_names[key->purpose], function.artificial ? " artificial" : "",
                    key->graph_hash, key->body_hash, key->callees_hash);
     EW_EACH (file, function.files) {
-        write_string(out, "\n  file", file->name);
+        ew_words_write(out, "\n  file", file->name);
         ew_text_format(out, " 0x%" PRIx64, file->content_hash);
     }
     write_line(out, "\n  start ", function.start);
     for (uint32_t b = 0; b < function.cfg.block_count; b++)
         write_block(out, &function, b, record->counts);
+    if (ew_has_mapping(&function))
+        ew_text_mapping_write(out, &function.mapping, record->counts);
     write_samples(out, &function, record);
     write_contexts(out, record);
     ew_text(out, "\n\n");

@@ -1,5 +1,7 @@
 #include "profdata/text/words.h"
 
+#include "base/text/text.h"
+
 #include <ctype.h>
 
 void ew_words_fail(struct ew_words *words, const char *expected)
@@ -88,4 +90,17 @@ const char *ew_words_string(struct ew_words *words)
         ew_words_fail(words, "a closing quote");
     ew_put_string(&text, "");
     return (const char *)text.at;
+}
+
+void ew_words_write(struct ew_writer *out, const char *before, const char *text)
+{
+    ew_text(out, before);
+    ew_text(out, " \"");
+    for (const uint8_t *at = (const uint8_t *)text; *at; at++) {
+        if (*at < ' ' || *at > '~' || *at == '"' || *at == '\\')
+            ew_text_format(out, "\\%02x", *at);
+        else
+            ew_put_raw(out, at, 1);
+    }
+    ew_text(out, "\"");
 }

@@ -27,4 +27,7 @@ uint64_t ew_words_number(struct ew_words *words, uint64_t most);
 /* A bare word, or any text in quotes with \XX for a byte. */
 const char *ew_words_string(struct ew_words *words);
 
+/* Writes `before`, a space, and `text` in quotes with \XX for each byte that is not plain ASCII. */
+void ew_words_write(struct ew_writer *out, const char *before, const char *text);
+
 #endif

@@ -1,4 +1,4 @@
-#include "coverage/read/own.h"
+#include "coverage/read/unmapped.h"
 
 #include "cfg/visits.h"
 #include "profdata/model/counts.h"
@@ -113,9 +113,9 @@ static void cover_branches(struct ew_coverage *coverage, struct ew_arena *arena,
     }
 }
 
-void ew_cover_own_function(struct ew_coverage *coverage, struct ew_arena *scratch,
-                           const struct ew_function *function, const uint64_t *probe_counts,
-                           struct ew_covered_file *const *files)
+void ew_cover_unmapped_function(struct ew_coverage *coverage, struct ew_arena *scratch,
+                                const struct ew_function *function, const uint64_t *probe_counts,
+                                struct ew_covered_file *const *files)
 {
     struct ew_counts counts = ew_function_counts(scratch, function, probe_counts);
     cover_lines(coverage, scratch, function, counts, files);

@@ -1,0 +1,27 @@
+/* Finds a function's decisions, and counts their test vectors for MC/DC.
+ *
+ * Clang's own MC/DC changes the code that it generates, and leaves out a decision inside another's
+ * operand. So decisions are found here, by following each condition's edges through the blocks that
+ * clang makes for && and ||. It must have kept their names.
+ *
+ * Most vectors end in an edge that no other vector ends in, and need no further probe. For the
+ * rest, a variable holds the number of the path so far. */
+#ifndef EW_INSTRUMENT_MAPPING_DECISIONS_H
+#define EW_INSTRUMENT_MAPPING_DECISIONS_H
+
+#include "instrument/mapping/mapper.h"
+
+/* Code for one edge of a decision. */
+struct ew_path_step {
+    uint32_t decision, edge;
+    uint32_t width; /* how many paths reach the edge's condition */
+    /* If the edge ends the decision: the first of the counts of its vectors. Else EW_NONE. */
+    uint32_t first_count;
+    uint32_t offset; /* to add to the path's number */
+};
+typedef EW_VECTOR(struct ew_path_step) ew_path_steps;
+
+/* Adds the mapping's decisions. The branches must be mapped already. */
+ew_path_steps ew_map_decisions(struct ew_mapper *mapper);
+
+#endif
