@@ -40,10 +40,11 @@ libedgewise_a_SOURCES = \
     profdata/format/sample_graph.h \
     profdata/text/text_profile.c profdata/text/text_profile.h profdata/text/text_profile_writer.c \
     profdata/text/words.c profdata/text/words.h \
-    profdata/gcov/chain.c profdata/gcov/chain.h profdata/gcov/data.c profdata/gcov/data.h \
-    profdata/gcov/graph.c profdata/gcov/graph.h profdata/gcov/notes.c profdata/gcov/notes.h \
-    profdata/gcov/stream.c profdata/gcov/stream.h profdata/gcov/sum.c profdata/gcov/sum.h \
-    profdata/gcov/version.c profdata/gcov/version.h \
+    profdata/gcov/chain.c profdata/gcov/chain.h profdata/gcov/conditions.c \
+    profdata/gcov/conditions.h profdata/gcov/data.c profdata/gcov/data.h profdata/gcov/graph.c \
+    profdata/gcov/graph.h profdata/gcov/notes.c profdata/gcov/notes.h profdata/gcov/stream.c \
+    profdata/gcov/stream.h profdata/gcov/sum.c profdata/gcov/sum.h profdata/gcov/version.c \
+    profdata/gcov/version.h \
     profdata/llvm/formats.c profdata/llvm/formats.h profdata/llvm/indexed.c \
     profdata/llvm/profile.c profdata/llvm/profile.h profdata/llvm/raw.c profdata/llvm/text.c \
     profdata/llvm/values.c \
@@ -83,9 +84,10 @@ libedgewise_a_SOURCES = \
     coverage/write/cobertura.c coverage/write/export.c coverage/write/export.h \
     coverage/write/format.c coverage/write/format.h coverage/write/json.c coverage/write/lcov.c \
     coverage/write/site.c coverage/write/summary.c \
-    coverage/gcov/json.c coverage/gcov/names.c coverage/gcov/names.h coverage/gcov/print.h \
-    coverage/gcov/run.c coverage/gcov/run.h coverage/gcov/session.c coverage/gcov/session.h \
-    coverage/gcov/style.h coverage/gcov/summary.c coverage/gcov/text.c
+    coverage/gcov/json.c coverage/gcov/names.c coverage/gcov/names.h coverage/gcov/order.c \
+    coverage/gcov/order.h coverage/gcov/print.h coverage/gcov/run.c coverage/gcov/run.h \
+    coverage/gcov/session.c coverage/gcov/session.h coverage/gcov/style.h coverage/gcov/summary.c \
+    coverage/gcov/text.c
 
 # The assembler embeds these, unknown to the dependency tracker.
 site_assets = coverage/write/site.css coverage/write/site.js

@@ -24,6 +24,8 @@ static const struct flag {
     {'d', "display-progress", "Say which input is being read", &request.progress, NULL},
     {'f', "function-summaries", "Print a summary for each function", &request.function_summaries,
      NULL},
+    {'g', "conditions", "Show condition coverage, and print as gcov 14 does",
+     &request.style.conditions, NULL},
     {'h', "help", "Print this help", NULL, NULL},
     {'j', "json-format", "Write JSON, to a .gcov.json.gz file", &request.json, NULL},
     {'i', "intermediate-format", "The same", &request.json, NULL},
@@ -96,8 +98,11 @@ int main(int argc, char **argv)
             return optopt == 0 && suggest(&arena, argv[optind - 1])
                        ? EXIT_FAILURE
                        : print_help(stderr, EXIT_FAILURE);
-        if (letter == 'v') { /* callers parse the first version printed as gcov's */
-            puts("gcov (Edgewise) " EW_GCOV_VERSION "\nEdgewise " PACKAGE_VERSION);
+        if (letter == 'v') {
+            /* Callers parse the first version printed as gcov's. gcovr asks for JSON, and so for
+             * conditions, only if it finds the second line. */
+            puts("gcov (Edgewise) " EW_GCOV_VERSION
+                 "\nJSON format version: 2\nEdgewise " PACKAGE_VERSION);
             return EXIT_SUCCESS;
         }
         const struct flag *flag = flags;

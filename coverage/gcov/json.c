@@ -1,13 +1,30 @@
-/* gcov's JSON, format 1. */
+/* gcov's JSON, formats 1 and 2. */
 #include "base/text/demangle.h"
+#include "coverage/gcov/order.h"
 #include "coverage/gcov/print.h"
+
+/* gcov does not escape the "<" of a template, as ew_json_string does. */
+static void print_demangled(struct ew_json *json, const char *key, const char *symbol)
+{
+    const char *name = ew_demangle(json->out->arena, symbol), *end = name;
+    while (*end >= ' ' && *end != '"' && *end != '\\')
+        end++;
+    if (*end) {
+        ew_json_string(json, key, name);
+        return;
+    }
+    ew_json_key(json, key);
+    ew_text(json->out, "\"");
+    ew_text(json->out, name);
+    ew_text(json->out, "\"");
+}
 
 static void print_function(struct ew_json *json, const struct ew_session_function *function)
 {
     const struct ew_gcov_function *notes = function->notes;
     ew_json_open(json, NULL, "{");
     ew_json_string(json, "name", notes->name);
-    ew_json_string(json, "demangled_name", ew_demangle(json->out->arena, notes->name));
+    print_demangled(json, "demangled_name", notes->name);
     ew_json_number(json, "start_line", notes->start_line);
     ew_json_number(json, "start_column", notes->start_column);
     ew_json_number(json, "end_line", notes->end_line);
@@ -18,20 +35,89 @@ static void print_function(struct ew_json *json, const struct ew_session_functio
     ew_json_close(json, "}");
 }
 
-static void print_branches(struct ew_json *json, const struct ew_line_part *part)
+/* Prints what one block adds to one of its line's arrays. */
+typedef void block_printer(struct ew_json *json, const struct ew_session *session,
+                           const struct ew_session_function *function, uint32_t block);
+
+static void print_id(struct ew_json *json, const struct ew_session *session,
+                     const struct ew_session_function *function, uint32_t block)
 {
-    const struct ew_gcov_graph *graph = &part->function->graph;
-    for (uint32_t i = 0; i < part->share->ending_count; i++) {
-        EW_EACH_OUT (e, &graph->cfg, part->share->ending[i]) {
-            if (graph->arcs[e].kind != EW_ARC_BRANCH)
-                continue;
-            ew_json_open(json, NULL, "{");
-            ew_json_signed(json, "count", (int64_t)graph->arc_count[e]);
-            ew_json_bool(json, "throw", graph->arcs[e].throws);
-            ew_json_bool(json, "fallthrough", graph->arcs[e].falls_through);
-            ew_json_close(json, "}");
-        }
+    (void)session;
+    (void)function;
+    ew_json_number(json, NULL, block);
+}
+
+static void print_ends(struct ew_json *json, struct ew_edge arc)
+{
+    ew_json_number(json, "source_block_id", arc.src);
+    ew_json_number(json, "destination_block_id", arc.dst);
+}
+
+static void print_branches(struct ew_json *json, const struct ew_session *session,
+                           const struct ew_session_function *function, uint32_t block)
+{
+    const struct ew_gcov_graph *graph = &function->graph;
+    EW_EACH_OUT (e, &graph->cfg, block) {
+        if (graph->arcs[e].kind != EW_ARC_BRANCH || !session->style->branches)
+            continue;
+        ew_json_open(json, NULL, "{");
+        ew_json_signed(json, "count", (int64_t)graph->arc_count[e]);
+        ew_json_bool(json, "throw", graph->arcs[e].throws);
+        ew_json_bool(json, "fallthrough", graph->arcs[e].falls_through);
+        if (session->as_gcov_14)
+            print_ends(json, graph->cfg.edge[e]);
+        ew_json_close(json, "}");
     }
+}
+
+static void print_calls(struct ew_json *json, const struct ew_session *session,
+                        const struct ew_session_function *function, uint32_t block)
+{
+    const struct ew_gcov_graph *graph = &function->graph;
+    EW_EACH_OUT (e, &graph->cfg, block) {
+        if (graph->arcs[e].kind != EW_ARC_CALL || !session->style->branches)
+            continue;
+        ew_json_open(json, NULL, "{");
+        print_ends(json, graph->cfg.edge[e]);
+        ew_json_signed(json, "returned",
+                       (int64_t)(graph->block_count[block] - graph->arc_count[e]));
+        ew_json_close(json, "}");
+    }
+}
+
+static void print_unseen(struct ew_json *json, const char *key, uint32_t terms, uint64_t seen)
+{
+    ew_json_open(json, key, "[");
+    for (uint32_t term = 0; term < terms; term++)
+        if (!(seen >> term & 1))
+            ew_json_number(json, NULL, term);
+    ew_json_close(json, "]");
+}
+
+static void print_decision(struct ew_json *json, const struct ew_session *session,
+                           const struct ew_session_function *function, uint32_t block)
+{
+    (void)session;
+    struct ew_gcov_decision decision = ew_gcov_decision_at(function->decisions, block);
+    if (decision.terms == 0)
+        return;
+    ew_json_open(json, NULL, "{");
+    ew_json_number(json, "count", 2 * (uint64_t)decision.terms);
+    ew_json_number(json, "covered", ew_gcov_outcomes_seen(decision));
+    print_unseen(json, "not_covered_true", decision.terms, decision.seen_true);
+    print_unseen(json, "not_covered_false", decision.terms, decision.seen_false);
+    ew_json_close(json, "}");
+}
+
+static inline void print_array(struct ew_json *json, const char *key,
+                               const struct ew_session *session, struct ew_session_line line,
+                               bool in_group, block_printer *print_block)
+{
+    ew_json_open(json, key, "[");
+    for (const struct ew_line_part *part = line.parts; part < line.parts + line.part_count; part++)
+        for (uint32_t i = 0; part->in_group == in_group && i < part->share->ending_count; i++)
+            print_block(json, session, part->function, part->share->ending[i]);
+    ew_json_close(json, "]");
 }
 
 static void print_line(struct ew_json *json, const struct ew_session *session,
@@ -44,11 +130,13 @@ static void print_line(struct ew_json *json, const struct ew_session *session,
         ew_json_string(json, "function_name", function->notes->name);
     ew_json_signed(json, "count", line.count);
     ew_json_bool(json, "unexecuted_block", line.unexecuted);
-    ew_json_open(json, "branches", "[");
-    for (size_t p = 0; session->style->branches && p < line.part_count; p++)
-        if (line.parts[p].in_group == in_group)
-            print_branches(json, &line.parts[p]);
-    ew_json_close(json, "]");
+    if (session->as_gcov_14)
+        print_array(json, "block_ids", session, line, in_group, print_id);
+    print_array(json, "branches", session, line, in_group, print_branches);
+    if (session->as_gcov_14) {
+        print_array(json, "calls", session, line, in_group, print_calls);
+        print_array(json, "conditions", session, line, in_group, print_decision);
+    }
     ew_json_close(json, "}");
 }
 
@@ -63,13 +151,20 @@ static void print_group_member(struct ew_json *json, const struct ew_session *se
 }
 
 void ew_gcov_print_json(struct ew_json *json, const struct ew_session *session,
-                        const struct ew_session_source *source)
+                        struct ew_session_source *source)
 {
     ew_json_open(json, NULL, "{");
     ew_json_string(json, "file", source->name);
     ew_json_open(json, "functions", "[");
-    EW_EACH (function, source->functions)
-        print_function(json, *function);
+    size_t count = source->functions.count;
+    struct ew_session_function **listed =
+        EW_NEW(json->out->arena, struct ew_session_function *, count);
+    for (size_t f = 0; f < count; f++)
+        listed[f] = source->functions.at[f];
+    ew_gcov_sort_functions(listed, count);
+    for (size_t f = 0; f < count; f++)
+        print_function(json, listed[f]);
+    ew_gcov_sort_groups(source->functions.at, count);
     ew_json_close(json, "]");
     ew_json_open(json, "lines", "[");
     /* A line belongs to the innermost function, outside groups, that has begun and not ended. */

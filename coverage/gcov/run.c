@@ -105,8 +105,8 @@ static bool summarize(const struct run *run, struct piece *piece, const struct e
                        source->older_notes);
     if (request->style.relative_only && source->name[0] == '/')
         return false;
-    ew_session_sort_source(source);
-    *summary = ew_gcov_summarize(source, !request->json);
+    ew_session_sort_parts(source);
+    *summary = ew_gcov_summarize(session, source, !request->json);
     piece->lines += summary->lines;
     piece->lines_run += summary->lines_run;
     if (!request->to_stdout)
@@ -185,7 +185,9 @@ static void run_for_text(struct run *run)
 {
     const struct ew_gcov_request *request = run->request;
     struct ew_session *session = &run->session;
-    *session = (struct ew_session){.arena = &run->arena, .style = &request->style};
+    /* Only on request, even for gcc 14's files: gcovr 5 cannot parse gcov 14's text. */
+    *session = (struct ew_session){
+        .arena = &run->arena, .style = &request->style, .as_gcov_14 = request->style.conditions};
     run_in_order(run, request->inputs.count, load_for_text);
     for (size_t i = 0; i < request->inputs.count; i++)
         if (run->units[i].notes_path)
@@ -215,6 +217,14 @@ static struct ew_bytes gzip(struct ew_arena *arena, struct ew_bytes plain)
     return (struct ew_bytes){packed, size_bytes};
 }
 
+/* Format 2 only adds to format 1. gcovr 8.0 to 8.2 accept no other, and cannot ask for conditions;
+ * they are known by passing -a and -c, which mean nothing in JSON, along with -x. */
+static bool wants_format_2(const struct ew_gcov_style *style, const struct ew_gcov_unit *unit)
+{
+    return style->conditions || unit->header.major >= 14 ||
+           (style->all_blocks && style->counts && style->hash_names);
+}
+
 /* In JSON, each input is a session of its own. */
 static int write_json(void *context, struct ew_task task)
 {
@@ -223,21 +233,23 @@ static int write_json(void *context, struct ew_task task)
     struct piece *piece = begin_piece(run, &task);
     if (!load(run, piece, task.scratch, task))
         return 0;
-    struct ew_session session = {.arena = task.scratch, .style = &request->style};
-    ew_session_add_unit(&session, &run->units[task.index]);
+    struct ew_session_unit *unit = &run->units[task.index];
+    struct ew_session session = {.arena = task.scratch,
+                                 .style = &request->style,
+                                 .as_gcov_14 = wants_format_2(&request->style, &unit->unit)};
+    ew_session_add_unit(&session, unit);
     ew_session_close(&session);
     if (request->function_summaries)
         ew_gcov_print_function_summaries(&piece->out, &session);
 
-    const struct ew_session_unit *unit = &run->units[task.index];
     const char *input = input_name(&session, request->inputs.at[task.index]);
     struct ew_writer file = {.arena = task.scratch},
                      *out = request->to_stdout && !request->no_files ? &piece->out : &file;
     EW_RESERVE(out->arena, *out, 96 * unit->unit.runs_of_lines.count + 32 * unit->unit.arcs.count);
     struct ew_json json = {.out = out, .is_spaced = true};
     ew_json_open(&json, NULL, "{");
-    ew_json_string(&json, "format_version", "1");
-    ew_json_string(&json, "gcc_version", EW_GCOV_VERSION);
+    ew_json_string(&json, "format_version", session.as_gcov_14 ? "2" : "1");
+    ew_json_string(&json, "gcc_version", session.as_gcov_14 ? EW_GCOV_14_VERSION : EW_GCOV_VERSION);
     /* Clang records no directory, and callers need one. */
     ew_json_string(
         &json, "current_working_directory",

@@ -6,6 +6,8 @@
 
 /* The gcov version that we report. The tools that call gcov choose their parser by it. */
 #define EW_GCOV_VERSION "12.2.0"
+/* The one that JSON format 2 names. */
+#define EW_GCOV_14_VERSION "14.4.0"
 
 struct ew_gcov_request {
     struct ew_gcov_style style;

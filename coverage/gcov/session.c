@@ -30,7 +30,8 @@ int ew_session_load_unit(struct ew_arena *arena, struct ew_arena *scratch,
         notes->name = keep_text(arena, notes->name);
         struct ew_session_function function = {
             .notes = notes,
-            .name = style->demangle ? ew_demangle(arena, notes->name) : notes->name};
+            .name = style->demangle ? ew_demangle(arena, notes->name) : notes->name,
+            .decisions = style->conditions ? ew_gcov_decisions(arena, read, notes) : NULL};
         status = ew_gcov_solve(arena, &work, read, notes, &function.graph, unit->notes_path, error);
         if (status == 0)
             function.shares = ew_gcov_count_lines(arena, &work, read, notes, &function.graph);
@@ -123,82 +124,9 @@ static int by_line(const void *left, const void *right)
     return EW_COMPARE(ew_pair_key(a->share->line, a->order), ew_pair_key(b->share->line, b->order));
 }
 
-typedef struct ew_session_function *function_ref;
-
-static uint32_t column_of(function_ref function)
-{
-    return function->notes->start_column;
-}
-
-static void swap(function_ref *a, function_ref *b)
-{
-    function_ref held = *a;
-    *a = *b;
-    *b = held;
-}
-
-/* gcov orders a group by column with an unstable sort, and nearly all columns are equal, so the
- * order that it prints is an artefact of that sort. This is its first phase: quicksort on the
- * median of the second, middle and last elements, down to runs of sixteen. */
-static void shuffle_as_gcov_does(function_ref *all, size_t count)
-{
-    enum { LEFT_TO_INSERTION = 16 };
-    while (count > LEFT_TO_INSERTION) {
-        function_ref *a = all + 1, *b = all + count / 2, *c = all + count - 1;
-        uint32_t x = column_of(*a), y = column_of(*b), z = column_of(*c);
-        swap(all, x < y ? (y < z ? b : x < z ? c : a) : (x < z ? a : y < z ? c : b));
-        size_t low = 1, high = count;
-        for (;; low++) {
-            while (column_of(all[low]) < column_of(all[0]))
-                low++;
-            while (column_of(all[0]) < column_of(all[--high]))
-                ;
-            if (low >= high)
-                break;
-            swap(&all[low], &all[high]);
-        }
-        shuffle_as_gcov_does(all + low, count - low);
-        count = low;
-    }
-}
-
-struct ranked {
-    uint64_t key;
-    size_t order;
-    function_ref function;
-};
-
-static int by_rank(const void *left, const void *right)
-{
-    const struct ranked *a = left, *b = right;
-    return a->key != b->key ? EW_COMPARE(a->key, b->key) : EW_COMPARE(a->order, b->order);
-}
-
-static void sort_stably(function_ref *all, size_t count, struct ranked *ranks, bool by_column)
-{
-    for (size_t i = 0; i < count; i++)
-        ranks[i] =
-            (struct ranked){by_column ? column_of(all[i]) : all[i]->notes->start_line, i, all[i]};
-    ew_sort(ranks, count, sizeof *ranks, by_rank);
-    for (size_t i = 0; i < count; i++)
-        all[i] = ranks[i].function;
-}
-
-void ew_session_sort_source(struct ew_session_source *source)
+void ew_session_sort_parts(struct ew_session_source *source)
 {
     EW_SORT(source->parts, by_line);
-    struct ew_arena arena = {0};
-    function_ref *all = source->functions.at;
-    size_t count = source->functions.count;
-    struct ranked *ranks = EW_NEW(&arena, struct ranked, count);
-    sort_stably(all, count, ranks, false);
-    for (size_t first = 0, end = 0; first < count; first = end) {
-        while (end < count && all[end]->notes->start_line == all[first]->notes->start_line)
-            end++;
-        shuffle_as_gcov_does(all + first, end - first);
-        sort_stably(all + first, end - first, ranks, true);
-    }
-    ew_arena_free(&arena);
 }
 
 static void mark(struct ew_session_line *line, const struct ew_line_share *share)

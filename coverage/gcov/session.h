@@ -1,17 +1,19 @@
 /* gcov's own view of some .gcno files: its sources, functions and lines, quirks included, so that
- * what we print can be the same bytes as gcov 12 prints. Reports use coverage/model.h instead. */
+ * what we print can be the same bytes as gcov prints. Reports use coverage/model.h instead. */
 #ifndef EW_COVERAGE_GCOV_SESSION_H
 #define EW_COVERAGE_GCOV_SESSION_H
 
 #include "base/map.h"
 #include "coverage/gcov/style.h"
 #include "coverage/read/gcov_lines.h"
+#include "profdata/gcov/conditions.h"
 
 struct ew_session_function {
     const struct ew_gcov_function *notes;
     const char *name; /* as printed */
     struct ew_gcov_graph graph;
     ew_line_shares shares;
+    const struct ew_gcov_decision *decisions; /* NULL unless they are to be shown */
     bool in_group; /* another function starts on its line, as a template's instances do */
 };
 
@@ -50,6 +52,7 @@ struct ew_session {
     EW_VECTOR(struct ew_session_function *) functions;
     EW_VECTOR(const uint32_t *) source_of_file; /* by function, then by its unit's file */
     bool marks_unexecuted;
+    bool as_gcov_14; /* else as gcov 12 */
 };
 
 void ew_session_add_unit(struct ew_session *session, struct ew_session_unit *unit);
@@ -57,8 +60,8 @@ void ew_session_add_unit(struct ew_session *session, struct ew_session_unit *uni
 /* Distributes the functions' line shares to their sources. Call it after the last unit. */
 void ew_session_close(struct ew_session *session);
 
-/* Sorts a source's parts by line, and its functions as gcov lists them. */
-void ew_session_sort_source(struct ew_session_source *source);
+/* Sorts a source's parts by line. */
+void ew_session_sort_parts(struct ew_session_source *source);
 
 /* Consecutive parts of one line, taken together. */
 struct ew_session_line {

@@ -5,7 +5,7 @@
 #include <stdbool.h>
 
 struct ew_gcov_style {
-    bool all_blocks, branches, counts, unconditional, verbose;
+    bool all_blocks, branches, conditions, counts, unconditional, verbose;
     bool human, colours, hotness, demangle;
     bool long_names, preserve_paths, hash_names, relative_only;
     const char *source_prefix;

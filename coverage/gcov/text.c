@@ -2,6 +2,7 @@
 #include "coverage/gcov/print.h"
 
 #include "base/text/lines.h"
+#include "coverage/gcov/order.h"
 
 #include <inttypes.h>
 
@@ -96,36 +97,64 @@ static bool print_arc(const struct printer *p, const struct ew_gcov_graph *graph
         print_count(p, (int64_t)count, 0);
     else if (reached != 0)
         ew_gcov_print_percent(out, (int64_t)count, (int64_t)reached, 0);
-    if (arc.kind == EW_ARC_BRANCH && reached != 0)
+    if (arc.kind == EW_ARC_BRANCH && (reached != 0 || p->session->as_gcov_14))
         ew_text(out, arc.falls_through ? " (fallthrough)" : arc.throws ? " (throw)" : "");
     if (arc.kind == EW_ARC_BRANCH && p->style->verbose)
-        ew_text_format(out, " (BB %u)", ends.dst == EW_GCOV_EXIT ? 0 : ends.dst);
+        ew_text_format(out, " (BB %u)",
+                       ends.dst == EW_GCOV_EXIT && !p->session->as_gcov_14 ? 0 : ends.dst);
     ew_text(out, "\n");
     return true;
 }
 
+static void print_block(const struct printer *p, const struct ew_gcov_graph *graph, uint32_t b,
+                        uint32_t number, uint32_t index)
+{
+    struct ew_session_line row = {
+        .exists = true, .ordinary = graph->exceptional[b], .count = (int64_t)graph->block_count[b]};
+    print_margin(p, row, number, graph->exceptional[b] ? "    $$$$$" : "    %%%%%", 0);
+    ew_text(p->out, "-block ");
+    if (p->session->as_gcov_14)
+        ew_text_padded(p->out, b, 0);
+    else
+        ew_text_padded(p->out, index, 2);
+    if (p->style->verbose)
+        ew_text_format(p->out, " (BB %u)", b);
+    ew_text(p->out, "\n");
+}
+
+static void print_decision(struct ew_writer *out, struct ew_gcov_decision decision)
+{
+    static const char *const missing[] = {"true false", "false", "true"};
+    if (decision.terms == 0)
+        return;
+    ew_text_number(out, "condition outcomes covered ", ew_gcov_outcomes_seen(decision));
+    ew_text_number(out, "/", 2 * (uint64_t)decision.terms);
+    ew_text(out, "\n");
+    for (uint32_t term = 0; term < decision.terms; term++) {
+        uint64_t seen = (decision.seen_true >> term & 1) + 2 * (decision.seen_false >> term & 1);
+        if (seen < EW_LENGTH(missing))
+            ew_text_format(out, "condition %2u not covered (%s)\n", term, missing[seen]);
+    }
+}
+
+enum detail { BLOCKS = 1, ARCS = 2, DECISIONS = 4 };
+
+/* Goes through the line's blocks, and prints the `details` of each. */
 static void print_details(const struct printer *p, struct ew_session_line line, uint32_t number,
-                          bool in_group)
+                          bool in_group, unsigned details)
 {
     uint32_t blocks = 0, arcs = 0;
-    for (const struct ew_line_part *part = line.parts; part && part < line.parts + line.part_count;
-         part++) {
+    for (size_t n = 0; details != 0 && n < line.part_count; n++) {
+        const struct ew_line_part *part = &line.parts[n];
         const struct ew_gcov_graph *graph = &part->function->graph;
         for (uint32_t i = 0; part->in_group == in_group && i < part->share->ending_count; i++) {
             uint32_t b = part->share->ending[i];
-            if (p->style->all_blocks && !only_resumes(graph, b)) {
-                struct ew_session_line row = {.exists = true,
-                                              .ordinary = graph->exceptional[b],
-                                              .count = (int64_t)graph->block_count[b]};
-                print_margin(p, row, number, graph->exceptional[b] ? "    $$$$$" : "    %%%%%", 0);
-                ew_text(p->out, "-block ");
-                ew_text_padded(p->out, blocks++, 2);
-                if (p->style->verbose)
-                    ew_text_format(p->out, " (BB %u)", b);
-                ew_text(p->out, "\n");
-            }
+            if (details & BLOCKS && !only_resumes(graph, b))
+                print_block(p, graph, b, number, blocks++);
             EW_EACH_OUT (e, &graph->cfg, b)
-                arcs += p->style->branches && print_arc(p, graph, e, arcs);
+                arcs += details & ARCS && print_arc(p, graph, e, arcs);
+            if (details & DECISIONS)
+                print_decision(p->out, ew_gcov_decision_at(part->function->decisions, b));
         }
     }
 }
@@ -138,8 +167,13 @@ static void print_line(const struct printer *p, struct ew_session_line line, uin
     ew_text(p->out, ":");
     ew_put_raw(p->out, text.data, strnlen((const char *)text.data, text.size));
     ew_text(p->out, "\n");
-    if (p->style->all_blocks || p->style->branches)
-        print_details(p, line, number, in_group);
+    unsigned arcs = p->style->branches ? ARCS : 0, decisions = p->style->conditions ? DECISIONS : 0;
+    if (p->style->all_blocks) {
+        print_details(p, line, number, in_group, BLOCKS | arcs | decisions);
+    } else {
+        print_details(p, line, number, in_group, arcs);
+        print_details(p, line, number, in_group, decisions);
+    }
 }
 
 static void print_function_row(const struct printer *p, const struct ew_session_function *function)
@@ -213,9 +247,8 @@ static ew_lines split_at_line_feeds(struct ew_arena *arena, struct ew_bytes text
 }
 
 void ew_gcov_print_text(struct ew_writer *out, const struct ew_session *session,
-                        const struct ew_session_source *source,
-                        const struct ew_session_unit *only_unit, const struct ew_bytes *text,
-                        int64_t hottest)
+                        struct ew_session_source *source, const struct ew_session_unit *only_unit,
+                        const struct ew_bytes *text, int64_t hottest)
 {
     struct printer p = {out, session, session->style, {0}, hottest};
     print_header(&p, source, only_unit);
@@ -224,6 +257,7 @@ void ew_gcov_print_text(struct ew_writer *out, const struct ew_session *session,
     if (source->older_notes)
         ew_text_format(out, "%sSource is newer than graph\n", HEADER);
     p.text = split_at_line_feeds(out->arena, *text);
+    ew_gcov_sort_groups(source->functions.at, source->functions.count);
 
     /* The members of a group are printed after its last line. Functions that start before then get
      * no heading, nor do any after the last line with code. */
