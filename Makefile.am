@@ -13,8 +13,9 @@ libedgewise_a_SOURCES = \
     base/heap.h base/map.c base/map.h base/varint.h \
     base/os/clock.h base/os/file.c base/os/file.h base/os/parallel.c base/os/parallel.h \
     base/os/path.c base/os/path.h base/os/process.c base/os/process.h \
-    base/text/demangle.c base/text/demangle.h base/text/json.h base/text/lines.c base/text/lines.h \
-    base/text/suggest.c base/text/suggest.h base/text/text.c base/text/text.h \
+    base/text/comments.c base/text/comments.h base/text/demangle.c base/text/demangle.h \
+    base/text/json.h base/text/lines.c base/text/lines.h base/text/suggest.c base/text/suggest.h \
+    base/text/text.c base/text/text.h \
     cfg/balance.c cfg/balance.h cfg/block_map.c cfg/block_map.h cfg/counters.c cfg/counters.h \
     cfg/cycles.c cfg/cycles.h cfg/dominators.c cfg/dominators.h cfg/flow.c cfg/flow.h \
     cfg/frequency.c cfg/frequency.h cfg/graph.c cfg/graph.h cfg/infer.c cfg/infer.h \
@@ -71,12 +72,15 @@ libedgewise_a_SOURCES = \
     opt/layout/exttsp.c opt/layout/exttsp.h opt/layout/machine.c opt/layout/machine.h \
     opt/layout/tail_duplication.c opt/layout/tail_duplication.h \
     coverage/model.c coverage/model.h \
-    coverage/sources/locate.c coverage/sources/locate.h coverage/sources/source_index.c \
-    coverage/sources/source_index.h \
+    coverage/sources/cxx.c coverage/sources/cxx.h coverage/sources/declared.c \
+    coverage/sources/declared.h coverage/sources/locate.c coverage/sources/locate.h \
+    coverage/sources/passages.c coverage/sources/passages.h coverage/sources/source_index.c \
+    coverage/sources/source_index.h coverage/sources/tokens.c coverage/sources/tokens.h \
     coverage/read/diff.c coverage/read/diff.h coverage/read/gcc.c coverage/read/gcc.h \
-    coverage/read/gcov_lines.c coverage/read/gcov_lines.h coverage/read/inputs.c \
-    coverage/read/inputs.h coverage/read/own.c coverage/read/own.h coverage/read/tracefile.c \
-    coverage/read/tracefile.h \
+    coverage/read/gcc_generated.c coverage/read/gcc_generated.h coverage/read/gcc_shapes.c \
+    coverage/read/gcc_shapes.h coverage/read/gcov_lines.c coverage/read/gcov_lines.h \
+    coverage/read/inputs.c coverage/read/inputs.h coverage/read/own.c coverage/read/own.h \
+    coverage/read/tracefile.c coverage/read/tracefile.h \
     coverage/report/gather.c coverage/report/gather.h coverage/report/markers.c \
     coverage/report/markers.h coverage/report/names.c coverage/report/names.h \
     coverage/report/select.c coverage/report/select.h \

@@ -1,7 +1,8 @@
 #include "coverage/read/gcc.h"
 
-#include "coverage/read/gcov_lines.h"
-#include "profdata/gcov/data.h"
+#include "coverage/read/gcc_generated.h"
+#include "coverage/read/gcc_shapes.h"
+#include "profdata/gcov/conditions.h"
 
 /* Racing threads can leave gcc's counts negative. Those are reported as 0. */
 static uint64_t sane(uint64_t count)
@@ -48,12 +49,16 @@ struct covering {
     const struct ew_gcov_function *function;
     struct ew_gcov_graph graph;
     const bool *dispatch;
-    uint32_t *condition_of; /* by block */
+    const struct ew_gcov_decision *decisions;
+    struct ew_generated generated;
 };
 
-static bool is_choice(const struct ew_arc_facts *arc)
+static bool is_of_the_source(const struct covering *c, const struct ew_line_share *share,
+                             uint32_t block)
 {
-    return arc->kind == EW_ARC_BRANCH && !arc->fake && !arc->throws;
+    if (ew_is_generated_test(&c->generated, share, block))
+        return false;
+    return !c->dispatch[block] || (c->generated.source && c->generated.in_handler[block]);
 }
 
 static void cover_decisions(struct covering *c, const struct ew_line_share *share,
@@ -63,26 +68,24 @@ static void cover_decisions(struct covering *c, const struct ew_line_share *shar
     struct ew_arena *arena = &c->coverage->arena;
     uint32_t decisions = 0, conditions = 0;
     for (uint32_t i = 0; i < share->ending_count; i++) {
-        uint32_t b = share->ending[i], choices = 0;
+        uint32_t b = share->ending[i];
         if (i > 0 && b == share->ending[i - 1])
             continue;
-        if (c->condition_of[b] != EW_NONE) {
-            size_t index = c->condition_of[b];
+        bool is_written = is_of_the_source(c, share, b);
+        struct ew_gcov_decision seen = ew_gcov_decision_at(c->decisions, b);
+        if (seen.terms > (is_written ? 0 : 1)) /* gcc's own tests have one term */
             EW_PUSH(arena, file->conditions,
-                    (struct ew_covered_condition){
-                        share->line, conditions++,
-                        c->unit->conditions.at[c->function->first_condition + index].terms,
-                        ew_gcov_counter(c->function->condition_masks, 2 * index),
-                        ew_gcov_counter(c->function->condition_masks, 2 * index + 1)});
-        }
-        EW_EACH_OUT (e, &graph->cfg, b)
-            choices += is_choice(&graph->arcs[e]);
-        if (choices < 2 || c->dispatch[b])
+                    (struct ew_covered_condition){.line = share->line,
+                                                  .decision = conditions++,
+                                                  .terms = seen.terms,
+                                                  .seen_true = seen.seen_true,
+                                                  .seen_false = seen.seen_false});
+        if (!is_written || ew_choice_count(graph, b) < 2)
             continue;
         struct ew_covered_branch branch = {
             .line = share->line, .decision = decisions++, .reached = graph->block_count[b] != 0};
         EW_EACH_OUT (e, &graph->cfg, b) {
-            if (!is_choice(&graph->arcs[e]))
+            if (!ew_arc_is_choice(&graph->arcs[e]))
                 continue;
             branch.count = sane(graph->arc_count[e]);
             EW_PUSH(arena, file->branches, branch);
@@ -92,31 +95,34 @@ static void cover_decisions(struct covering *c, const struct ew_line_share *shar
 }
 
 static void cover_function(struct covering *c, struct ew_arena *scratch,
-                           struct ew_covered_file *const *files)
+                           struct ew_covered_file *const *files, struct ew_cxx_sources *sources)
 {
     const struct ew_gcov_function *function = c->function;
     struct ew_arena *arena = &c->coverage->arena;
+    struct ew_covered_file *home = files[function->file];
     c->dispatch = find_dispatch(scratch, &c->graph);
-    c->condition_of = ew_new_ids(scratch, function->block_count);
-    for (uint32_t i = 0; i < function->condition_count; i++)
-        c->condition_of[c->unit->conditions.at[function->first_condition + i].block] = i;
+    c->decisions = ew_gcov_decisions(scratch, c->unit, function);
+    c->generated =
+        ew_generated_find(scratch, sources, home ? home->path : NULL, c->unit, function, &c->graph);
 
     uint32_t end_line = function->end_line;
     ew_line_shares shares = ew_gcov_count_lines(scratch, scratch, c->unit, function, &c->graph);
     EW_EACH (share, shares) {
-        if (!files[share->file])
+        uint64_t count = sane(ew_line_executions(share));
+        if (!files[share->file] || (count == 0 && ew_is_cleanup_line(&c->generated, shares, share)))
             continue;
         EW_PUSH(arena, files[share->file]->lines,
-                (struct ew_covered_line){share->line, sane(ew_line_executions(share))});
+                (struct ew_covered_line){.line = share->line, .count = count});
         cover_decisions(c, share, files[share->file]);
         if (c->unit->from_clang && share->file == function->file)
             end_line = EW_MAX(end_line, share->line);
     }
-    if (files[function->file] && function->start_line > 0)
-        EW_PUSH(arena, files[function->file]->functions,
-                (struct ew_covered_function){function->start_line, end_line,
-                                             ew_coverage_name(c->coverage, function->name),
-                                             sane(c->graph.block_count[EW_GCOV_ENTRY])});
+    if (home && function->start_line > 0)
+        EW_PUSH(arena, home->functions,
+                (struct ew_covered_function){.line = function->start_line,
+                                             .end_line = end_line,
+                                             .name = ew_coverage_name(c->coverage, function->name),
+                                             .count = sane(c->graph.block_count[EW_GCOV_ENTRY])});
 }
 
 static bool touches_wanted_file(const struct ew_gcov_unit *unit,
@@ -130,8 +136,8 @@ static bool touches_wanted_file(const struct ew_gcov_unit *unit,
 }
 
 int ew_cover_gcov_unit(struct ew_coverage *coverage, const struct ew_gcov_unit *unit,
-                       struct ew_covered_file *const *files, const char *path,
-                       struct ew_error *error)
+                       struct ew_covered_file *const *files, struct ew_cxx_sources *sources,
+                       const char *path, struct ew_error *error)
 {
     struct ew_arena scratch = {0};
     int status = 0;
@@ -142,7 +148,7 @@ int ew_cover_gcov_unit(struct ew_coverage *coverage, const struct ew_gcov_unit *
             continue;
         status = ew_gcov_solve(&scratch, &scratch, unit, c.function, &c.graph, path, error);
         if (status == 0)
-            cover_function(&c, &scratch, files);
+            cover_function(&c, &scratch, files, sources);
         ew_arena_clear(&scratch);
     }
     ew_arena_free(&scratch);

@@ -43,10 +43,8 @@ static mentions list_mentions(struct ew_arena *arena, const struct ew_gcov_unit 
         if (r > 0 && run->block != runs[r - 1].block)
             owner = SIZE_MAX;
         for (uint32_t i = 0; i < run->line_count; i++) {
-            uint32_t line;
-            memcpy(&line, run->lines + i * sizeof line, sizeof line);
-            struct mention mention = {ew_pair_key(run->file, line), run->block, true,
-                                      unit->from_clang, false};
+            struct mention mention = {ew_pair_key(run->file, ew_gcov_run_line(run, i)), run->block,
+                                      true, unit->from_clang, false};
             if (i == 0 || unit->from_clang || mention.place > all.at[owner].place)
                 owner = all.count;
             EW_PUSH(arena, all, mention);

@@ -16,6 +16,7 @@ struct gathering {
     struct ew_report *report;
     struct ew_coverage *parts; /* by worker */
     bool has_own;
+    struct ew_cxx_sources sources[EW_MOST_WORKERS];
 };
 
 static int read_gcov_unit(void *context, struct ew_task task)
@@ -51,7 +52,7 @@ static int read_gcov_unit(void *context, struct ew_task task)
         files[f]->is_missing |= source.state == EW_SOURCE_MISSING;
         files[f]->newest_notes_ns = EW_MAX(files[f]->newest_notes_ns, compiled_ns);
     }
-    if (ew_cover_gcov_unit(part, &unit, files, path, task.error) != 0)
+    if (ew_cover_gcov_unit(part, &unit, files, &g->sources[task.worker], path, task.error) != 0)
         return -1;
     for (size_t f = 0; f < unit.files.count; f++)
         if (files[f])
@@ -112,8 +113,10 @@ int ew_gather(struct ew_coverage_inputs *coverage_inputs, const struct ew_gather
               struct ew_report *report, struct ew_error *error)
 {
     struct ew_coverage *coverage = &report->coverage;
-    struct gathering g = {coverage_inputs, options, report,
-                          EW_NEW(&coverage->arena, struct ew_coverage, EW_MOST_WORKERS), false};
+    struct gathering g = {.coverage_inputs = coverage_inputs,
+                          .options = options,
+                          .report = report,
+                          .parts = EW_NEW(&coverage->arena, struct ew_coverage, EW_MOST_WORKERS)};
     EW_EACH (record, coverage_inputs->profile.records)
         g.has_own |= record->key.purpose == EW_COVERAGE;
     size_t record_tasks =
@@ -122,8 +125,10 @@ int ew_gather(struct ew_coverage_inputs *coverage_inputs, const struct ew_gather
                     error) != 0 ||
         ew_parallel("counting lines", record_tasks, read_records, &g, error) != 0)
         return -1;
-    for (int worker = 0; worker < EW_MOST_WORKERS; worker++)
+    for (int worker = 0; worker < EW_MOST_WORKERS; worker++) {
         ew_coverage_absorb(coverage, &g.parts[worker]);
+        ew_arena_free(&g.sources[worker].arena);
+    }
 
     size_t found = coverage->files.count;
     report->root = ew_select_files(coverage, coverage_inputs->locator.root, options->include,

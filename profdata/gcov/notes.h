@@ -22,6 +22,13 @@ struct ew_gcov_run {
     uint32_t line_count;
 };
 
+static inline uint32_t ew_gcov_run_line(const struct ew_gcov_run *run, uint32_t index)
+{
+    uint32_t line;
+    memcpy(&line, run->lines + index * sizeof line, sizeof line);
+    return line;
+}
+
 struct ew_gcov_condition {
     uint32_t block, terms;
 };

@@ -90,11 +90,7 @@ def test_edgewise_gcov_prints_the_same_bytes(gcc_tree, flags, inputs):
 @pytest.mark.parametrize("flags", ["-j", "-i -b -x", "--json-format --branch-prob -p"])
 def test_edgewise_gcov_writes_the_same_json(gcc_tree, flags):
     def load(path):
-        document = json.loads(gzip.decompress(path.read_bytes()))
-        for file in document["files"]:
-            file["functions"].sort(key=lambda function: function["name"])
-            file["lines"].sort(key=lambda line: (line["line_number"], line.get("function_name", "")))
-        return document
+        return json.loads(gzip.decompress(path.read_bytes()))
 
     results = []
     for tool in "gcov", "edgewise-gcov":
@@ -107,6 +103,44 @@ def test_edgewise_gcov_writes_the_same_json(gcc_tree, flags):
 def test_edgewise_gcov_stands_in_under_lcov_and_gcovr(gcc_tree):
     assert lcov_counts(gcc_tree, "--gcov-tool edgewise-gcov") == lcov_counts(gcc_tree) != {}
     assert gcovr_counts(gcc_tree, "edgewise-gcov") == gcovr_counts(gcc_tree, "gcov") != {}
+
+
+@pytest.fixture
+def gcc_14_tree(work):
+    work.run(f"cd {TESTS}/golden/gcc; cp *.cpp *.h {work}; cp generated.gc?? {work}")
+    return work
+
+
+def test_edgewise_gcov_prints_the_bytes_of_gcov_14(gcc_14_tree):
+    """generated.printed.gz maps flags to what gcov 14.4 printed with them."""
+    printed = json.loads(gzip.decompress((TESTS / "golden/gcc/generated.printed.gz").read_bytes()))
+    assert {flags: gcc_14_tree.out(f"edgewise-gcov {flags} generated.gcda") for flags in printed} == printed != {}
+
+
+def test_gcc_14s_files_still_get_the_text_that_gcovr_5_can_parse(gcc_14_tree):
+    assert "never executed (fallthrough)" in gcc_14_tree.out("edgewise-gcov -gbt generated.gcda")
+    assert 0 in gcovr_counts(gcc_14_tree, "edgewise-gcov")["generated.cpp"].values()
+
+
+@pytest.mark.parametrize(
+    "flags, version",
+    [
+        ("--json-format --stdout --branch-probabilities", "1"),  # fastcov
+        ("-b -c -x -i", "1"),  # lcov
+        ("-b -c -x -i --conditions", "2"),  # lcov 2.3
+        ("--branch-counts --all-blocks --json-format --hash-filenames", "2"),  # gcovr 8.0
+        ("--json-format --condition", "2"),  # gcovr 8.3
+    ],
+)
+def test_each_caller_gets_the_json_that_it_reads(gcc_tree, flags, version):
+    document = json.loads(gcc_tree.out(f"edgewise-gcov -t {flags} machine.gcda"))
+    assert document["format_version"] == version
+    assert ("conditions" in document["files"][0]["lines"][0]) == (version == "2")
+
+
+def test_callers_can_tell_that_conditions_are_supported(work):
+    assert re.search(r"(?m)^ +-g, --conditions ", work.out("edgewise-gcov --help"))
+    assert work.out("edgewise-gcov --version").startswith("gcov (Edgewise) 12.2.0\nJSON format version: 2\n")
 
 
 def test_inlined_copies_in_gccs_optimized_code_are_all_summed(work):

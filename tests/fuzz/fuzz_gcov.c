@@ -22,7 +22,7 @@ static void report(struct ew_arena *arena, const struct ew_gcov_unit *unit)
     struct ew_covered_file **files = EW_NEW(arena, struct ew_covered_file *, unit->files.count);
     for (size_t f = 0; f < unit->files.count; f++)
         files[f] = ew_coverage_file(&coverage, unit->files.at[f]);
-    ew_cover_gcov_unit(&coverage, unit, files, "notes", &error);
+    ew_cover_gcov_unit(&coverage, unit, files, NULL, "notes", &error);
     ew_arena_free(&coverage.arena);
 }
 
