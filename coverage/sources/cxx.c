@@ -148,7 +148,7 @@ static bool is_plain_by_place(struct ew_token before, struct ew_token name, stru
            after.kind == EW_TOKEN_SCOPE || (before.kind == '<' && after.kind == '>') ||
            (before.kind == '"' && before.at + 1 == name.at) || ew_token_is_in(before, "new ") ||
            (ew_token_is_in(before, "static thread_local const ") && after.kind != '(') ||
-           ew_token_is_in(name, "NULL ") ||
+           (before.kind == '~' && name.at[0] <= 'Z') || ew_token_is_in(name, "NULL ") ||
            (name.size > 2 && memcmp(name.at + name.size - 2, "_t", 2) == 0);
 }
 
@@ -160,7 +160,8 @@ struct ew_passage_names ew_cxx_names(struct ew_cxx_source *source, const struct 
     for (struct ew_token before = {0}, token;
          !names.may_decide && (token = ew_token_next(&text)).kind; before = token) {
         names.may_decide = token.kind == EW_TOKEN_DIRECTIVE;
-        depth += (token.kind == '(' || token.kind == '{') - (token.kind == ')' || token.kind == '}');
+        depth +=
+            (token.kind == '(' || token.kind == '{') - (token.kind == ')' || token.kind == '}');
         if (token.kind != EW_TOKEN_WORD || ew_token_is_keyword(token))
             continue;
         uint32_t facts = facts_of(source, token);

@@ -83,6 +83,8 @@ bool ew_names_a_type(struct ew_token name, struct ew_reader rest)
 
 static void read_declaration(struct finder *f, struct ew_token type, struct ew_reader rest)
 {
+    if (rest.at[0] > ' ' && rest.at[0] != '*' && rest.at[0] != '&')
+        return;
     bool is_pointer;
     struct ew_token name = find_declarator(type, rest, &is_pointer);
     if (!name.kind || (!is_pointer && ew_token_is_in_capitals(type)))
@@ -110,9 +112,10 @@ struct ew_declared ew_declared_find(struct ew_arena *arena, struct ew_bytes sour
             read_declaration(&f, token, text);
         else if (token.kind == '(' && depth++ == 0)
             function = before;
-        else if (token.kind == ';' || token.kind == '{' ||
-                 (token.kind == ')' && depth > 0 && --depth == 0))
+        else if (token.kind == ';' || token.kind == '{' || (token.kind == ')' && depth <= 1))
             depth = in_default = false;
+        else if (token.kind == ')')
+            depth--;
         else if (token.kind == '=' && before.kind == EW_TOKEN_WORD && token.at[1] != '=')
             in_default = depth > 0;
         else if (in_default && is_conditional(token) && function.kind == EW_TOKEN_WORD)

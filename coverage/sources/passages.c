@@ -1,5 +1,6 @@
 #include "coverage/sources/passages.h"
 
+#include "base/text/comments.h"
 #include "coverage/sources/tokens.h"
 
 struct cutter {
@@ -15,8 +16,9 @@ struct cutter {
 
 static uint32_t line_of(struct cutter *c, const uint8_t *at)
 {
-    for (; c->counted < at; c->counted++)
-        c->line += *c->counted == '\n';
+    for (const uint8_t *end; (end = memchr(c->counted, '\n', (size_t)(at - c->counted))); c->line++)
+        c->counted = end + 1;
+    c->counted = at;
     return c->line;
 }
 
@@ -35,11 +37,25 @@ static void end_statement(struct cutter *c, struct ew_token last)
     c->is_cut = c->in_heading = false;
 }
 
+/* The word that ends at `at` but for spaces, or else the byte there; `;` at a statement's start. */
+static struct ew_token token_before(const struct cutter *c, const uint8_t *at)
+{
+    while (at > c->start && at[-1] <= ' ')
+        at--;
+    const uint8_t *end = at;
+    while (at > c->start && ew_is_word_byte(at[-1]))
+        at--;
+    return (struct ew_token){at, (uint32_t)(end - at),
+                             at < end        ? EW_TOKEN_WORD
+                             : at > c->start ? at[-1]
+                                             : ';'};
+}
+
 /* If an initializer list has just opened, reads past it. It has no semicolon inside. */
 static bool skip_initializer(struct ew_reader *text, struct ew_token before)
 {
-    if (before.kind == ')' || before.kind == ';' || before.kind == '}' ||
-        ew_token_is_in(before, "else do try const noexcept override "))
+    if (before.kind == ')' || before.kind == ';' ||
+        ew_token_is_in(before, "try const noexcept override "))
         return false;
     uint32_t depth = 1;
     for (const uint8_t *at = text->at; at < text->end && *at != ';'; at++) {
@@ -53,17 +69,18 @@ static bool skip_initializer(struct ew_reader *text, struct ew_token before)
 }
 
 /* Takes in a token, and returns whether it ends a statement. */
-static bool take(struct cutter *c, struct ew_reader *text, struct ew_token before,
-                 struct ew_token token)
+static bool take(struct cutter *c, struct ew_reader *text, struct ew_token token)
 {
     switch (token.kind) {
     case '(':
-        c->in_heading |= c->depth++ == 0 && ew_token_is_in(before, "if while for switch catch ");
+        c->in_heading |= c->depth++ == 0 &&
+                         ew_token_is_in(token_before(c, token.at), "if while for switch catch ");
         return false;
     case ')':
-        return c->depth > 0 && --c->depth == 0 && c->in_heading;
+        c->depth -= c->depth > 0;
+        return c->depth == 0 && c->in_heading;
     case '{':
-        if (skip_initializer(text, before))
+        if (skip_initializer(text, token_before(c, token.at)))
             return false;
         c->is_cut |= c->depth > 0;
         EW_PUSH(c->arena, c->outer, c->depth);
@@ -75,7 +92,7 @@ static bool take(struct cutter *c, struct ew_reader *text, struct ew_token befor
         return c->depth == 0;
     case ':':
         return c->depth == 0 && (strncmp((const char *)c->start, "case ", strlen("case ")) == 0 ||
-                                 ew_token_is_in(before, "default "));
+                                 ew_token_is_in(token_before(c, token.at), "default "));
     case EW_TOKEN_WORD:
         return token.at == c->start && ew_token_is_in(token, "else do ");
     default:
@@ -87,13 +104,14 @@ ew_passages ew_passages_find(struct ew_arena *arena, struct ew_bytes code)
 {
     struct cutter c = {.arena = arena, .counted = code.data, .line = 1};
     struct ew_reader text = ew_read(code);
-    for (struct ew_token before = {0}, token; (token = ew_token_next(&text)).kind;) {
+    for (struct ew_token token; (token = ew_token_next(&text)).kind;) {
         if (token.kind == EW_TOKEN_DIRECTIVE)
             continue;
         c.start = c.start ? c.start : token.at;
-        if (take(&c, &text, before, token))
+        if (take(&c, &text, token))
             end_statement(&c, token);
-        before = token;
+        else /* only these can end a statement that has begun */
+            text.at += strcspn((const char *)text.at, "(){};:#");
     }
     return c.passages;
 }

@@ -18,11 +18,18 @@ static int kind_of_punctuation(const uint8_t *at)
                                                               : at[0];
 }
 
+/* Indentation and blanked comments are half of a source, so spaces are passed eight at a time. */
+static const uint8_t *skip_space(const uint8_t *at, const uint8_t *end)
+{
+    while (at < end && *at <= ' ')
+        for (at++; end - at >= 8 && memcmp(at, "        ", 8) == 0;)
+            at += 8;
+    return at;
+}
+
 struct ew_token ew_token_next(struct ew_reader *text)
 {
-    const uint8_t *at = text->at;
-    while (at < text->end && *at <= ' ')
-        at++;
+    const uint8_t *at = skip_space(text->at, text->end);
     const uint8_t *end = at;
     int kind = EW_TOKEN_END;
     if (at < text->end && ew_is_word_byte(*at)) {
