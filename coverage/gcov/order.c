@@ -13,12 +13,41 @@ static void swap(struct ranked *a, struct ranked *b)
     *b = held;
 }
 
+/* Fills the hole at `top` bottom-up: the larger child rises all the way down, and then `value`
+ * rises from the leaf. */
+static void sift(struct ranked *heap, size_t count, size_t top, struct ranked value)
+{
+    size_t hole = top;
+    for (size_t child; (child = 2 * hole + 1) < count; hole = child) {
+        child += child + 1 < count && heap[child + 1].key >= heap[child].key;
+        heap[hole] = heap[child];
+    }
+    for (; hole > top && heap[(hole - 1) / 2].key < value.key; hole = (hole - 1) / 2)
+        heap[hole] = heap[(hole - 1) / 2];
+    heap[hole] = value;
+}
+
+static void sort_by_heap(struct ranked *all, size_t count)
+{
+    for (size_t top = count / 2; top-- > 0;)
+        sift(all, count, top, all[top]);
+    while (--count > 0) {
+        struct ranked last = all[count];
+        all[count] = all[0];
+        sift(all, count, 0, last);
+    }
+}
+
 /* The first phase of gcov's sort: quicksort on the median of the second, middle and last elements,
- * down to runs of sixteen. The second phase is stable. */
-static void shuffle_as_gcov_does(struct ranked *all, size_t count)
+ * down to runs of sixteen, and heapsort once it is `depth` deep. The second phase is stable. */
+static void shuffle_as_gcov_does(struct ranked *all, size_t count, int depth)
 {
     enum { LEFT_TO_INSERTION = 16 };
     while (count > LEFT_TO_INSERTION) {
+        if (depth-- == 0) {
+            sort_by_heap(all, count);
+            return;
+        }
         struct ranked *a = all + 1, *b = all + count / 2, *c = all + count - 1;
         uint64_t x = a->key, y = b->key, z = c->key;
         swap(all, x < y ? (y < z ? b : x < z ? c : a) : (x < z ? a : y < z ? c : b));
@@ -32,7 +61,7 @@ static void shuffle_as_gcov_does(struct ranked *all, size_t count)
                 break;
             swap(&all[low], &all[high]);
         }
-        shuffle_as_gcov_does(all + low, count - low);
+        shuffle_as_gcov_does(all + low, count - low, depth);
         count = low;
     }
 }
@@ -58,7 +87,7 @@ static void sort(struct ew_arena *arena, struct ew_session_function **all, size_
         ranks[i].function = all[i];
     }
     if (how == AS_GCOV_DOES)
-        shuffle_as_gcov_does(ranks, count);
+        shuffle_as_gcov_does(ranks, count, 2 * (63 - __builtin_clzll(count)));
     for (size_t i = 0; i < count; i++)
         ranks[i].order = i;
     ew_sort(ranks, count, sizeof *ranks, by_rank);
