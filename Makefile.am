@@ -44,10 +44,11 @@ libedgewise_a_SOURCES = \
     profdata/text/text_mapping.c profdata/text/text_mapping.h profdata/text/text_profile.c \
     profdata/text/text_profile.h profdata/text/text_profile_writer.c profdata/text/words.c \
     profdata/text/words.h \
-    profdata/gcov/chain.c profdata/gcov/chain.h profdata/gcov/data.c profdata/gcov/data.h \
-    profdata/gcov/graph.c profdata/gcov/graph.h profdata/gcov/notes.c profdata/gcov/notes.h \
-    profdata/gcov/stream.c profdata/gcov/stream.h profdata/gcov/sum.c profdata/gcov/sum.h \
-    profdata/gcov/version.c profdata/gcov/version.h \
+    profdata/gcov/chain.c profdata/gcov/chain.h profdata/gcov/conditions.c \
+    profdata/gcov/conditions.h profdata/gcov/data.c profdata/gcov/data.h profdata/gcov/graph.c \
+    profdata/gcov/graph.h profdata/gcov/notes.c profdata/gcov/notes.h profdata/gcov/stream.c \
+    profdata/gcov/stream.h profdata/gcov/sum.c profdata/gcov/sum.h profdata/gcov/version.c \
+    profdata/gcov/version.h \
     profdata/llvm/coverage_mapping.c profdata/llvm/coverage_mapping.h profdata/llvm/formats.c \
     profdata/llvm/formats.h profdata/llvm/indexed.c profdata/llvm/profile.c \
     profdata/llvm/profile.h profdata/llvm/raw.c profdata/llvm/text.c profdata/llvm/values.c \
@@ -74,9 +75,13 @@ libedgewise_a_SOURCES = \
     opt/layout/exttsp.c opt/layout/exttsp.h opt/layout/machine.c opt/layout/machine.h \
     opt/layout/tail_duplication.c opt/layout/tail_duplication.h \
     coverage/mcdc.c coverage/mcdc.h coverage/model.c coverage/model.h \
-    coverage/sources/locate.c coverage/sources/locate.h coverage/sources/source_index.c \
-    coverage/sources/source_index.h \
-    coverage/read/diff.c coverage/read/diff.h coverage/read/gcc.c coverage/read/gcc.h \
+    coverage/sources/cxx.c coverage/sources/cxx.h coverage/sources/declared.c \
+    coverage/sources/declared.h coverage/sources/locate.c coverage/sources/locate.h \
+    coverage/sources/passages.c coverage/sources/passages.h coverage/sources/source_index.c \
+    coverage/sources/source_index.h coverage/sources/tokens.c coverage/sources/tokens.h \
+    coverage/read/diff.c coverage/read/diff.h coverage/read/gcc.c coverage/read/gcc.c \
+    coverage/read/gcc.c coverage/read/gcc.h coverage/read/gcc_generated.c \
+    coverage/read/gcc_generated.h coverage/read/gcc_shapes.c coverage/read/gcc_shapes.h \
     coverage/read/gcov_lines.c coverage/read/gcov_lines.h coverage/read/inputs.c \
     coverage/read/inputs.h coverage/read/mapped.c coverage/read/mapped.h coverage/read/records.c \
     coverage/read/records.h coverage/read/tracefile.c coverage/read/tracefile.h \
@@ -89,9 +94,10 @@ libedgewise_a_SOURCES = \
     coverage/write/cobertura.c coverage/write/export.c coverage/write/export.h \
     coverage/write/format.c coverage/write/format.h coverage/write/json.c coverage/write/lcov.c \
     coverage/write/site.c coverage/write/summary.c coverage/write/words.c coverage/write/words.h \
-    coverage/gcov/json.c coverage/gcov/names.c coverage/gcov/names.h coverage/gcov/print.h \
-    coverage/gcov/run.c coverage/gcov/run.h coverage/gcov/session.c coverage/gcov/session.h \
-    coverage/gcov/style.h coverage/gcov/summary.c coverage/gcov/text.c
+    coverage/gcov/json.c coverage/gcov/names.c coverage/gcov/names.h coverage/gcov/order.c \
+    coverage/gcov/order.h coverage/gcov/print.h coverage/gcov/run.c coverage/gcov/run.h \
+    coverage/gcov/session.c coverage/gcov/session.h coverage/gcov/style.h coverage/gcov/summary.c \
+    coverage/gcov/text.c
 
 # The assembler embeds these, unknown to the dependency tracker.
 site_assets = coverage/write/site.css coverage/write/site.js
