@@ -24,7 +24,7 @@ class Program:
 
     @property
     def is_cxx(self) -> bool:
-        return self.sources[0].suffix == ".cpp"
+        return self.sources[0].suffix in (".cpp", ".cc")
 
     def result_of(self, output: str) -> str:
         found = re.search(self.result, output)

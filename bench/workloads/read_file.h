@@ -9,7 +9,7 @@ static inline char *read_file(const char *path, size_t *size)
 {
     FILE *in = fopen(path, "rb");
     long length = in && fseek(in, 0, SEEK_END) == 0 ? ftell(in) : -1;
-    char *data = length < 0 || length > 1 << 30 ? NULL : calloc(1, (size_t)length + 1);
+    char *data = length < 0 || length > 1 << 30 ? NULL : (char *)calloc(1, (size_t)length + 1);
     if (!data || fseek(in, 0, SEEK_SET) != 0 ||
         fread(data, 1, (size_t)length, in) != (size_t)length) {
         perror(path);
