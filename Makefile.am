@@ -64,8 +64,8 @@ libedgewise_a_SOURCES = \
     profdata/tools/listing.h profdata/tools/match_report.c profdata/tools/match_report.h \
     profdata/tools/overlap.c profdata/tools/overlap.h profdata/tools/reset.c \
     profdata/tools/reset.h profdata/tools/top_functions.c profdata/tools/top_functions.h \
-    opt/match/align.c opt/match/align.h opt/match/match.c opt/match/match.h opt/match/transfer.c \
-    opt/match/transfer.h \
+    opt/match/align.c opt/match/align.h opt/match/match.c opt/match/match.h opt/match/ordinals.c \
+    opt/match/ordinals.h opt/match/transfer.c opt/match/transfer.h \
     opt/layout/arrange.c opt/layout/arrange.h opt/layout/bottoms.c opt/layout/bottoms.h \
     opt/layout/exttsp.c opt/layout/exttsp.h opt/layout/machine.c opt/layout/machine.h \
     opt/layout/tail_duplication.c opt/layout/tail_duplication.h \
@@ -166,7 +166,7 @@ lib_edgewise_plugin_so_SOURCES = \
     ir/diamond.c ir/diamond.h ir/embed.c ir/embed.h ir/estimate.c ir/estimate.h ir/fingerprint.c \
     ir/fingerprint.h ir/graph.c ir/graph.h ir/host.h ir/identity.c ir/identity.h ir/job.h \
     ir/sites.c ir/sites.h ir/ssa.c ir/ssa.h ir/values.c ir/values.h ir/verify.c ir/verify.h \
-    ir/llvm/backend.cpp ir/llvm/edit.cpp ir/llvm/host.hpp ir/llvm/passes.cpp \
+    ir/llvm/backend.cpp ir/llvm/edit.cpp ir/llvm/host.hpp ir/llvm/names.cpp ir/llvm/passes.cpp \
     instrument/source/code.c instrument/source/code.h instrument/source/describe.c \
     instrument/source/describe.h instrument/source/may_not_return.c \
     instrument/source/may_not_return.h instrument/source/sources.c instrument/source/sources.h \
@@ -185,7 +185,8 @@ lib_edgewise_plugin_so_SOURCES = \
     instrument/counters/lower.h instrument/counters/selects.c instrument/counters/selects.h \
     opt/journal.c opt/journal.h opt/summary.c opt/summary.h \
     opt/annotate/annotate.c opt/annotate/annotate.h opt/annotate/binding.c opt/annotate/binding.h \
-    opt/annotate/contexts.c opt/annotate/contexts.h opt/annotate/instances.h opt/annotate/values.c \
+    opt/annotate/contexts.c opt/annotate/contexts.h opt/annotate/instances.h \
+    opt/annotate/renumbering.c opt/annotate/renumbering.h opt/annotate/values.c \
     opt/annotate/values.h opt/annotate/weights.c opt/annotate/weights.h \
     opt/transform/branchless.c opt/transform/branchless.h opt/transform/layout.c \
     opt/transform/layout.h opt/transform/loop_plan.c opt/transform/loop_plan.h \

@@ -64,6 +64,9 @@ bool ew_host_has_metadata(LLVMValueRef function, const char *kind);
 uint64_t ew_host_profile_id(LLVMValueRef function);
 /* The same for a function of another module, given as NAME, or as FILE;NAME if it is static. */
 uint64_t ew_host_profile_id_of_name(const char *name);
+/* A C++ name as the source has it, or only the class or namespace of the function that it names.
+ * NULL if it is no such name; else the caller frees it. */
+char *ew_host_demangle(const char *name, bool only_context);
 bool ew_host_is_artificial(LLVMValueRef function);
 /* The file of the compile unit, for a function that has source locations. */
 LLVMMetadataRef ew_host_unit_file(LLVMValueRef function);

@@ -4,6 +4,7 @@
 #include "ir/identity.h"
 #include "opt/annotate/binding.h"
 #include "opt/annotate/contexts.h"
+#include "opt/annotate/renumbering.h"
 #include "opt/annotate/values.h"
 #include "opt/annotate/weights.h"
 #include "opt/journal.h"
@@ -52,6 +53,8 @@ static void match_functions(struct annotator *a)
                                    .recovers = !a->job->settings.disabled[EW_STEP_RECOVERY],
                                    .has_function = has_function,
                                    .module = a->job->module};
+    if (scope.recovers)
+        ew_undo_renumbering(arena, &a->lookup, scope.source_file, a->functions);
     ew_match_functions(arena, &a->lookup, &scope, matches);
     struct ew_writer journal = {.arena = arena};
     EW_EACH (each, a->functions) {

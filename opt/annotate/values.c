@@ -27,8 +27,9 @@ struct ew_targets ew_targets_find(struct ew_job *job, struct ew_lookup *lookup,
             ew_host_profile_id(function);
     }
     EW_EACH (profiled, functions)
-        add_target(job, &targets, ew_old_key(&(*profiled)->match)->name,
-                   ew_old_key(&(*profiled)->match)->unit, (*profiled)->graph.function);
+        if ((*profiled)->match.result != EW_UNMATCHED)
+            add_target(job, &targets, ew_old_key(&(*profiled)->match)->name,
+                       ew_old_key(&(*profiled)->match)->unit, (*profiled)->graph.function);
     return targets;
 }
 

@@ -2,9 +2,6 @@
 
 #include "base/os/path.h"
 
-/* The least likeness at which a function takes the counts of one with another name or file. */
-static const double LEAST_LIKENESS = 0.6;
-
 /* Bounds the cost of alignment. A lookup key shared by more functions than this is weak
  * evidence. */
 enum { MOST_CANDIDATES = 16 };
@@ -18,6 +15,11 @@ struct matcher {
     struct ew_map former; /* by callee id: the callee that the old code had there */
     struct ew_map tried;  /* pairs of a callee id and a lookup key */
 };
+
+static const char *sought_name(const struct ew_match *match)
+{
+    return match->former_name ? match->former_name : match->function->key.name;
+}
 
 static const char *file_of(const struct ew_function *function)
 {
@@ -90,7 +92,7 @@ static unsigned rank(const struct matcher *m, const struct ew_record *record, bo
 static void match_by_name(struct matcher *m, struct ew_match *match)
 {
     const struct ew_function_key *key = &match->function->key;
-    ew_records records = ew_lookup_name(m->arena, m->lookup, key->name), closest = {0};
+    ew_records records = ew_lookup_name(m->arena, m->lookup, sought_name(match)), closest = {0};
     unsigned highest = 1;
     EW_EACH (record, records) {
         unsigned its = rank(m, record, *key->unit);
@@ -103,7 +105,7 @@ static void match_by_name(struct matcher *m, struct ew_match *match)
     /* If only the base names agree, it may be a function from another directory. */
     bool is_doubtful =
         highest == 2 && strchr(key->unit, '/') && strchr(closest.at[0].key.unit, '/');
-    choose(m, match, closest, is_doubtful ? LEAST_LIKENESS : 0);
+    choose(m, match, closest, is_doubtful ? EW_LEAST_LIKENESS : 0);
 }
 
 /* Learns the module's former path from the record of a function that only one file can define. */
@@ -154,18 +156,18 @@ static bool has_gone(struct matcher *m, const struct ew_record *record, bool nee
 static void match_renamed(struct matcher *m, struct ew_match *match)
 {
     const struct ew_function_key *key = &match->function->key;
-    const uint32_t lookup_keys[] = {ew_map_get(&m->former, ew_callee_id(key->name)), key->body_hash,
-                                    key->callees_hash};
+    uint32_t id = ew_callee_id(sought_name(match));
+    const uint32_t lookup_keys[] = {ew_map_get(&m->former, id), key->body_hash, key->callees_hash};
     for (size_t i = 0; i < EW_LENGTH(lookup_keys) && match->versions.count == 0; i++) {
         if (lookup_keys[i] == 0 || lookup_keys[i] == EW_NONE ||
-            !ew_map_mark(m->arena, &m->tried, ew_pair_key(ew_callee_id(key->name), lookup_keys[i])))
+            !ew_map_mark(m->arena, &m->tried, ew_pair_key(id, lookup_keys[i])))
             continue;
         ew_records records = ew_lookup_by_key(m->arena, m->lookup, lookup_keys[i]), gone = {0};
         for (size_t r = 0; r < records.count && r < MOST_CANDIDATES; r++)
             if (has_gone(m, &records.at[r], i > 0) &&
                 (gone.count == 0 || strcmp(gone.at[0].key.name, records.at[r].key.name) == 0))
                 EW_PUSH(m->arena, gone, records.at[r]);
-        choose(m, match, gone, LEAST_LIKENESS);
+        choose(m, match, gone, EW_LEAST_LIKENESS);
     }
     note_changed_callees(m, match);
 }
@@ -175,10 +177,10 @@ static void match_renamed(struct matcher *m, struct ew_match *match)
 static void match_moved(struct matcher *m, struct ew_match *match)
 {
     const struct ew_function_key *key = &match->function->key;
-    ew_records records = ew_lookup_name(m->arena, m->lookup, key->name);
+    ew_records records = ew_lookup_name(m->arena, m->lookup, sought_name(match));
     if (key->body_hash != 0 && records.count == 1 && ew_record_weight(&records.at[0]) > 0 &&
         records.at[0].key.body_hash == key->body_hash)
-        choose(m, match, records, LEAST_LIKENESS);
+        choose(m, match, records, EW_LEAST_LIKENESS);
 }
 
 static size_t match_unmatched(struct matcher *m, ew_matches matches,

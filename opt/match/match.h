@@ -14,6 +14,9 @@
 #include "profdata/format/journal.h"
 #include "profdata/io/lookup.h"
 
+/* The least likeness at which a function takes the counts of one with another name or file. */
+#define EW_LEAST_LIKENESS 0.6
+
 /* A record that gives a function its counts. */
 struct ew_version {
     struct ew_record record;
@@ -27,6 +30,7 @@ struct ew_match {
     /* Set by the caller. */
     const struct ew_function *function;
     const struct ew_cycles *cycles;
+    const char *former_name; /* to look for in place of its own, or NULL */
     bool is_sole_definition; /* no other file can define it */
     /* Guesses each edge's probability from the code. Only an edited function needs it. */
     double *(*guess)(struct ew_arena *arena, const void *code);

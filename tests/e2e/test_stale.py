@@ -5,7 +5,7 @@ import random
 import re
 
 import pytest
-from conftest import needs_llvm
+from conftest import needs_llvm, opt
 
 pytestmark = needs_llvm
 SOURCE = """
@@ -187,3 +187,87 @@ def test_a_function_that_became_static_or_moved_alone_keeps_its_counts(trained):
         "rm -r raw; edgewise-cc -O2 -fprofile-generate=raw main.c old/work.c; ./a.out; edgewise merge raw -o profile"
     )
     assert counts(trained, SOURCE)[0] == TRUE_COUNTS
+
+
+# @NEW@ is where an edit adds something that clang numbers. Note 1 runs 1,000 times, and note 2 ten times.
+NUMBERED = {
+    "lambdas": (
+        "int main() { @NEW@ auto a = [](int i) { note(1); }; auto b = [](int i) { note(2); }; REPEAT(a(i), b(i)) }",
+        "[](int i) { note(3); }(0);",
+    ),
+    "more than nine": (
+        "int main() { @NEW@ auto a = [](int i) { note(1); }; auto b = [](int i) { note(2); }; REPEAT(a(i), b(i)) }",
+        "[](int i) { note(3); }(0);" * 9,
+    ),
+    "in an inline function": (
+        """inline void f() { @NEW@ auto a = [](auto i) { note(1); }; auto b = [](auto i) { note(2); }; REPEAT(a(i), b(i)) }
+        int main() { f(); }""",
+        "[](auto i) { note(3); }(0);",
+    ),
+    "nested": (
+        """int main() { @NEW@ [] { @NEW@ auto a = [] { note(1); }; auto b = [] { note(2); }; REPEAT(a(), b()) }(); }""",
+        "[] { note(3); }();",
+    ),
+    "unnamed types": (
+        "int main() { @NEW@ struct { void f() { note(1); } } a; struct { void f() { note(2); } } b; REPEAT(a.f(), b.f()) }",
+        "struct { void f() { note(3); } } c; c.f();",
+    ),
+    "unnamed members": (
+        """struct S { @NEW@ struct { void f() { note(1); } } a; struct { void f() { note(2); } } b; } s;
+        int main() { REPEAT(s.a.f(), s.b.f()) }""",
+        "struct { __attribute__((used)) void f() { note(3); } } c;",
+    ),
+    "blocks": (
+        """extern "C" { void *_NSConcreteGlobalBlock[32]; }
+        int main() { @NEW@ REPEAT(^{ note(1); }(), ^{ note(2); }()) }""",
+        "^{ note(3); }();",
+    ),
+    "OpenMP regions": (
+        """#define REGION _Pragma("omp parallel num_threads(1)")
+        int main() { @NEW@ REPEAT(REGION note(1), REGION note(2)) }""",
+        "REGION note(3);",
+    ),
+}
+NUMBERED_START = """
+volatile int sink;
+__attribute__((noinline)) void note(int n) { sink = n; }
+#define REPEAT(often, seldom) for (int i = 0; i < 1000; i++) { often; } for (int i = 0; i < 10; i++) { seldom; }
+"""
+
+
+def annotated_after_edit(work, before, after, flags=""):
+    work.write("a.cpp", NUMBERED_START + before)
+    work.run(f"edgewise-c++ -O2 {flags} -fprofile-generate=raw a.cpp; ./a.out; edgewise merge raw -o profile")
+    work.write("a.cpp", NUMBERED_START + after)
+    work.run(f"edgewise-c++ -O2 {flags} -Xclang -disable-llvm-passes -emit-llvm -S a.cpp -o plain.ll")
+    work.run(f"{opt()} -edgewise=profile=profile -passes=edgewise-recovery -S plain.ll -o annotated.ll")
+    code = (work / "annotated.ll").read_text()
+    entries = dict(re.findall(r'(?m)^(!\d+) = !{!"function_entry_count", i64 (\d+)', code))
+    found = re.findall(r"(?ms)^define [^@]*@([^(]+)([^\n]*)\n(.*?)^}", code)
+    nodes = [re.search(r"!prof (!\d+)", heading) for _, heading, _ in found]
+    return [(name, body, int(entries[node[1]]) if node else None) for (name, _, body), node in zip(found, nodes)]
+
+
+@pytest.mark.parametrize("edit", ["added", "removed"])
+@pytest.mark.parametrize("kind", NUMBERED)
+def test_counts_follow_what_an_edit_renumbers(work, kind, edit):
+    source, new = NUMBERED[kind]
+    versions = [source.replace("@NEW@", ""), source.replace("@NEW@", new)]
+    flags = {"blocks": "-fblocks", "OpenMP regions": "-fopenmp"}.get(kind, "")
+    functions = annotated_after_edit(work, *(versions if edit == "added" else reversed(versions)), flags)
+    found = {(int(n), entries) for _, body, entries in functions for n in re.findall(r"notei\(i32 noundef (\d)", body)}
+    assert found == {(1, 1000), (2, 10), *([(3, None)] if edit == "added" else [])}
+
+
+def test_so_do_those_of_the_templates_that_a_renumbered_lambda_instantiates(work):
+    source = """#include <functional>
+        void other() { std::function<void()> a = [] { note(4); }; for (int i = 0; i < 77; i++) a(); }
+        int main() { other(); @NEW@ std::function<void()> a = [] { note(1); }, b = [] { note(2); }; REPEAT(a(), b()) }"""
+    new = "std::function<void()>([] { note(3); })();"
+    functions = annotated_after_edit(work, source.replace("@NEW@", ""), source.replace("@NEW@", new))
+    invokers = {
+        found.groups(): entries
+        for name, _, entries in functions
+        if (found := re.search(r"(main|other)v?E3\$_(\d)E9_M_invoke", name))
+    }
+    assert invokers == {("other", "0"): 77, ("main", "0"): None, ("main", "1"): 1000, ("main", "2"): 10}
