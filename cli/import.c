@@ -24,17 +24,17 @@ static error_t take_option(int key, char *value, struct argp_state *state)
 }
 
 static const struct argp parser = {
-    .options =
-        (const struct argp_option[]){
-            {"output", 'o', "PATH", 0, "Write the profile here", 0},
-            {"binary", 'b', "FILE", 0,
-             "A program or library to take the samples of, wherever it ran; may be repeated "
-             "(default: all that are still where they ran)",
-             0},
-            {0}},
+    .options = (const struct argp_option[]){{"output", 'o', "PATH", 0, "Write the profile here", 0},
+                                            {"binary", 'b', "FILE", 0,
+                                             "A program or library to take the samples of, or its "
+                                             "debug file, wherever it ran; may be repeated "
+                                             "(default: all that are still where they ran)",
+                                             0},
+                                            {0}},
     .parser = take_option,
     .args_doc = "[RECORDING...]",
-    .doc = "Makes a profile from what perf recorded (default: perf.data) of code built with "
+    .doc = "Makes a profile from what perf recorded (default: perf.data; - is standard input) of "
+           "code built with "
            "-fedgewise-sampling."
            "\vExample: perf record -e cpu-clock ./app && edgewise import -o app.ewprof"};
 

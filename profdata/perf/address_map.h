@@ -14,6 +14,8 @@ struct ew_range {
 
 struct ew_segment {
     uint64_t offset, address, size_bytes;
+    /* Not 0 in a separate debug file, which has no code and so has lost `offset`. */
+    uint64_t alignment;
 };
 
 struct ew_marked_module {
@@ -30,7 +32,8 @@ struct ew_sampled_binary {
     EW_VECTOR(struct ew_range) ranges; /* ascending */
 };
 
-/* The range at an offset in the file, or NULL. */
-struct ew_range *ew_binary_find(const struct ew_sampled_binary *binary, uint64_t offset);
+/* The range that lies `distance` bytes into a mapping of the file from `mapped_offset`, or NULL. */
+struct ew_range *ew_binary_find(const struct ew_sampled_binary *binary, uint64_t mapped_offset,
+                                uint64_t distance);
 
 #endif

@@ -50,7 +50,8 @@ static void read_elf(void *context, Elf *elf)
     for (int i = 0; gelf_getphdr(elf, i, &segment); i++)
         if (segment.p_type == PT_LOAD && segment.p_flags & PF_X)
             EW_PUSH(r->arena, r->binary->segments,
-                    (struct ew_segment){segment.p_offset, segment.p_vaddr, segment.p_filesz});
+                    (struct ew_segment){segment.p_offset, segment.p_vaddr, segment.p_memsz,
+                                        segment.p_filesz < segment.p_memsz ? segment.p_align : 0});
     for (Elf_Scn *section = NULL; (section = elf_nextscn(elf, section));) {
         GElf_Shdr header;
         if (!gelf_getshdr(section, &header) ||
@@ -90,6 +91,14 @@ bool ew_is_built_for_sampling(struct ew_arena *arena, const char *path)
     return ew_object_section(arena, ew_path_real(arena, path), EW_SAMPLE_NOTES_SECTION).size > 0;
 }
 
+const char *ew_build_id_of(struct ew_arena *arena, const char *path)
+{
+    struct ew_sampled_binary binary = {.build_id = ""};
+    ew_object_visit(ew_path_real(arena, path), read_elf,
+                    &(struct reading){.arena = arena, .binary = &binary});
+    return binary.build_id;
+}
+
 int ew_binary_read(struct ew_arena *arena, const char *path, struct ew_sampled_binary *binary,
                    struct ew_error *error)
 {
@@ -101,6 +110,11 @@ int ew_binary_read(struct ew_arena *arena, const char *path, struct ew_sampled_b
     if (binary->modules.count == 0 || binary->segments.count == 0)
         return ew_fail(
             error, "%s: is no program or library that was built with -fedgewise-sampling", path);
+    if (binary->segments.count > 1 && binary->segments.at[0].alignment)
+        return ew_fail(error,
+                       "%s: is a debug file for several segments of code, and cannot tell where "
+                       "each was; name the copy that was not stripped",
+                       path);
     if (r.symbols.count == 0)
         return ew_fail(error, "%s: has no symbols; name the copy that was not stripped", path);
     if (!ew_table_read(arena, ew_object_section(arena, binary->path, ".pseudo_probe"), r.symbols,

@@ -7,6 +7,10 @@
 
 bool ew_is_built_for_sampling(struct ew_arena *arena, const char *path);
 
+/* In hex; "" if the file has none. */
+const char *ew_build_id_of(struct ew_arena *arena, const char *path);
+
+/* `path` may be a separate debug file. */
 int ew_binary_read(struct ew_arena *arena, const char *path, struct ew_sampled_binary *binary,
                    struct ew_error *error);
 

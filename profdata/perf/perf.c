@@ -31,13 +31,13 @@ static int fail_perf(const char *recording, struct ew_error *error)
         recording);
 }
 
-/* "BUILD-ID PATH" */
+/* "[BUILD-ID] PATH" */
 static void take_file(void *context, char *line)
 {
     struct reader *r = context;
     size_t digits = strspn(line, "0123456789abcdef");
     const char *path = line + digits + strspn(line + digits, " ");
-    if (digits > 0 && *path == '/')
+    if (*path == '/')
         EW_PUSH(r->arena, r->files,
                 (struct ew_recorded_file){ew_format(r->arena, "%s", path),
                                           ew_copy(r->arena, line, digits), NULL});
@@ -48,7 +48,8 @@ int ew_perf_list_files(struct ew_arena *arena, ew_line_source *run, const char *
 {
     struct reader r = {.arena = arena};
     if (access(recording, R_OK) != 0 ||
-        !run((const char *[]){"perf", "buildid-list", "--force", "--input", recording, NULL},
+        !run((const char *[]){"perf", "buildid-list", "--with-hits", "--force", "--input",
+                              recording, NULL},
              take_file, &r))
         return fail_perf(recording, error);
     *files = r.files;
@@ -106,8 +107,8 @@ static void take_sample(struct reader *r, uint32_t process, char *text)
     uint32_t file = ew_map_get(&r->file_of, ew_string_key(text + 2));
     const struct mapping *mapping =
         file == EW_NONE ? NULL : find_mapping(r, process, file, address);
-    struct ew_range *range = mapping ? ew_binary_find(r->files.at[file].binary,
-                                                      address - mapping->start + mapping->offset)
+    struct ew_range *range = mapping ? ew_binary_find(r->files.at[file].binary, mapping->offset,
+                                                      address - mapping->start)
                                      : NULL;
     if (range) {
         range->time = ew_add_saturating(range->time, period);

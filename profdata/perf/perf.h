@@ -7,7 +7,7 @@
 
 /* A file in which the recording has samples. */
 struct ew_recorded_file {
-    const char *path, *build_id;
+    const char *path, *build_id; /* "" if perf left it out, as it does with -z, -B and a pipe */
     struct ew_sampled_binary *binary; /* receives the samples; NULL to ignore them */
 };
 typedef EW_VECTOR(struct ew_recorded_file) ew_recorded_files;

@@ -4,7 +4,7 @@ import json
 import re
 
 import pytest
-from conftest import needs_llvm
+from conftest import llvm, needs_llvm
 
 pytestmark = needs_llvm
 STEP = """
@@ -26,7 +26,7 @@ MAIN = """
     #include <unistd.h>
     void a(long), b(long);
     int main(void) { if (fork()) { a(60000000); wait(0); } else b(20000000); }"""
-RECORD = "perf record -q -N -o perf.data -e cpu-clock -F 5000"
+RECORD = "perf record -q -N --no-bpf-event -o perf.data -e cpu-clock -F 5000"
 
 
 @pytest.fixture
@@ -86,3 +86,42 @@ def test_only_the_build_that_ran_is_accepted(sources):
     sources.run("cmp sampled kept")
     for command in "report", "export --format gcov":
         assert "--coverage" in sources.fails(f"edgewise {command} sampled")
+
+
+BUILD = "edgewise-cc -O2 -fedgewise-sampling main.c a/util.c b*/util.c"
+WITHOUT_IDS = {
+    "compressed": f"{RECORD} -z ./a.out; edgewise import -o sampled",
+    "left out": f"{RECORD} -B ./a.out; edgewise import -o sampled",
+    "from a pipe": f"{RECORD} -o - ./a.out | cat >perf.data; edgewise import -o sampled",
+    "through a pipe": f"{RECORD} -o - ./a.out | edgewise import -o sampled -",
+    "redirected": f"{RECORD} -o - ./a.out >perf.data; edgewise import -o sampled - <perf.data",
+    "none linked": f"{BUILD} -Wl,--build-id=none; {RECORD} ./a.out; edgewise import -o sampled",
+    "stripped": f"cp a.out whole; strip a.out; {RECORD} -B ./a.out; edgewise import -o sampled --binary whole",
+}
+
+
+@pytest.mark.parametrize("way", WITHOUT_IDS)
+def test_a_recording_needs_no_build_ids(sources, way):
+    assert "on trust" not in sources.run(f"{BUILD}; {WITHOUT_IDS[way]}").stderr
+    picks = shown(sources, "pick")
+    assert 1.5 < picks["a/util.c"]["entries"] / picks["b dir/util.c"]["entries"] < 6
+
+
+def test_without_build_ids_another_build_is_refused_where_that_shows(sources):
+    sources.run(f"{BUILD} -O1 -o other; {BUILD}; {RECORD} -B ./a.out; edgewise import -o expected; mkdir kept")
+    assert "has no build ids" in sources.fails("cp other kept/a.out; edgewise import -o sampled --binary kept/a.out")
+    sources.run("mv a.out kept/a.out.full; cp other a.out")
+    assert "a.out: is newer than perf.data" in sources.fails("edgewise import -o sampled")
+    assert "on trust" in sources.run("edgewise import -o sampled --binary kept/a.out.full").stderr
+    sources.run("cmp sampled expected")
+
+
+@pytest.mark.parametrize(
+    "link", ["", "-no-pie", "-fuse-ld=lld", "-fuse-ld=lld -Wl,-z,max-page-size=65536", "-Wl,-z,noseparate-code"]
+)
+def test_a_separate_debug_file_gives_the_profile_of_the_whole_binary(sources, link):
+    sources.run(f"{BUILD} -g {link} -o whole; strip whole -o a.out; {RECORD} ./a.out")
+    sources.run("edgewise import -o expected --binary whole")
+    for objcopy in "objcopy", llvm("llvm-objcopy"):
+        sources.run(f"{objcopy} --only-keep-debug whole a.debug; edgewise import -o sampled --binary a.debug")
+        sources.run("cmp sampled expected")

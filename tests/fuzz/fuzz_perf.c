@@ -19,7 +19,7 @@ int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size_bytes)
 {
     output = ew_split_lines(&arena, (struct ew_bytes){data, size_bytes});
     struct ew_sampled_binary binary = {0};
-    EW_PUSH(&arena, binary.segments, (struct ew_segment){0, 0, UINT32_MAX});
+    EW_PUSH(&arena, binary.segments, (struct ew_segment){.size_bytes = UINT32_MAX});
     EW_PUSH(&arena, binary.ranges, (struct ew_range){.start = 0x1000, .end = 0x2000});
     ew_recorded_files files = {0};
     struct ew_sample_counts counts = {0};
