@@ -2,7 +2,7 @@
 #ifndef EW_IR_JOB_H
 #define EW_IR_JOB_H
 
-#include "base/arena.h"
+#include "base/bytes.h"
 #include "ir/host.h"
 #include "pipeline/settings.h"
 
@@ -12,8 +12,9 @@ struct ew_job {
     LLVMContextRef context;
     LLVMBuilderRef builder;
     struct ew_settings settings;
-    bool checks;           /* checking mode: passes also verify their own invariants */
-    struct ew_arena arena; /* freed when the pass ends */
+    bool checks;              /* checking mode: passes also verify their own invariants */
+    struct ew_arena arena;    /* freed when the pass ends */
+    struct ew_writer remarks; /* see opt/journal.h */
     struct ew_error error;
 };
 

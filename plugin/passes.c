@@ -9,6 +9,7 @@
 #include "ir/verify.h"
 #include "opt/annotate/annotate.h"
 #include "opt/annotate/values.h"
+#include "opt/journal.h"
 #include "opt/transform/branchless.h"
 #include "opt/transform/layout.h"
 #include "opt/transform/rotate.h"
@@ -73,6 +74,8 @@ static enum ew_outcome run_pass(struct ew_job *job, enum ew_pass_id pass)
 
     job->builder = LLVMCreateBuilderInContext(job->context);
     enum ew_outcome outcome = RUN[pass](job);
+    if (outcome != EW_FAILED && ew_journal_commit(job, &job->remarks))
+        outcome = EW_CHANGED;
     LLVMDisposeBuilder(job->builder);
 
     if (job->settings.print_after >> pass & 1)

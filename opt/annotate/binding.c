@@ -1,6 +1,7 @@
 #include "opt/annotate/binding.h"
 
 #include "base/os/path.h"
+#include "opt/journal.h"
 
 static bool is_in_standard_library(struct ew_job *job, LLVMValueRef callee)
 {
@@ -18,10 +19,16 @@ void ew_bind_hot_calls(struct ew_job *job, const struct ew_profiled_function *pr
             continue;
         EW_EACH_INSTRUCTION (call, profiled->graph.block[b]) {
             LLVMValueRef callee = ew_is_call(call) ? ew_callee_of(call) : NULL;
-            if (ew_calls_named(call, "llvm.mem"))
+            if (ew_calls_named(call, "llvm.mem")) {
                 ew_host_bind_runtime_calls(job->module);
-            else if (callee && is_in_standard_library(job, callee))
+                ew_remark(job, call,
+                          "copy or fill: calls the C library without the PLT, if it needs a call");
+            } else if (callee && is_in_standard_library(job, callee)) {
                 ew_attribute_set(callee, EW_NO_LAZY_BINDING, 0);
+                ew_remark(
+                    job, call,
+                    ew_format(&job->arena, "call of %s goes without the PLT", ew_name_of(callee)));
+            }
         }
     }
 }

@@ -1,8 +1,10 @@
 #include "opt/annotate/contexts.h"
 
 #include "base/hash.h"
+#include "opt/journal.h"
 #include "opt/match/transfer.h"
 
+#include <inttypes.h>
 #include <llvm-c/Comdat.h>
 #include <math.h>
 
@@ -231,6 +233,18 @@ static void copy_function(struct splitter *s, struct ew_instance *instance)
     LLVMSetUnnamedAddress(copy, LLVMGlobalUnnamedAddr);
 }
 
+static void redirect(struct splitter *s, LLVMValueRef call, const struct ew_instance *callee)
+{
+    LLVMValueRef original = callee->profiled->graph.function;
+    LLVMSetOperand(call, (unsigned)LLVMGetNumOperands(call) - 1, callee->function);
+    if (callee->function != original)
+        ew_remark(s->job, call,
+                  ew_format(s->arena,
+                            "call of %s goes to a copy with the counts of its own %" PRIu64
+                            " entries",
+                            ew_name_of(original), callee->counts.block[0]));
+}
+
 static void redirect_calls(struct splitter *s, const struct ew_instance *instance,
                            uint32_t function_id)
 {
@@ -247,10 +261,9 @@ static void redirect_calls(struct splitter *s, const struct ew_instance *instanc
             ew_map_get(&s->profiled_of_function, ew_key_of(ew_callee_of(calls.at[c])));
         stack.calls[0] = s->call_ids[function_id][c];
         if (callee != EW_NONE)
-            LLVMSetOperand(
-                calls.at[c], (unsigned)LLVMGetNumOperands(calls.at[c]) - 1,
-                s->instances->at[nearest_instance(s, callee, &stack, ew_inline_stack_depth(&stack))]
-                    .function);
+            redirect(s, calls.at[c],
+                     &s->instances
+                          ->at[nearest_instance(s, callee, &stack, ew_inline_stack_depth(&stack))]);
     }
     ew_arena_free(&arena);
 }

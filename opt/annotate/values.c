@@ -1,6 +1,7 @@
 #include "opt/annotate/values.h"
 
 #include "ir/identity.h"
+#include "opt/journal.h"
 #include "profdata/abi/samples.h"
 
 /* LLVM acts on at most three values of a site. */
@@ -93,26 +94,85 @@ void ew_annotate_values(struct ew_job *job, struct ew_arena *arena,
                       &profiled->match.samples[s]);
 }
 
+/* A site with a value profile, and its block before LLVM's pass split that. */
+struct watched_site {
+    LLVMValueRef call;
+    LLVMBasicBlockRef block;
+};
+typedef EW_VECTOR(struct watched_site) watched_sites;
+
+static void watch_sites(struct ew_job *job, LLVMValueRef function, enum ew_site_kind kind,
+                        watched_sites *watched)
+{
+    unsigned prof = ew_metadata_kind(job->context, "prof");
+    struct ew_arena arena = {0};
+    ew_ir_sites sites = ew_ir_sites_find(&arena, function);
+    EW_EACH (site, sites)
+        if (site->kind == kind && LLVMGetMetadata(site->call, prof))
+            EW_PUSH(&job->arena, *watched,
+                    (struct watched_site){site->call, LLVMGetInstructionParent(site->call)});
+    ew_arena_free(&arena);
+}
+
+/* LLVM leaves the site itself behind the tests for its common values. Returns the test that leads
+ * to `block`, or NULL if there is no more. */
+static LLVMValueRef guard_of(const struct watched_site *site, LLVMBasicBlockRef block)
+{
+    LLVMUseRef use = LLVMGetFirstUse(LLVMBasicBlockAsValue(block));
+    return block != site->block && use && !LLVMGetNextUse(use) ? LLVMGetUser(use) : NULL;
+}
+
+static void remark_on_promotions(struct ew_job *job, const struct watched_site *site)
+{
+    for (LLVMValueRef guard = site->call;
+         (guard = guard_of(site, LLVMGetInstructionParent(guard)));) {
+        if (!LLVMIsABranchInst(guard) || !LLVMIsConditional(guard))
+            continue;
+        EW_EACH_INSTRUCTION (call, LLVMGetSuccessor(guard, 0))
+            if (ew_is_call(call) && ew_callee_of(call))
+                ew_remark(job, site->call,
+                          ew_format(&job->arena, "indirect call made direct when its target is %s",
+                                    ew_name_of(ew_callee_of(call))));
+    }
+}
+
 enum ew_outcome ew_promote_calls(struct ew_job *job)
 {
-    bool changed = ew_host_run_module_passes(job->host, job->module,
-                                             "require<profile-summary>,pgo-icall-prom");
-    return changed ? EW_CHANGED : EW_UNCHANGED;
+    watched_sites watched = {0};
+    EW_EACH_FUNCTION (function, job->module)
+        watch_sites(job, function, EW_CALL_SITE, &watched);
+    if (!ew_host_run_module_passes(job->host, job->module,
+                                   "require<profile-summary>,pgo-icall-prom"))
+        return EW_UNCHANGED;
+    EW_EACH (site, watched)
+        remark_on_promotions(job, site);
+    return EW_CHANGED;
+}
+
+static void remark_on_sizes(struct ew_job *job, const struct watched_site *site)
+{
+    LLVMValueRef guard = guard_of(site, LLVMGetInstructionParent(site->call));
+    for (unsigned i = 1; LLVMIsASwitchInst(guard) && i < LLVMGetNumSuccessors(guard); i++)
+        EW_EACH_INSTRUCTION (call, LLVMGetSuccessor(guard, i))
+            if (ew_is_call(call))
+                ew_remark(job, site->call,
+                          ew_format(&job->arena,
+                                    "copy, fill or comparison has code of its own for %llu bytes",
+                                    LLVMConstIntGetZExtValue(LLVMGetOperand(call, 2))));
 }
 
 enum ew_outcome ew_specialize_sizes(struct ew_job *job)
 {
     bool changed = false;
-    unsigned prof = ew_metadata_kind(job->context, "prof");
     EW_EACH_FUNCTION (function, job->module) {
-        struct ew_arena arena = {0};
-        ew_ir_sites sites = ew_ir_sites_find(&arena, function);
-        bool any = false;
-        EW_EACH (site, sites)
-            any |= site->kind == EW_SIZE_SITE && LLVMGetMetadata(site->call, prof);
-        ew_arena_free(&arena);
-        if (any)
-            changed |= ew_host_run_function_passes(job->host, function, "pgo-memop-opt");
+        watched_sites watched = {0};
+        watch_sites(job, function, EW_SIZE_SITE, &watched);
+        if (watched.count == 0 ||
+            !ew_host_run_function_passes(job->host, function, "pgo-memop-opt"))
+            continue;
+        changed = true;
+        EW_EACH (site, watched)
+            remark_on_sizes(job, site);
     }
     return changed ? EW_CHANGED : EW_UNCHANGED;
 }

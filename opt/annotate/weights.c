@@ -1,6 +1,9 @@
 #include "opt/annotate/weights.h"
 
+#include "opt/journal.h"
 #include "opt/summary.h"
+
+#include <inttypes.h>
 
 /* A miss costs about 16 cycles, and running both arms about 2. */
 static const double LEAST_MISS_RATE = 0.12;
@@ -118,8 +121,14 @@ void ew_write_predictability(struct ew_job *job, const struct ew_ir_graph *graph
         /* The miss rate covers all callers, and in this context the branch may be biased. */
         uint64_t rarer = EW_MIN(counts.edge[ew_out_edge(&graph->cfg, b, 0)],
                                 counts.edge[ew_out_edge(&graph->cfg, b, 1)]);
-        if (rarer > 0 && (double)rarer >= LEAST_MISS_RATE * (double)counts.block[b])
-            ew_set_metadata(job, graph->terminator[b], "unpredictable",
-                            LLVMMDNodeInContext2(job->context, NULL, 0));
+        if (rarer == 0 || (double)rarer < LEAST_MISS_RATE * (double)counts.block[b])
+            continue;
+        ew_set_metadata(job, graph->terminator[b], "unpredictable",
+                        LLVMMDNodeInContext2(job->context, NULL, 0));
+        ew_remark(job, graph->terminator[b],
+                  ew_format(&job->arena,
+                            "branch follows no pattern, with %.0f%% misses in %" PRIu64
+                            " runs: marked unpredictable, so that it may become a select",
+                            100 * match->miss_rate[b], counts.block[b]));
     }
 }

@@ -1,6 +1,7 @@
 #include "opt/transform/branchless.h"
 
 #include "ir/diamond.h"
+#include "opt/journal.h"
 #include "opt/summary.h"
 
 #include <llvm-c/DebugInfo.h>
@@ -89,6 +90,8 @@ static void flatten(struct flattener *f, const struct ew_ir_graph *graph, uint32
                 LLVMSetOperand(phi, i, value);
     }
     LLVMSetCondition(f->branch, ew_int(f->job, 1, 1));
+    ew_remark(f->job, f->branch,
+              "unpredictable branch removed: both arms run, and selects keep the effects of one");
 }
 
 static bool has_random_branch(const struct flattener *f)
@@ -120,6 +123,15 @@ static bool run_round(struct flattener *f)
     return changed;
 }
 
+static void remark_on_marked(const struct flattener *f, LLVMOpcode opcode, const char *text)
+{
+    EW_EACH_BLOCK (block, f->function)
+        EW_EACH_INSTRUCTION (instruction, block)
+            if (LLVMGetInstructionOpcode(instruction) == opcode &&
+                LLVMGetMetadata(instruction, f->unpredictable))
+                ew_remark(f->job, instruction, text);
+}
+
 enum ew_outcome ew_remove_random_branches(struct ew_job *job)
 {
     bool changed = false;
@@ -127,12 +139,18 @@ enum ew_outcome ew_remove_random_branches(struct ew_job *job)
         struct flattener f = {.job = job,
                               .unpredictable = ew_metadata_kind(job->context, "unpredictable"),
                               .function = function};
+        if (!ew_has_counts(job, function))
+            continue;
+        remark_on_marked(&f, LLVMSelect, "unpredictable branch became a select");
         for (int round = 0; round < MOST_ROUNDS; round++) {
             f.scratch = NULL; /* the clean-up may have removed it */
-            if (!ew_has_counts(job, function) || !has_random_branch(&f) || !run_round(&f))
+            if (!has_random_branch(&f) || !run_round(&f))
                 break;
             changed = true;
         }
+        remark_on_marked(
+            &f, LLVMBr,
+            "unpredictable branch kept: its arms are too long, or not safe to run both");
     }
     return changed ? EW_CHANGED : EW_UNCHANGED;
 }

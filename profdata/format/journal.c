@@ -2,7 +2,7 @@
 
 #include "profdata/format/frame.h"
 
-enum { MATCH, LOOP, LAYOUT, KINDS };
+enum { MATCH, LOOP, LAYOUT, REMARK, KINDS };
 
 static void put_numbers(struct ew_writer *out, const uint64_t *numbers, size_t count)
 {
@@ -104,6 +104,21 @@ static struct ew_layout_entry get_layout(struct ew_arena *arena, struct ew_reade
     return entry;
 }
 
+void ew_journal_put_remark(struct ew_writer *out, const struct ew_remark_entry *entry)
+{
+    PUT_NUMBERS(out, REMARK, entry->line);
+    ew_put_string(out, entry->function);
+    ew_put_string(out, entry->text);
+}
+
+static struct ew_remark_entry get_remark(struct ew_reader *in)
+{
+    struct ew_remark_entry entry = {.line = get_small(in)};
+    entry.function = ew_get_string(in);
+    entry.text = ew_get_string(in);
+    return entry;
+}
+
 int ew_journal_read(struct ew_arena *arena, struct ew_bytes frames, struct ew_journal *journal,
                     const char *path, struct ew_error *error)
 {
@@ -117,6 +132,8 @@ int ew_journal_read(struct ew_arena *arena, struct ew_bytes frames, struct ew_jo
                 EW_PUSH(arena, journal->matches, get_match(&in));
             else if (kind == LOOP)
                 EW_PUSH(arena, journal->loops, get_loop(&in));
+            else if (kind == REMARK)
+                EW_PUSH(arena, journal->remarks, get_remark(&in));
             else
                 EW_PUSH(arena, journal->layouts, get_layout(arena, &in));
             if (in.failed)

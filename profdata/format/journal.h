@@ -29,6 +29,12 @@ struct ew_loop_entry {
     uint64_t entries, trips;
 };
 
+/* Any other decision, as a sentence in which names are still mangled. */
+struct ew_remark_entry {
+    const char *function, *text;
+    uint32_t line;
+};
+
 struct ew_journal_block {
     uint32_t id, copy; /* the back end's block number; copy number, 0 for the original */
     uint32_t size_bytes, line;
@@ -49,12 +55,14 @@ struct ew_journal {
     EW_VECTOR(struct ew_match_entry) matches;
     EW_VECTOR(struct ew_loop_entry) loops;
     EW_VECTOR(struct ew_layout_entry) layouts;
+    EW_VECTOR(struct ew_remark_entry) remarks;
 };
 
 /* Each appends an entry to the contents of an EW_FRAME_JOURNAL frame. */
 void ew_journal_put_match(struct ew_writer *out, const struct ew_match_entry *entry);
 void ew_journal_put_loop(struct ew_writer *out, const struct ew_loop_entry *entry);
 void ew_journal_put_layout(struct ew_writer *out, const struct ew_layout_entry *entry);
+void ew_journal_put_remark(struct ew_writer *out, const struct ew_remark_entry *entry);
 
 /* Appends the entries of a section's frames. */
 int ew_journal_read(struct ew_arena *arena, struct ew_bytes frames, struct ew_journal *journal,

@@ -1,5 +1,6 @@
 #include "profdata/tools/explanation.h"
 
+#include "base/text/demangle.h"
 #include "base/text/text.h"
 #include "cfg/cycles.h"
 
@@ -8,6 +9,8 @@
 
 /* Edges of a large switch that are less likely than this are not drawn. */
 static const double LEAST_DRAWN_SHARE = 0.01;
+
+static const char NO_LAYOUT[] = "Its blocks were left to the back end, or it was inlined.";
 
 struct view {
     struct ew_writer *out;
@@ -51,6 +54,31 @@ static const char *describe_loop(struct ew_arena *arena, const struct ew_loop_en
         arena, "loop%s%.0u of %u block%s, %.1f trips for each of %" PRIu64 " entries: %s",
         loop->line ? " at line " : "", loop->line, loop->blocks, loop->blocks == 1 ? "" : "s",
         (double)loop->trips / (double)EW_MAX(loop->entries, 1), loop->entries, loop->verdict);
+}
+
+static const char *describe_remark(struct ew_arena *arena, const struct ew_remark_entry *remark)
+{
+    struct ew_writer text = {.arena = arena};
+    if (remark->line)
+        ew_text_format(&text, "line %u: ", remark->line);
+    for (const char *rest = remark->text; *rest;) {
+        size_t word = strcspn(rest, " ,"), gap = strspn(rest + word, " ,");
+        ew_text(&text, ew_demangle(arena, ew_copy(arena, rest, word)));
+        ew_put_raw(&text, rest + word, gap);
+        rest += word + gap;
+    }
+    return ew_copy(arena, text.at, text.count);
+}
+
+static ew_strings describe_decisions(struct ew_arena *arena,
+                                     const struct ew_explanation *explanation)
+{
+    ew_strings lines = {0};
+    EW_EACH (loop, explanation->loops)
+        EW_PUSH(arena, lines, describe_loop(arena, loop));
+    EW_EACH (remark, explanation->remarks)
+        EW_PUSH(arena, lines, describe_remark(arena, remark));
+    return lines;
 }
 
 static void print_blocks(const struct view *view)
@@ -105,11 +133,12 @@ void ew_explain_as_text(struct ew_writer *out, const struct ew_explanation *expl
         print_blocks(&view);
         print_orders(&view);
     } else {
-        ew_text(out, "\nIts blocks were left to the back end.\n");
+        ew_text_format(out, "\n%s\n", NO_LAYOUT);
     }
-    ew_text(out, explanation->loops.count ? "\n" : "");
-    EW_EACH (loop, explanation->loops) {
-        ew_text_printable(out, ew_bytes_of(describe_loop(out->arena, loop)));
+    ew_strings decisions = describe_decisions(out->arena, explanation);
+    ew_text(out, decisions.count ? "\n" : "");
+    EW_EACH (decision, decisions) {
+        ew_text_printable(out, ew_bytes_of(*decision));
         ew_text(out, "\n");
     }
 }
@@ -179,9 +208,10 @@ void ew_explain_as_dot(struct ew_writer *out, const struct ew_explanation *expla
     ew_text(out, "digraph {\nfontname=sans labelloc=t label=<");
     put_caption_line(out, explanation->name);
     put_caption_line(out, explanation->layout ? "Bold edges fall through; dashed ones jump."
-                                              : "Its blocks were left to the back end.");
-    EW_EACH (loop, explanation->loops)
-        put_caption_line(out, describe_loop(out->arena, loop));
+                                              : NO_LAYOUT);
+    ew_strings decisions = describe_decisions(out->arena, explanation);
+    EW_EACH (decision, decisions)
+        put_caption_line(out, *decision);
     ew_text(out, ">\nnode [shape=box style=filled fontname=sans fontsize=10]\nedge [fontname=sans "
                  "fontsize=10]\n");
     if (explanation->layout) {

@@ -8,6 +8,7 @@ struct ew_explanation {
     const char *name, *path;
     const struct ew_layout_entry *layout; /* or NULL */
     EW_VECTOR(struct ew_loop_entry) loops;
+    EW_VECTOR(struct ew_remark_entry) remarks;
 };
 
 void ew_explain_as_text(struct ew_writer *out, const struct ew_explanation *explanation);

@@ -70,6 +70,56 @@ def test_counts_of_an_earlier_run_go_only_when_new_training_starts(work):
     assert work.entries("main", "edgewise-pgo/raw") == 2
 
 
+REWRITTEN = """#include <cstdlib>
+#include <cstring>
+#define OUTLINE __attribute__((noinline))
+volatile int sink;
+char from[64], to[64];
+OUTLINE void often(int) { sink = 1; }
+OUTLINE void sometimes(int) { sink = 2; }
+void (*volatile target)(int), (*volatile unused)(int);
+static inline void pick(int c) { if (c) often(c); else sometimes(c); }
+OUTLINE void guarded_store(int c, int *p) { if (c) *p += 3; }
+OUTLINE int plain_choice(int c, int a, int b) { if (c) a = b * 5; return a; }
+OUTLINE void with_call(int c) { if (__builtin_unpredictable(c)) often(c); }
+OUTLINE void indirect() { target(0); }
+OUTLINE void own_test(void (*f)(int)) { if (f == often) sometimes(0); else unused(0); }
+OUTLINE void sized(size_t n) { memcpy(to, from, n); }
+OUTLINE void library() { sink = strlen(from); }
+OUTLINE void in_context(int i) { pick(i >= 0); }
+int main() {
+    int sum = 0;
+    for (int i = 0; i < 200000; i++) {
+        int c = rand() >> 8 & 1;
+        guarded_store(c, &sum), with_call(c), sum += plain_choice(c, i, sum & 7);
+        target = i % 3 ? often : sometimes, indirect(), own_test(often);
+        sized(16 + (sink > 99)), library(), in_context(i), pick(i < 0);
+    }
+}"""
+REMARKS = {
+    "guarded_store": ["line 10: branch follows no pattern", "line 10: unpredictable branch removed"],
+    "plain_choice": ["line 11: unpredictable branch became a select"],
+    "with_call": ["line 12: unpredictable branch kept"],
+    "indirect": [
+        f"line 13: indirect call made direct when its target is {name}(int)" for name in ("often", "sometimes")
+    ],
+    "sized": ["line 15: copy, fill or comparison has code of its own for 16 bytes"],
+    "library": ["line 16: call of strlen goes without the PLT"],
+    "in_context": ["line 17: call of pick(int) goes to a copy with the counts of its own 200000 entries"],
+}
+
+
+@pytest.mark.parametrize("link", ["", "-flto=thin -fuse-ld=lld"])
+def test_explain_tells_of_each_rewrite(work, link):
+    work.write("a.cpp", REWRITTEN)
+    work.run(f"edgewise-c++ -O2 -fprofile-generate a.cpp; ./a.out; edgewise-c++ -O2 -g {link} -fprofile-use a.cpp")
+    for function, remarks in REMARKS.items():
+        text = work.out(f"edgewise explain {function} a.out")
+        assert [text.count(remark) for remark in remarks] == [1] * len(remarks), text
+    assert "made direct" not in work.out("edgewise explain own_test a.out")
+    assert REMARKS["library"][0] in work.out("edgewise explain library a.out --format dot")
+
+
 def test_explain_shows_the_graph_the_orders_and_the_loops(work):
     work.copy("shapes.cpp")
     work.run(
