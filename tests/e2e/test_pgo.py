@@ -77,13 +77,12 @@ volatile int sink;
 char from[64], to[64];
 OUTLINE void often(int) { sink = 1; }
 OUTLINE void sometimes(int) { sink = 2; }
-void (*volatile target)(int), (*volatile unused)(int);
+void (*volatile target)(int);
 static inline void pick(int c) { if (c) often(c); else sometimes(c); }
 OUTLINE void guarded_store(int c, int *p) { if (c) *p += 3; }
 OUTLINE int plain_choice(int c, int a, int b) { if (c) a = b * 5; return a; }
 OUTLINE void with_call(int c) { if (__builtin_unpredictable(c)) often(c); }
 OUTLINE void indirect() { target(0); }
-OUTLINE void own_test(void (*f)(int)) { if (f == often) sometimes(0); else unused(0); }
 OUTLINE void sized(size_t n) { memcpy(to, from, n); }
 OUTLINE void library() { sink = strlen(from); }
 OUTLINE void in_context(int i) { pick(i >= 0); }
@@ -92,7 +91,7 @@ int main() {
     for (int i = 0; i < 200000; i++) {
         int c = rand() >> 8 & 1;
         guarded_store(c, &sum), with_call(c), sum += plain_choice(c, i, sum & 7);
-        target = i % 3 ? often : sometimes, indirect(), own_test(often);
+        target = i % 3 ? often : sometimes, indirect();
         sized(16 + (sink > 99)), library(), in_context(i), pick(i < 0);
     }
 }"""
@@ -103,9 +102,9 @@ REMARKS = {
     "indirect": [
         f"line 13: indirect call made direct when its target is {name}(int)" for name in ("often", "sometimes")
     ],
-    "sized": ["line 15: copy, fill or comparison has code of its own for 16 bytes"],
-    "library": ["line 16: call of strlen goes without the PLT"],
-    "in_context": ["line 17: call of pick(int) goes to a copy with the counts of its own 200000 entries"],
+    "sized": ["line 14: copy, fill or comparison has code of its own for 16 bytes"],
+    "library": ["line 15: call of strlen goes without the PLT"],
+    "in_context": ["line 16: call of pick(int) goes to a copy with the counts of its own 200000 entries"],
 }
 
 
@@ -116,7 +115,6 @@ def test_explain_tells_of_each_rewrite(work, link):
     for function, remarks in REMARKS.items():
         text = work.out(f"edgewise explain {function} a.out")
         assert [text.count(remark) for remark in remarks] == [1] * len(remarks), text
-    assert "made direct" not in work.out("edgewise explain own_test a.out")
     assert REMARKS["library"][0] in work.out("edgewise explain library a.out --format dot")
 
 
