@@ -5,6 +5,7 @@ import statistics
 
 import builds
 import debian
+import halves
 import large
 import measure
 import programs
@@ -78,4 +79,6 @@ def compare(setup: Setup, title: str, chosen: list[Program], steps: list[str]) -
 def run(setup: Setup) -> None:
     debian.install("valgrind")
     compare(setup, "real programs", [*(get(setup.sources) for get in programs.REAL), large.python(setup)], list(STEPS))
+    for half in halves.both(setup.sources):
+        compare(setup, half.name, [*half.small, half.large], list(STEPS))
     compare(setup, "random branches", programs.kernels(), ["predictability"])

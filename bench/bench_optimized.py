@@ -2,6 +2,7 @@
 
 import builds
 import debian
+import halves
 import large
 import measure
 import programs
@@ -52,4 +53,7 @@ def compare(setup: Setup, title: str, chosen: list[Program], separate: bool, wit
 def run(setup: Setup) -> None:
     compare(setup, "five programs", [get(setup.sources) for get in programs.REAL], separate=True)
     compare(setup, "large programs", [large.python(setup), large.cppcheck(setup)], separate=False, with_bolt=True)
+    for half in halves.both(setup.sources):
+        compare(setup, half.name, half.small, separate=True)
+        compare(setup, f"{half.name}, large", [half.large], separate=False, with_bolt=True)
     compare(setup, "random branches", programs.kernels(), separate=True)

@@ -6,6 +6,7 @@ from functools import partial
 
 import builds
 import debian
+import halves
 import large
 import measure
 import programs
@@ -25,7 +26,7 @@ def compare_with_naive(setup: Setup, program: Program) -> naive.Comparison:
     return naive.compare(setup.bin, directory)
 
 
-def compare_compiles(setup: Setup, chosen: list[Program]) -> None:
+def compare_compiles(setup: Setup, title: str, chosen: list[Program]) -> None:
     """Each pair is built anew, side by side."""
     made = []
     for program in chosen:
@@ -42,23 +43,26 @@ def compare_compiles(setup: Setup, chosen: list[Program]) -> None:
         for step in ("training", "PGO")
         for what, cost in costs.items()
     }
-    measure.print_ratios("edgewise over clang", [program.name for program in chosen], rows)
+    measure.print_ratios(f"{title}: edgewise over clang", [program.name for program in chosen], rows)
+
+
+def compare_costs(setup: Setup, title: str, small: list[Program], big: Program) -> None:
+    made = [training.train(setup, program) for program in (*small, big)]
+    times = [builds.time_padded(setup, variants) for variants in made]
+    heading = f"{title}: run time over {PLAIN}"
+    measure.print_ratios(heading, [program.name for program in small], measure.ratios_over(PLAIN, times[:-1]))
+    rows = {name: [f"{ratio:.3f}"] for name, (ratio,) in measure.ratios_over(PLAIN, times[-1:]).items()}
+    measure.print_table(heading, [big.name], rows)
+    compare_compiles(setup, title, small)
 
 
 def run(setup: Setup) -> None:
     measure.run(["make", "tests/oracle/add-naive-counters"], setup.bin.parent)
     chosen = [get(setup.sources) for get in programs.REAL]
     names = [program.name for program in chosen]
-    everything = [*chosen, large.python(setup)]
-    made = [training.train(setup, program) for program in everything]
-    times = [builds.time_padded(setup, variants) for variants in made]
-    measure.print_ratios(f"run time over {PLAIN}", names, measure.ratios_over(PLAIN, times[:-1]))
-    measure.print_table(
-        f"run time over {PLAIN}",
-        ["python"],
-        {name: [f"{ratio:.3f}"] for name, (ratio,) in measure.ratios_over(PLAIN, times[-1:]).items()},
-    )
-    compare_compiles(setup, chosen)
+    compare_costs(setup, "five programs", chosen, large.python(setup))
+    for half in halves.both(setup.sources):
+        compare_costs(setup, half.name, half.small, half.large)
 
     results = builds.on_all_cores(partial(compare_with_naive, setup), chosen)
     measure.print_table(

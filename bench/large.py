@@ -1,4 +1,4 @@
-"""The two large benchmark programs."""
+"""CPython and Cppcheck, the large programs that are in neither half of bench/halves.py."""
 
 import cpython
 import debian
