@@ -121,8 +121,8 @@ EXTRA_DIST = LICENSE docs debian scripts bench/run bench/json_writers.c bench/wo
     share/edgewise-cc.1 $(site_assets) runtime/exports $(runtime_sources) $(runtime_headers)
 
 driver_sources = \
-    cli/driver/command.c cli/driver/command.h cli/driver/main.c cli/driver/runtime.c \
-    cli/driver/runtime.h
+    cli/driver/command.c cli/driver/command.h cli/driver/main.c cli/driver/profile_flags.c \
+    cli/driver/profile_flags.h cli/driver/runtime.c cli/driver/runtime.h
 
 runtime_modules = \
     core/baseline core/binary core/claim core/directory core/fold core/lifetime core/origin \
@@ -166,7 +166,8 @@ lib_edgewise_plugin_so_SOURCES = \
     ir/diamond.c ir/diamond.h ir/embed.c ir/embed.h ir/estimate.c ir/estimate.h ir/fingerprint.c \
     ir/fingerprint.h ir/graph.c ir/graph.h ir/host.h ir/identity.c ir/identity.h ir/job.h \
     ir/sites.c ir/sites.h ir/ssa.c ir/ssa.h ir/values.c ir/values.h ir/verify.c ir/verify.h \
-    ir/llvm/backend.cpp ir/llvm/edit.cpp ir/llvm/host.hpp ir/llvm/names.cpp ir/llvm/passes.cpp \
+    ir/llvm/backend.cpp ir/llvm/edit.cpp ir/llvm/host.hpp ir/llvm/lists.cpp ir/llvm/names.cpp \
+    ir/llvm/passes.cpp \
     instrument/source/code.c instrument/source/code.h instrument/source/describe.c \
     instrument/source/describe.h instrument/source/may_not_return.c \
     instrument/source/may_not_return.h instrument/source/sources.c instrument/source/sources.h \
@@ -176,7 +177,7 @@ lib_edgewise_plugin_so_SOURCES = \
     instrument/probes/inline_stacks.h instrument/probes/numbering.c instrument/probes/numbering.h \
     instrument/probes/probes.c instrument/probes/probes.h instrument/probes/resolvers.c \
     instrument/probes/resolvers.h instrument/probes/sample_blocks.c \
-    instrument/probes/sample_blocks.h \
+    instrument/probes/sample_blocks.h instrument/probes/selection.c instrument/probes/selection.h \
     instrument/counters/branch_patterns.c instrument/counters/branch_patterns.h \
     instrument/counters/counter_graph.c instrument/counters/counter_graph.h \
     instrument/counters/expand.c instrument/counters/expand.h instrument/counters/increments.c \

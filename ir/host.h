@@ -76,6 +76,15 @@ LLVMValueRef ew_host_clone_function(LLVMValueRef function);
 LLVMModuleRef ew_host_clone_module(LLVMModuleRef module,
                                    bool (*keep)(void *context, LLVMValueRef global), void *context);
 
+/* A special case list, read from several files; NULL if one is missing or malformed. */
+struct ew_host_list *ew_host_list_open(const char *const *paths, size_t count);
+void ew_host_list_close(struct ew_host_list *list);
+/* Whether a line PREFIX:PATTERN=CATEGORY in the section has a pattern that matches `text`. */
+bool ew_host_list_has(const struct ew_host_list *list, const char *section, const char *prefix,
+                      const char *text, const char *category);
+
+uint32_t ew_host_crc32(const char *text);
+
 bool ew_host_targets_elf(LLVMModuleRef module);
 
 struct ew_back_end {

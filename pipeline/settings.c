@@ -8,6 +8,23 @@
 static const char *const MODES[EW_MODE_COUNT] = {"none", "train", "cover", "use"};
 static const char *const STAGES[EW_STAGE_COUNT] = {"whole", "before-link", "at-link"};
 
+static const struct {
+    const char *prefix;
+    size_t offset;
+} SELECTIONS[] = {
+    {"lists=", offsetof(struct ew_selection, lists)},
+    {"list-section=", offsetof(struct ew_selection, list_section)},
+    {"groups=", offsetof(struct ew_selection, groups)},
+    {"group=", offsetof(struct ew_selection, group)},
+    {"only-files=", offsetof(struct ew_selection, only_files)},
+    {"excluded-files=", offsetof(struct ew_selection, excluded_files)},
+};
+
+static const char **selection_field(struct ew_selection *selection, size_t row)
+{
+    return (const char **)((char *)selection + SELECTIONS[row].offset);
+}
+
 static int add_passes(unsigned *passes, const char *name, struct ew_error *error)
 {
     unsigned named = ew_passes_named(name);
@@ -19,6 +36,12 @@ int ew_settings_parse(struct ew_settings *settings, const char *option, struct e
 {
     const char *value = strchr(option, '=') ? strchr(option, '=') + 1 : "";
     enum ew_step step;
+    for (size_t row = 0; row < EW_LENGTH(SELECTIONS); row++) {
+        if (ew_starts_with(option, SELECTIONS[row].prefix)) {
+            *selection_field(&settings->selection, row) = value;
+            return 0;
+        }
+    }
     if (ew_starts_with(option, "mode=")) {
         int mode = ew_find_name(MODES, EW_MODE_COUNT, "mode", value, error);
         if (mode < 0)
@@ -77,6 +100,12 @@ ew_strings ew_settings_format(struct ew_arena *arena, const struct ew_settings *
         EW_PUSH(arena, options, "sampling");
     if (settings->allows_lost_counts)
         EW_PUSH(arena, options, "allow-lost-counts");
+    struct ew_selection selection = settings->selection;
+    for (size_t row = 0; row < EW_LENGTH(SELECTIONS); row++)
+        if (*selection_field(&selection, row))
+            EW_PUSH(arena, options,
+                    ew_format(arena, "%s%s", SELECTIONS[row].prefix,
+                              *selection_field(&selection, row)));
     for (int step = 0; step < EW_STEP_COUNT; step++)
         if (settings->disabled[step])
             EW_PUSH(arena, options, ew_format(arena, "disable=%s", ew_step_names[step]));

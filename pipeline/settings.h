@@ -18,6 +18,13 @@ enum ew_mode { EW_MODE_NONE, EW_MODE_TRAIN, EW_MODE_COVER, EW_MODE_USE, EW_MODE_
 /* Link-time optimization runs the late passes in the linker. */
 enum ew_lto_stage { EW_WHOLE_COMPILE, EW_BEFORE_LINK, EW_AT_LINK, EW_STAGE_COUNT };
 
+/* Which functions are counted. Each is the value of a flag of clang's, or NULL. */
+struct ew_selection {
+    const char *lists, *list_section; /* -fprofile-list, a path on each line; "llvm" by default */
+    const char *groups, *group;       /* -fprofile-function-groups, and the one selected */
+    const char *only_files, *excluded_files; /* -fprofile-filter-files, -fprofile-exclude-files */
+};
+
 struct ew_settings {
     enum ew_mode mode;
     enum ew_lto_stage stage;
@@ -27,6 +34,7 @@ struct ew_settings {
     bool has_intel_syntax;   /* the compiler writes its assembly so */
     bool samples;            /* marks blocks for `edgewise import`, whatever the mode */
     bool allows_lost_counts; /* in the profile that is read */
+    struct ew_selection selection;
     bool disabled[EW_STEP_COUNT];
     unsigned print_before, print_after; /* a bit for each pass around which to print the IR */
 };

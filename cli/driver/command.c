@@ -24,7 +24,8 @@ static const char STOP_BEFORE_LINKING[] =
 /* Flags that are accepted and dropped: they tune counting in ways that ours does not need. */
 static const char NEEDLESS[] = " -ftest-coverage -fprofile-abs-path -fprofile-correction"
                                " -fprofile-update=atomic -fprofile-update=prefer-atomic"
-                               " -fprofile-update=single -fedgewise-fibers ";
+                               " -fprofile-update=single -fprofile-continuous -fno-test-coverage"
+                               " -fedgewise-fibers ";
 
 static const char CLANGS_PROFILE[] = "default.profdata", OUR_PROFILES[] = "edgewise-profiles";
 
@@ -46,6 +47,11 @@ static const char *value_of(const char *argument, const char *flag)
         return NULL;
     const char *rest = argument + strlen(flag);
     return *rest == '=' ? rest + 1 : *rest == '\0' ? rest : NULL;
+}
+
+const char *ew_flag_value(const char *argument, const char *flag)
+{
+    return value_of(argument, flag);
 }
 
 struct parser {
@@ -263,6 +269,7 @@ int ew_command_parse(struct ew_arena *arena, ew_strings arguments, struct ew_com
                 value = arguments.at[++i];
             note_clang_flag(&p, argument, value);
             note_link_flag(&p, argument, value);
+            EW_PUSH(arena, command->options, (uint32_t)command->arguments.count);
         }
         EW_PUSH(arena, command->arguments, argument);
         if (value)

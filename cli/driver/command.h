@@ -8,6 +8,7 @@
 struct ew_command {
     struct ew_settings settings;
     ew_strings arguments; /* for clang: all but our own flags */
+    ew_ids options;       /* the places among them of the options, as opposed to values and files */
     bool has_our_flags, has_input;
     bool wants_runtime; /* an instrumentation flag, or -lgcov */
     bool links;         /* it ends in an executable or a shared library */
@@ -22,6 +23,9 @@ struct ew_command {
     const char *foreign_abi, *without_libc, *without_start_files;
     bool is_static, names_libc, names_start_file;
 };
+
+/* For FLAG or FLAG=VALUE: the value, "" if there is none. NULL for any other argument. */
+const char *ew_flag_value(const char *argument, const char *flag);
 
 /* `arguments` has no program name, and its response files are already expanded. */
 int ew_command_parse(struct ew_arena *arena, ew_strings arguments, struct ew_command *command,

@@ -6,6 +6,7 @@
 #include "base/os/file.h"
 #include "base/os/path.h"
 #include "base/text/text.h"
+#include "cli/driver/profile_flags.h"
 #include "cli/driver/runtime.h"
 
 #include <errno.h>
@@ -187,7 +188,8 @@ static void report_progress(void)
 static void become_clang(struct driver *d, int argc, char **argv)
 {
     struct ew_command command;
-    if (ew_command_parse(&d->arena, gather_arguments(d, argc, argv), &command, &d->error) != 0)
+    if (ew_command_parse(&d->arena, gather_arguments(d, argc, argv), &command, &d->error) != 0 ||
+        ew_take_profile_flags(&d->arena, &command, &d->error) != 0)
         return;
     command.has_our_flags |= getenv(EW_FLAGS_VARIABLE) != NULL;
     if (command.has_input)

@@ -5,6 +5,7 @@
 #include "instrument/probes/choose.h"
 #include "instrument/probes/inline_stacks.h"
 #include "instrument/probes/resolvers.h"
+#include "instrument/probes/selection.h"
 #include "ir/identity.h"
 
 #include <llvm-c/DebugInfo.h>
@@ -111,9 +112,28 @@ static bool is_standard_library(struct ew_sources *sources, LLVMValueRef functio
     return name[0] == '/' && strstr(name, "/include/c++/");
 }
 
+/* The attribute also keeps counted code from being inlined into what was left out. */
+static int exempt_unselected(struct inserter *in)
+{
+    struct ew_job *job = in->job;
+    struct ew_selector selector;
+    int status = ew_selector_open(job, &selector);
+    for (LLVMValueRef function = LLVMGetFirstFunction(job->module); function && status == 0;
+         function = LLVMGetNextFunction(function)) {
+        if (!ew_is_profiled(function))
+            continue;
+        uint32_t source = ew_sources_find(&in->sources, LLVMGetSubprogram(function));
+        const char *path = source == EW_NONE ? ew_source_file_of(&job->arena, job->module)
+                                             : in->sources.list.at[source].file.name;
+        if (!ew_is_selected(&job->arena, &selector, ew_name_of(function), path))
+            ew_attribute_set(function, EW_NO_PROFILE, 0);
+    }
+    ew_selector_close(&selector);
+    return status;
+}
+
 static void probe_module(struct inserter *in)
 {
-    in->sources = ew_sources_new(in->job);
     EW_EACH_FUNCTION (function, in->job->module)
         if (ew_is_profiled(function) &&
             !(in->purpose == EW_COVERAGE && is_standard_library(&in->sources, function)))
@@ -144,6 +164,9 @@ enum ew_outcome ew_insert_probes(struct ew_job *job)
         .purpose = job->settings.mode == EW_MODE_COVER ? EW_COVERAGE : EW_TRAINING,
         .probe = ew_declare_mark(job, EW_PROBE_NAME, &id_type, 1),
         .free_to_inline = LLVMCreateStringAttribute(job->context, cost, sizeof cost - 1, "0", 1)};
+    in.sources = ew_sources_new(job);
+    if (exempt_unselected(&in) != 0)
+        return EW_FAILED;
     probe_module(&in);
     if (!LLVMGetFirstUse(in.probe)) /* even unused, it would be an undefined symbol */
         LLVMDeleteFunction(in.probe);
@@ -154,7 +177,8 @@ enum ew_outcome ew_insert_sample_probes(struct ew_job *job)
 {
     if (!mark_done(job->module, SAMPLED_DONE))
         return EW_UNCHANGED;
-    probe_module(&(struct inserter){.job = job, .purpose = EW_SAMPLING});
+    probe_module(
+        &(struct inserter){.job = job, .purpose = EW_SAMPLING, .sources = ew_sources_new(job)});
     return EW_CHANGED;
 }
 
