@@ -69,8 +69,8 @@ libedgewise_a_SOURCES = \
     profdata/tools/listing.h profdata/tools/match_report.c profdata/tools/match_report.h \
     profdata/tools/overlap.c profdata/tools/overlap.h profdata/tools/reset.c \
     profdata/tools/reset.h profdata/tools/top_functions.c profdata/tools/top_functions.h \
-    opt/match/align.c opt/match/align.h opt/match/match.c opt/match/match.h opt/match/transfer.c \
-    opt/match/transfer.h \
+    opt/match/align.c opt/match/align.h opt/match/match.c opt/match/match.h opt/match/ordinals.c \
+    opt/match/ordinals.h opt/match/transfer.c opt/match/transfer.h \
     opt/layout/arrange.c opt/layout/arrange.h opt/layout/bottoms.c opt/layout/bottoms.h \
     opt/layout/exttsp.c opt/layout/exttsp.h opt/layout/machine.c opt/layout/machine.h \
     opt/layout/tail_duplication.c opt/layout/tail_duplication.h \
@@ -79,13 +79,12 @@ libedgewise_a_SOURCES = \
     coverage/sources/declared.h coverage/sources/locate.c coverage/sources/locate.h \
     coverage/sources/passages.c coverage/sources/passages.h coverage/sources/source_index.c \
     coverage/sources/source_index.h coverage/sources/tokens.c coverage/sources/tokens.h \
-    coverage/read/diff.c coverage/read/diff.h coverage/read/gcc.c coverage/read/gcc.c \
-    coverage/read/gcc.c coverage/read/gcc.h coverage/read/gcc_generated.c \
-    coverage/read/gcc_generated.h coverage/read/gcc_shapes.c coverage/read/gcc_shapes.h \
-    coverage/read/gcov_lines.c coverage/read/gcov_lines.h coverage/read/inputs.c \
-    coverage/read/inputs.h coverage/read/mapped.c coverage/read/mapped.h coverage/read/records.c \
-    coverage/read/records.h coverage/read/tracefile.c coverage/read/tracefile.h \
-    coverage/read/unmapped.c coverage/read/unmapped.h \
+    coverage/read/diff.c coverage/read/diff.h coverage/read/gcc.c coverage/read/gcc.h \
+    coverage/read/gcc_generated.c coverage/read/gcc_generated.h coverage/read/gcc_shapes.c \
+    coverage/read/gcc_shapes.h coverage/read/gcov_lines.c coverage/read/gcov_lines.h \
+    coverage/read/inputs.c coverage/read/inputs.h coverage/read/mapped.c coverage/read/mapped.h \
+    coverage/read/records.c coverage/read/records.h coverage/read/tracefile.c \
+    coverage/read/tracefile.h coverage/read/unmapped.c coverage/read/unmapped.h \
     coverage/report/gather.c coverage/report/gather.h coverage/report/macros.c \
     coverage/report/macros.h coverage/report/markers.c coverage/report/markers.h \
     coverage/report/names.c coverage/report/names.h coverage/report/select.c \
@@ -133,8 +132,8 @@ EXTRA_DIST = LICENSE docs debian scripts bench/run bench/json_writers.c bench/wo
     share/edgewise-cc.1 $(site_assets) runtime/exports $(runtime_sources) $(runtime_headers)
 
 driver_sources = \
-    cli/driver/command.c cli/driver/command.h cli/driver/main.c cli/driver/runtime.c \
-    cli/driver/runtime.h
+    cli/driver/command.c cli/driver/command.h cli/driver/main.c cli/driver/profile_flags.c \
+    cli/driver/profile_flags.h cli/driver/runtime.c cli/driver/runtime.h
 
 runtime_modules = \
     core/baseline core/binary core/claim core/directory core/fold core/lifetime core/origin \
@@ -178,7 +177,8 @@ lib_edgewise_plugin_so_SOURCES = \
     ir/diamond.c ir/diamond.h ir/embed.c ir/embed.h ir/estimate.c ir/estimate.h ir/fingerprint.c \
     ir/fingerprint.h ir/graph.c ir/graph.h ir/host.h ir/identity.c ir/identity.h ir/job.h \
     ir/sites.c ir/sites.h ir/ssa.c ir/ssa.h ir/values.c ir/values.h ir/verify.c ir/verify.h \
-    ir/llvm/backend.cpp ir/llvm/edit.cpp ir/llvm/host.hpp ir/llvm/passes.cpp \
+    ir/llvm/backend.cpp ir/llvm/edit.cpp ir/llvm/host.hpp ir/llvm/lists.cpp ir/llvm/names.cpp \
+    ir/llvm/passes.cpp \
     instrument/source/describe.c instrument/source/describe.h instrument/source/directives.c \
     instrument/source/directives.h instrument/source/may_not_return.c \
     instrument/source/may_not_return.h instrument/source/sources.c instrument/source/sources.h \
@@ -196,6 +196,7 @@ lib_edgewise_plugin_so_SOURCES = \
     instrument/probes/paths.c instrument/probes/paths.h instrument/probes/probes.c \
     instrument/probes/probes.h instrument/probes/resolvers.c instrument/probes/resolvers.h \
     instrument/probes/sample_blocks.c instrument/probes/sample_blocks.h \
+    instrument/probes/selection.c instrument/probes/selection.h \
     instrument/counters/branch_patterns.c instrument/counters/branch_patterns.h \
     instrument/counters/counter_graph.c instrument/counters/counter_graph.h \
     instrument/counters/expand.c instrument/counters/expand.h instrument/counters/increments.c \
@@ -204,7 +205,8 @@ lib_edgewise_plugin_so_SOURCES = \
     instrument/counters/lower.h instrument/counters/selects.c instrument/counters/selects.h \
     opt/journal.c opt/journal.h opt/summary.c opt/summary.h \
     opt/annotate/annotate.c opt/annotate/annotate.h opt/annotate/binding.c opt/annotate/binding.h \
-    opt/annotate/contexts.c opt/annotate/contexts.h opt/annotate/instances.h opt/annotate/values.c \
+    opt/annotate/contexts.c opt/annotate/contexts.h opt/annotate/instances.h \
+    opt/annotate/renumbering.c opt/annotate/renumbering.h opt/annotate/values.c \
     opt/annotate/values.h opt/annotate/weights.c opt/annotate/weights.h \
     opt/transform/branchless.c opt/transform/branchless.h opt/transform/layout.c \
     opt/transform/layout.h opt/transform/loop_plan.c opt/transform/loop_plan.h \

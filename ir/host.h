@@ -73,6 +73,9 @@ bool ew_host_has_metadata(LLVMValueRef function, const char *kind);
 uint64_t ew_host_profile_id(LLVMValueRef function);
 /* The same for a function of another module, given as NAME, or as FILE;NAME if it is static. */
 uint64_t ew_host_profile_id_of_name(const char *name);
+/* A C++ name as the source has it, or only the class or namespace of the function that it names.
+ * NULL if it is no such name; else the caller frees it. */
+char *ew_host_demangle(const char *name, bool only_context);
 bool ew_host_is_artificial(LLVMValueRef function);
 /* The file of the compile unit, for a function that has source locations. */
 LLVMMetadataRef ew_host_unit_file(LLVMValueRef function);
@@ -81,6 +84,15 @@ LLVMValueRef ew_host_clone_function(LLVMValueRef function);
 /* A copy in which a function keeps its body only if `keep` says so. */
 LLVMModuleRef ew_host_clone_module(LLVMModuleRef module,
                                    bool (*keep)(void *context, LLVMValueRef global), void *context);
+
+/* A special case list, read from several files; NULL if one is missing or malformed. */
+struct ew_host_list *ew_host_list_open(const char *const *paths, size_t count);
+void ew_host_list_close(struct ew_host_list *list);
+/* Whether a line PREFIX:PATTERN=CATEGORY in the section has a pattern that matches `text`. */
+bool ew_host_list_has(const struct ew_host_list *list, const char *section, const char *prefix,
+                      const char *text, const char *category);
+
+uint32_t ew_host_crc32(const char *text);
 
 bool ew_host_targets_elf(LLVMModuleRef module);
 

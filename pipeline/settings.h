@@ -20,6 +20,13 @@ enum ew_lto_stage { EW_WHOLE_COMPILE, EW_BEFORE_LINK, EW_AT_LINK, EW_STAGE_COUNT
 
 enum { EW_MOST_PREFIX_MAPS = 64 };
 
+/* Which functions are counted. Each is the value of a flag of clang's, or NULL. */
+struct ew_selection {
+    const char *lists, *list_section; /* -fprofile-list, a path on each line; "llvm" by default */
+    const char *groups, *group;       /* -fprofile-function-groups, and the one selected */
+    const char *only_files, *excluded_files; /* -fprofile-filter-files, -fprofile-exclude-files */
+};
+
 struct ew_settings {
     enum ew_mode mode;
     enum ew_lto_stage stage;
@@ -33,6 +40,7 @@ struct ew_settings {
     /* Each is OLD=NEW, as for -ffile-prefix-map. They lead back to the sources. */
     const char *prefix_maps[EW_MOST_PREFIX_MAPS];
     unsigned prefix_map_count;
+    struct ew_selection selection;
     bool disabled[EW_STEP_COUNT];
     unsigned print_before, print_after; /* a bit for each pass around which to print the IR */
 };

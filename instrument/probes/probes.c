@@ -7,6 +7,7 @@
 #include "instrument/probes/inline_stacks.h"
 #include "instrument/probes/paths.h"
 #include "instrument/probes/resolvers.h"
+#include "instrument/probes/selection.h"
 #include "ir/identity.h"
 
 #include <llvm-c/DebugInfo.h>
@@ -38,6 +39,7 @@ struct inserter {
     struct ew_job *job;
     enum ew_purpose purpose;
     struct ew_sources sources;
+    struct ew_selector selector;
     struct ew_mapping_records records; /* for coverage */
     LLVMValueRef probe;                /* NULL in a build for sampling */
     LLVMAttributeRef free_to_inline;
@@ -123,6 +125,32 @@ static int probe_function(struct inserter *in, struct ew_arena *arena, LLVMValue
     return 0;
 }
 
+/* The attribute also keeps counted code from being inlined into what was left out. */
+static void exempt_unselected(struct inserter *in)
+{
+    struct ew_job *job = in->job;
+    EW_EACH_FUNCTION (function, job->module) {
+        if (!ew_is_profiled(function))
+            continue;
+        const struct ew_source *source =
+            ew_source_of_scope(&in->sources, LLVMGetSubprogram(function));
+        if (!ew_is_selected(&job->arena, &in->selector, ew_name_of(function),
+                            source ? source->file.name : ew_source_file_of(&job->arena, job->module)))
+            ew_attribute_set(function, EW_NO_PROFILE, 0);
+    }
+}
+
+static int list_unemitted(struct inserter *in, struct ew_arena *arena, struct ew_unemitted unemitted)
+{
+    struct ew_function function;
+    if (ew_map_unemitted(in->job, arena, &in->sources, &in->records, unemitted, &function) != 0)
+        return -1;
+    if (ew_is_selected(arena, &in->selector, unemitted.name,
+                       function.files.at[function.start.file].name))
+        embed(in, arena, &function);
+    return 0;
+}
+
 /* Coverage counts only what clang has mapped, which leaves out system headers and the functions
  * that the compiler makes up. */
 static int probe_module(struct inserter *in)
@@ -131,21 +159,23 @@ static int probe_module(struct inserter *in)
     struct ew_arena arena = {0};
     bool covers = in->purpose == EW_COVERAGE;
     in->sources = ew_sources_new(job);
-    int status = covers ? ew_mapping_records_take(job, &in->records) : 0;
+    int status = ew_selector_open(job, &in->selector);
+    if (status == 0 && in->purpose != EW_SAMPLING)
+        exempt_unselected(in);
+    if (status == 0 && covers)
+        status = ew_mapping_records_take(job, &in->records);
     EW_EACH_FUNCTION (function, job->module) {
         if (status == 0 && ew_is_profiled(function) &&
             (!covers || ew_mapping_of(&in->records, function).size > 0))
             status = probe_function(in, &arena, function);
         ew_arena_clear(&arena);
     }
-    EW_EACH (unemitted, in->records.unemitted) {
-        struct ew_function function;
-        if (status == 0 && (status = ew_map_unemitted(job, &arena, &in->sources, &in->records,
-                                                      *unemitted, &function)) == 0)
-            embed(in, &arena, &function);
+    for (size_t i = 0; status == 0 && i < in->records.unemitted.count; i++) {
+        status = list_unemitted(in, &arena, in->records.unemitted.at[i]);
         ew_arena_clear(&arena);
     }
     ew_arena_free(&arena);
+    ew_selector_close(&in->selector);
     if (covers)
         ew_mapping_records_finish(job);
     if (job->settings.strips_lines)
