@@ -84,7 +84,8 @@ libedgewise_a_SOURCES = \
     coverage/read/gcc_shapes.h coverage/read/gcov_lines.c coverage/read/gcov_lines.h \
     coverage/read/inputs.c coverage/read/inputs.h coverage/read/mapped.c coverage/read/mapped.h \
     coverage/read/records.c coverage/read/records.h coverage/read/tracefile.c \
-    coverage/read/tracefile.h coverage/read/unmapped.c coverage/read/unmapped.h \
+    coverage/read/tracefile.h coverage/read/twins.c coverage/read/twins.h coverage/read/unmapped.c \
+    coverage/read/unmapped.h \
     coverage/report/gather.c coverage/report/gather.h coverage/report/macros.c \
     coverage/report/macros.h coverage/report/markers.c coverage/report/markers.h \
     coverage/report/names.c coverage/report/names.h coverage/report/select.c \

@@ -33,9 +33,53 @@ static uint32_t try_pairs(struct ew_mcdc *mcdc, const ew_strings by_result[2], c
     return paired;
 }
 
+/* Writes a path from the first condition to `last`. */
+static void lead_to(const struct ew_mcdc *mcdc, uint32_t last, char *vector)
+{
+    for (uint32_t c = last; c-- > 0;) {
+        bool by_true = mcdc->graph[c].next[true] == EW_FIRST_CONDITION + last;
+        if (by_true || mcdc->graph[c].next[false] == EW_FIRST_CONDITION + last)
+            vector[last = c] = "FT"[by_true];
+    }
+}
+
+/* Of a condition's two values, one never masks what an earlier operand has left to it. */
+static const char *unmasked_vector(struct ew_arena *arena, const struct ew_mcdc *mcdc,
+                                   const bool *const *masks, uint32_t condition, bool value)
+{
+    uint32_t count = mcdc->condition_count, next = mcdc->graph[condition].next[value];
+    char *vector = memset(EW_NEW(arena, char, count + 2), '-', count);
+    lead_to(mcdc, condition, vector);
+    vector[condition] = "FT"[value];
+    while (next >= EW_FIRST_CONDITION) {
+        uint32_t c = next - EW_FIRST_CONDITION;
+        bool taken = masks[2 * (size_t)c][condition];
+        vector[c] = "FT"[taken];
+        next = mcdc->graph[c].next[taken];
+    }
+    vector[count] = "FT"[next];
+    return vector;
+}
+
+static void judge_by_masking(struct ew_arena *arena, struct ew_mcdc *mcdc)
+{
+    const bool *const *masks = ew_decision_masks(arena, mcdc->graph, mcdc->condition_count);
+    for (uint32_t c = 0; c < mcdc->condition_count; c++) {
+        struct ew_mcdc_condition *condition = &mcdc->conditions[c];
+        for (uint32_t value = 0, needed = 0; value < 2; value++)
+            if (mcdc->counts[2 * c + value] == 0)
+                condition->needs[needed++] = unmasked_vector(arena, mcdc, masks, c, value);
+        condition->is_shown = !condition->needs[0];
+    }
+}
+
 void ew_mcdc_judge(struct ew_arena *arena, struct ew_mcdc *mcdc)
 {
     mcdc->vectors = ew_decision_vectors(arena, mcdc->graph, mcdc->condition_count);
+    if (mcdc->vectors.count == 0 && mcdc->vector_count > 0) {
+        judge_by_masking(arena, mcdc);
+        return;
+    }
     ew_strings kinds[2][2] = {0}; /* by whether it ran, and by result */
     for (size_t v = 0; v < mcdc->vectors.count; v++) {
         ew_strings *kind =

@@ -2,6 +2,7 @@
 
 #include "base/os/parallel.h"
 #include "base/os/path.h"
+#include "coverage/read/twins.h"
 #include "profdata/format/notes.h"
 #include "profdata/format/object.h"
 #include "profdata/io/inputs.h"
@@ -20,6 +21,7 @@ struct finder {
     struct ew_inputs inputs;
     struct ew_map gcov_stems;
     ew_strings candidates; /* files that may be objects */
+    ew_strings with_notes;
     bool *has_notes;       /* by candidate */
 };
 
@@ -97,10 +99,11 @@ static int add_objects(struct finder *finder, struct ew_error *error)
         return -1;
     for (size_t i = 0; i < finder->candidates.count; i++) {
         const char *path = finder->candidates.at[i];
-        if (finder->has_notes[i])
-            ew_locator_hint(&finder->coverage_inputs->locator,
-                            ew_path_directory(finder->arena, path));
-        if (finder->has_notes[i] && ew_ends_with(path, ".o"))
+        if (!finder->has_notes[i])
+            continue;
+        ew_locator_hint(&finder->coverage_inputs->locator, ew_path_directory(finder->arena, path));
+        EW_PUSH(finder->arena, finder->with_notes, path);
+        if (ew_ends_with(path, ".o"))
             EW_PUSH(finder->arena, finder->coverage_inputs->objects, path);
     }
     return 0;
@@ -172,15 +175,9 @@ int ew_coverage_inputs_find(struct ew_coverage_inputs *coverage_inputs, ew_strin
     const char *here = ew_path_real(finder.arena, ".");
     choose_trees(coverage_inputs, here);
     ew_locator_hint(locator, here);
+    if (ew_separate_twins(locator, &finder.inputs, finder.with_notes, &coverage_inputs->profile,
+                          error) != 0)
+        return -1;
     ew_profile_sort(&coverage_inputs->profile);
     return 0;
-}
-
-int ew_coverage_inputs_list(struct ew_coverage_inputs *coverage_inputs, const char *object,
-                            ew_ids *records, struct ew_error *error)
-{
-    struct ew_profile *profile = &coverage_inputs->profile;
-    return ew_notes_list_functions(profile,
-                                   ew_object_section(&profile->arena, object, EW_NOTES_SECTION),
-                                   records, object, error);
 }

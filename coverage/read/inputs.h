@@ -18,8 +18,4 @@ struct ew_coverage_inputs {
 int ew_coverage_inputs_find(struct ew_coverage_inputs *coverage_inputs, ew_strings paths,
                             struct ew_error *error);
 
-/* Appends the indexes of the records of one of `objects`. */
-int ew_coverage_inputs_list(struct ew_coverage_inputs *coverage_inputs, const char *object,
-                            ew_ids *records, struct ew_error *error);
-
 #endif

@@ -19,10 +19,10 @@ struct reading {
 };
 
 static struct ew_covered_file *find_file(struct reading *r, struct ew_coverage *coverage,
-                                         struct ew_source_file named)
+                                         const char *origin, struct ew_source_file named)
 {
     struct ew_located source =
-        ew_locate(&r->coverage_inputs->locator, NULL, named.name, named.content_hash);
+        ew_locate(&r->coverage_inputs->locator, origin, named.name, named.content_hash);
     if (source.state == EW_SOURCE_SYSTEM)
         return NULL;
     struct ew_covered_file *file = ew_coverage_file(coverage, source.path);
@@ -62,7 +62,7 @@ static int cover_record(struct reading *r, struct ew_task task, const struct ew_
         EW_NEW(task.scratch, struct ew_covered_file *, function.files.count);
     bool any = false;
     for (size_t f = 0; f < function.files.count; f++)
-        any |= (files[f] = find_file(r, &r->parts[task.worker], function.files.at[f])) != NULL;
+        any |= (files[f] = find_file(r, &r->parts[task.worker], record->origin, function.files.at[f])) != NULL;
     if (any && ew_has_mapping(&function))
         cover_mapped(r, task, &function, record, files);
     else if (any)

@@ -8,6 +8,8 @@
  * of a template get one hash. */
 static uint64_t family_of(struct ew_arena *scratch, const struct ew_covered_function *function)
 {
+    if (function->body != 0)
+        return ew_hash(&function->body, sizeof function->body, function->line);
     const char *name = ew_demangle_bare(scratch, function->name);
     if (strncmp(name, "_Z", 2) == 0) /* only templates defeat the demangler */
         return function->line;

@@ -105,6 +105,9 @@ static void search(struct search *s, const char *directory, const char *recorded
         return;
     if (knows_place && try_in(s, directory))
         return;
+    for (const char *above = directory; above && s->content_hash != 0 && above[1];)
+        if (try_in(s, above = ew_path_directory(s->scratch, above)))
+            return;
     if (s->content_hash == 0) { /* no hash to confirm a match from another tree */
         if (!knows_place)
             try_hints(s, 0, SIZE_MAX);
@@ -159,7 +162,7 @@ struct ew_located ew_locate(struct ew_locator *locator, const char *directory, c
                             uint64_t content_hash)
 {
     uint64_t question = ew_hash(
-        name, strlen(name), directory && name[0] != '/' ? ew_string_key(directory) : content_hash);
+        name, strlen(name), content_hash + (directory && name[0] != '/' ? ew_string_key(directory) : 0));
     struct ew_located located = recall(locator, question, (struct ew_located){0});
     if (located.path)
         return located;

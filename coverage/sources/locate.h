@@ -36,7 +36,8 @@ struct ew_locator {
 /* Adds a directory and those above it to the hints. */
 void ew_locator_hint(struct ew_locator *locator, const char *directory);
 
-/* `directory` is where it was compiled, if known, else NULL. `content_hash` is 0 if unknown. */
+/* `content_hash` is 0 if unknown. `directory` is NULL, or where the file was compiled, or given a
+ * hash a directory below that. */
 struct ew_located ew_locate(struct ew_locator *locator, const char *directory, const char *name,
                             uint64_t content_hash);
 

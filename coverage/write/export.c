@@ -4,6 +4,7 @@
 #include "base/os/file.h"
 #include "base/os/parallel.h"
 #include "base/os/path.h"
+#include "coverage/read/twins.h"
 #include "coverage/report/gather.h"
 #include "profdata/gcov/chain.h"
 
@@ -114,10 +115,10 @@ static struct pair *spare_pair(struct export *x, uint32_t file, const char *dire
     return &x->pairs.at[*pair];
 }
 
-static uint32_t report_file(struct export *x, struct ew_source_file file)
+static uint32_t report_file(struct export *x, uint32_t record, struct ew_source_file file)
 {
     struct ew_located source =
-        ew_locate(&x->coverage_inputs->locator, NULL, file.name, file.content_hash);
+        ew_locate(&x->coverage_inputs->locator, x->coverage_inputs->profile.records.at[record].origin, file.name, file.content_hash);
     return ew_map_get(&x->by_path, ew_string_key(source.path));
 }
 
@@ -132,10 +133,10 @@ static int place_record(struct export *x, uint32_t record, struct pair *pair,
                      : ew_record_decode(&scratch, &x->coverage_inputs->profile.records.at[record],
                                         &function, error);
     if (status == 0 && function.start.number != 0)
-        x->home_of[record] = report_file(x, function.files.at[function.start.file]);
+        x->home_of[record] = report_file(x, record, function.files.at[function.start.file]);
     uint32_t home = x->home_of[record];
     for (size_t f = 0; status == 0 && home != EW_NONE && f < function.files.count; f++) {
-        uint32_t file = report_file(x, function.files.at[f]);
+        uint32_t file = report_file(x, record, function.files.at[f]);
         if (file == EW_NONE || x->is_placed[file])
             continue;
         x->is_placed[file] = true;
@@ -153,7 +154,7 @@ static int place_object(struct export *x, const char *object, struct ew_error *e
     struct pair pair = {.stem = ew_copy(x->arena, object, strlen(object) - strlen(".o")),
                         .other = EW_NONE};
     ew_ids records = {0};
-    if (ew_coverage_inputs_list(x->coverage_inputs, object, &records, error) != 0)
+    if (ew_list_object(&x->coverage_inputs->profile, object, &records, error) != 0)
         return -1;
     EW_EACH (record, records)
         if (place_record(x, *record, &pair, NULL, error) != 0)

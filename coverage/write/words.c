@@ -62,7 +62,7 @@ const char *ew_condition_verdict(struct ew_arena *arena,
                    judged->is_shown   ? "shown to be independent"
                    : judged->needs[0] ? "to show it independent, test "
                    : mcdc->vector_count == 0
-                       ? "not measured, since the decision has too many vectors"
+                       ? "not measured, since the decision has too many conditions"
                        : "no test can show it independent");
     for (int i = 0; i < 2 && judged->needs[i]; i++) {
         ew_text(&out, i ? "; and " : "");

@@ -151,19 +151,24 @@ static bool find_results(struct decider *d, ew_ids leaves, struct ew_condition *
     return last != EW_NONE;
 }
 
-static void count_vectors(struct decider *d, const struct ew_leaf *leaf, bool value,
-                          struct ew_path_step step)
+/* Adds the counts that belong to one value of a condition, and the steps that keep them. */
+static void count_value(struct decider *d, const struct ew_leaf *leaf, struct ew_path_step step,
+                        struct ew_decision_paths paths, uint32_t next)
 {
     struct ew_mapper *m = d->m;
-    if (step.first_count != EW_NONE && step.width == 1) {
+    bool masks = paths.vector_count == 0, ends = next < EW_FIRST_CONDITION;
+    uint32_t width = paths.width[step.condition];
+    if (!masks && ends && width == 1) {
         const struct ew_branch *branch = &m->mapping->branches.at[leaf->branch];
         EW_PUSH(m->arena, m->mapping->vectors,
-                m->mapping->outcomes.at[branch->first_outcome + !value].count);
+                m->mapping->outcomes.at[branch->first_outcome + !step.value].count);
         return;
     }
-    for (uint32_t path = 0; step.first_count != EW_NONE && path < step.width; path++)
+    if (!masks && !ends && paths.width[next - EW_FIRST_CONDITION] == 1)
+        return;
+    for (uint32_t left = masks ? 1 : ends ? width : 0; left > 0; left--)
         EW_PUSH(m->arena, m->mapping->vectors, ew_count_of_new_probe(m));
-    EW_EACH (edge, leaf->edges[value]) {
+    EW_EACH (edge, leaf->edges[step.value]) {
         step.edge = *edge;
         EW_PUSH(m->arena, d->steps, step);
     }
@@ -180,22 +185,16 @@ static void add_decision(struct decider *d, ew_ids leaves)
     struct ew_decision_paths paths = ew_decision_paths(m->arena, conditions, count);
     EW_PUSH(m->arena, mapping->decisions,
             (struct ew_decision){(uint32_t)mapping->conditions.count, count,
-                                 (uint32_t)mapping->vectors.count, paths.vector_count});
+                                 (uint32_t)mapping->vectors.count, paths.count_count});
     for (uint32_t c = 0; c < count; c++) {
         const struct ew_leaf *leaf = &m->leaves.at[leaves.at[c]];
         conditions[c].branch = leaf->branch;
         mapping->branches.at[leaf->branch].text = ew_text_of(&m->views, leaf->region);
         EW_PUSH(m->arena, mapping->conditions, conditions[c]);
-        for (int value = 0; value < 2 && paths.vector_count > 0; value++) {
-            uint32_t next = conditions[c].next[value];
-            bool ends = next < EW_FIRST_CONDITION;
-            if (ends || paths.width[next - EW_FIRST_CONDITION] > 1)
-                count_vectors(d, leaf, value,
-                              (struct ew_path_step){
-                                  .decision = (uint32_t)mapping->decisions.count - 1,
-                                  .width = paths.width[c],
-                                  .first_count = ends ? (uint32_t)mapping->counts.count : EW_NONE,
-                                  .offset = paths.offset[c][value]});
+        struct ew_path_step step = {.decision = (uint32_t)mapping->decisions.count - 1, .condition = c};
+        for (int value = 0; value < 2 && paths.count_count > 0; value++) {
+            step.value = value;
+            count_value(d, leaf, step, paths, conditions[c].next[value]);
         }
     }
 }

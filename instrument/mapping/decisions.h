@@ -11,13 +11,10 @@
 
 #include "instrument/mapping/mapper.h"
 
-/* Code for one edge of a decision. */
+/* An edge that needs code: one on which a condition of a decision has some value. */
 struct ew_path_step {
-    uint32_t decision, edge;
-    uint32_t width; /* how many paths reach the edge's condition */
-    /* If the edge ends the decision: the first of the counts of its vectors. Else EW_NONE. */
-    uint32_t first_count;
-    uint32_t offset; /* to add to the path's number */
+    uint32_t decision, condition, edge;
+    bool value;
 };
 typedef EW_VECTOR(struct ew_path_step) ew_path_steps;
 

@@ -159,7 +159,9 @@ static void open_regions(struct walker *w, struct ew_position up_to)
         if (region->kind > EW_LLVM_EXPANSION)
             continue;
         if (ew_is_in_system_macro(region)) {
-            add_region(w, region, EW_REGION_IS_CODE, count_in_macro(w, region, region->start));
+            bool is_alone = w->cursor.open.count == 1; /* a constructor's initializer */
+            add_region(w, region, EW_REGION_IS_CODE | (is_alone ? EW_REGION_COUNTS_LINE : 0),
+                       count_in_macro(w, region, region->start));
             continue;
         }
         tie(w, opened);
@@ -244,6 +246,18 @@ static uint32_t first_token(struct ew_bytes code)
     return leads_arm ? after : at;
 }
 
+/* The body of a switch starts with a gap that never runs, but its brace belongs to the switch. */
+static struct ew_outlined *region_of_token(struct walker *w, struct ew_position at)
+{
+    struct ew_outlined *innermost =
+        ew_outline_innermost(&w->outline, &w->cursor, ew_position_key(at));
+    const ew_ids *open = &w->cursor.open;
+    return innermost && innermost->region->kind == EW_LLVM_GAP && open->count > 1 &&
+                   ew_position_key(innermost->region->start) == ew_position_key(at)
+               ? &w->outline.regions.at[open->at[open->count - 2]]
+               : innermost;
+}
+
 static void walk_line(struct walker *w, uint32_t number)
 {
     /* Without its source, every line is taken for code. */
@@ -258,8 +272,7 @@ static void walk_line(struct walker *w, uint32_t number)
         struct ew_position at = {number, first_token(code) + 1};
         uint8_t first = code.data[at.column - 1], last = code.data[code.size - 1];
         open_regions(w, at);
-        struct ew_outlined *innermost =
-            ew_outline_innermost(&w->outline, &w->cursor, ew_position_key(at));
+        struct ew_outlined *innermost = region_of_token(w, at);
         if (innermost && innermost->region->kind != EW_LLVM_SKIPPED) {
             add_line(w, number,
                      count_line(w, innermost, at, w->follows_statement && !strchr("#})", first)));

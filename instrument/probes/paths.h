@@ -11,7 +11,7 @@ struct ew_probe_place {
 };
 typedef EW_VECTOR(struct ew_probe_place) ew_probe_places;
 
-/* Keeps the numbers of the paths, and makes a block for each vector that needs a probe. Afterwards
+/* Keeps the numbers of the paths, or what is masked, and makes a block for each probe. Afterwards
  * `graph` is of no more use. */
 ew_probe_places ew_number_paths(struct ew_job *job, struct ew_arena *arena,
                                 const struct ew_ir_graph *graph, const struct ew_mapping *mapping,

@@ -96,6 +96,15 @@ static bool bind_module(struct ew_profile *profile, struct ew_arena *scratch, st
     return !b.in.failed;
 }
 
+static int unpack_module(struct ew_profile *profile, struct ew_arena *scratch,
+                         const struct ew_frame *frame, struct ew_bytes *plain, const char *path,
+                         struct ew_error *error)
+{
+    if (profile->origins)
+        profile->origins->module = frame->header.checksum;
+    return ew_frame_unpack(scratch, frame, plain, path, error);
+}
+
 const struct ew_module_notes *ew_notes_bind(struct ew_profile *profile,
                                             struct ew_notes_cache *cache,
                                             const struct ew_frame *frame, const char *path,
@@ -107,7 +116,7 @@ const struct ew_module_notes *ew_notes_bind(struct ew_profile *profile,
     struct ew_module_notes *module = EW_NEW(&profile->arena, struct ew_module_notes, 1);
     struct ew_arena scratch = {0};
     struct ew_bytes plain;
-    int status = ew_frame_unpack(&scratch, frame, &plain, path, error);
+    int status = unpack_module(profile, &scratch, frame, &plain, path, error);
     if (status == 0 && !bind_module(profile, &scratch, plain, module))
         status = ew_fail_damaged(error, path, "its notes are malformed");
     ew_arena_free(&scratch);
@@ -145,7 +154,7 @@ int ew_notes_list_functions(struct ew_profile *profile, struct ew_bytes frames, 
             continue;
         struct ew_arena scratch = {0};
         struct ew_bytes plain;
-        status = ew_frame_unpack(&scratch, &frame, &plain, path, error);
+        status = unpack_module(profile, &scratch, &frame, &plain, path, error);
         if (status == 0 && !list_module(profile, plain, records))
             status = ew_fail_damaged(error, path, "its notes are malformed");
         ew_arena_free(&scratch);
@@ -161,6 +170,11 @@ int ew_notes_read(struct ew_profile *profile, struct ew_notes_cache *cache, stru
     if (ew_frame_read(&profile->arena, &in, EW_FRAME_BINARY, &plain, path, error) != 0)
         return -1;
     *notes = (struct ew_notes){0};
+    struct ew_reader binary = ew_read(plain);
+    uint64_t binary_id = ew_get_u64(&binary);
+    const char *link_directory = ew_get_string(&binary);
+    if (profile->origins)
+        profile->origins->link_directory = link_directory;
     while (ew_left(&in) > 0) {
         struct ew_frame frame;
         const struct ew_module_notes *module;
@@ -171,9 +185,8 @@ int ew_notes_read(struct ew_profile *profile, struct ew_notes_cache *cache, stru
         notes->binary_id = ew_binary_id_extend(notes->binary_id, frame.header.checksum);
         notes->counter_count += module->counter_count;
     }
-    struct ew_reader binary = ew_read(plain);
-    if (ew_get_u64(&binary) != notes->binary_id)
+    if (binary_id != notes->binary_id)
         return ew_fail_damaged(error, path, "the notes of some objects are missing");
-    EW_PUSH(&profile->arena, profile->link_directories, ew_get_string(&binary));
+    EW_PUSH(&profile->arena, profile->link_directories, link_directory);
     return 0;
 }

@@ -17,6 +17,9 @@ struct ew_decision_paths ew_decision_paths(struct ew_arena *arena,
     }
     if (paths.vector_count > EW_MOST_VECTORS)
         paths.vector_count = 0;
+    paths.count_count = paths.vector_count                  ? paths.vector_count
+                        : count <= EW_MOST_MASKED_CONDITIONS ? 2 * count
+                                                             : 0;
     return paths;
 }
 
@@ -44,4 +47,33 @@ ew_strings ew_decision_vectors(struct ew_arena *arena, const struct ew_condition
         }
     }
     return vectors;
+}
+
+/* Whether a step stays in the operand that ends with the condition `last`, or leaves it as that
+ * does. */
+static bool is_in_operand(const struct ew_condition *conditions, uint32_t next, uint32_t last)
+{
+    return next - EW_FIRST_CONDITION <= last || next == conditions[last].next[false] ||
+           next == conditions[last].next[true];
+}
+
+/* A step masks each earlier operand that could have gone straight to the same place. */
+const bool *const *ew_decision_masks(struct ew_arena *arena, const struct ew_condition *conditions,
+                                     uint32_t count)
+{
+    const bool **masks = EW_NEW(arena, const bool *, 2 * (size_t)count);
+    bool *by_target = EW_NEW(arena, bool, (size_t)(EW_FIRST_CONDITION + count) * count);
+    for (uint32_t c = 0; c < count; c++) {
+        uint32_t first = c;
+        while (first > 0 && is_in_operand(conditions, conditions[first - 1].next[false], c) &&
+               is_in_operand(conditions, conditions[first - 1].next[true], c))
+            first--;
+        for (uint32_t value = 0; value < 2; value++)
+            masks[2 * c + value] = (const bool *)ew_copy(
+                arena, by_target + (size_t)conditions[c].next[value] * count, count);
+        for (uint32_t value = 0; value < 2; value++)
+            memset(by_target + (size_t)conditions[c].next[value] * count + first, true,
+                   c - first + 1);
+    }
+    return masks;
 }

@@ -191,17 +191,29 @@ static void decode_anchors(struct decoder *d)
     }
 }
 
+static void decode_files(struct decoder *d)
+{
+    *d->function = (struct ew_function){0};
+    decode_key(&d->in, &d->function->key);
+    d->function->artificial = ew_get_below(&d->in, 2);
+    for (uint32_t left = ew_get_count(&d->in); left > 0 && !d->in.failed; left--) {
+        const char *name = ew_get_string(&d->in);
+        EW_PUSH(d->arena, d->function->files, (struct ew_source_file){name, ew_get_u64(&d->in)});
+    }
+}
+
+ew_source_files ew_function_files(struct ew_arena *arena, struct ew_bytes description)
+{
+    struct ew_function function;
+    decode_files(&(struct decoder){.arena = arena, .in = ew_read(description), .function = &function});
+    return function.files;
+}
+
 bool ew_function_decode(struct ew_arena *arena, struct ew_bytes description,
                         struct ew_function *function)
 {
     struct decoder d = {.arena = arena, .in = ew_read(description), .function = function};
-    *function = (struct ew_function){0};
-    decode_key(&d.in, &function->key);
-    function->artificial = ew_get_below(&d.in, 2);
-    for (uint32_t left = ew_get_count(&d.in); left > 0 && !d.in.failed; left--) {
-        const char *name = ew_get_string(&d.in);
-        EW_PUSH(arena, function->files, (struct ew_source_file){name, ew_get_u64(&d.in)});
-    }
+    decode_files(&d);
     function->start = decode_line(&d);
     d.block_count = ew_get_count(&d.in);
     function->blocks = EW_NEW(arena, struct ew_source_block, d.block_count);

@@ -235,7 +235,7 @@ static void decode_decision(struct decoder *d)
     require(d, !d->in->failed && decision.condition_count > 0 &&
                    ew_decision_paths(d->arena, mapping->conditions.at + decision.first_condition,
                                      decision.condition_count)
-                           .vector_count == decision.vector_count);
+                           .count_count == decision.vector_count);
     EW_PUSH(d->arena, mapping->decisions, decision);
 }
 

@@ -61,7 +61,7 @@ struct ew_branch {
 
 struct ew_decision {
     uint32_t first_condition, condition_count;
-    uint32_t first_vector, vector_count; /* there are none if it has too many to be measured */
+    uint32_t first_vector, vector_count; /* or the counts for masking; see decision.h */
 };
 
 struct ew_mapping {

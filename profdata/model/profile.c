@@ -2,17 +2,20 @@
 
 #include "base/hash.h"
 
-static uint64_t identity(struct ew_bytes description)
+static uint64_t identity(struct ew_bytes description, const char *origin)
 {
-    return ew_hash(description.data, description.size, 0);
+    return ew_hash(description.data, description.size, origin ? ew_string_key(origin) : 0);
 }
 
 struct ew_record *ew_profile_intern(struct ew_profile *profile, struct ew_bytes description)
 {
     struct ew_arena *arena = &profile->arena;
-    uint32_t *id = ew_map_slot(arena, &profile->by_description, identity(description));
+    const char *origin =
+        profile->origins ? profile->origins->find(profile->origins, description) : NULL;
+    uint32_t *id = ew_map_slot(arena, &profile->by_description, identity(description, origin));
     if (*id == EW_NONE) {
         struct ew_record record = {
+            .origin = origin,
             .description = {(const uint8_t *)ew_copy(arena, description.data, description.size),
                             description.size}};
         if (!ew_function_decode_key(record.description, &record.key))
@@ -28,7 +31,7 @@ struct ew_record *ew_profile_intern(struct ew_profile *profile, struct ew_bytes 
 
 static struct ew_record *find_record(const struct ew_profile *profile, struct ew_bytes description)
 {
-    uint32_t id = ew_map_get(&profile->by_description, identity(description));
+    uint32_t id = ew_map_get(&profile->by_description, identity(description, NULL));
     return id == EW_NONE ? NULL : &profile->records.at[id];
 }
 
@@ -93,7 +96,7 @@ void ew_profile_sort(struct ew_profile *profile)
     ew_records_sort(profile->records);
     for (size_t i = 0; i < profile->records.count; i++)
         *ew_map_slot(&profile->arena, &profile->by_description,
-                     identity(profile->records.at[i].description)) = (uint32_t)i;
+                     identity(profile->records.at[i].description, profile->records.at[i].origin)) = (uint32_t)i;
 }
 
 static void absorb_histogram(struct ew_profile *profile, ew_histogram *into, ew_histogram from)

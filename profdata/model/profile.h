@@ -10,7 +10,16 @@
 
 typedef EW_VECTOR(struct ew_record) ew_records;
 
+/* Keeps apart equal descriptions that were compiled in different directories, which objects do not
+ * record. Readers say what they are reading, and `find` gives the directory or NULL. */
+struct ew_origins {
+    const char *(*find)(const struct ew_origins *origins, struct ew_bytes description);
+    uint64_t module;            /* the checksum of its notes; 0 in a merged profile */
+    const char *link_directory; /* or NULL */
+};
+
 struct ew_profile {
+    struct ew_origins *origins; /* or NULL */
     struct ew_arena arena;
     ew_records records;
     struct ew_map by_description;

@@ -35,6 +35,7 @@ struct ew_record {
     uint64_t *counts;      /* by probe, over all contexts */
     ew_histogram *samples; /* by site */
     struct ew_details *details;
+    const char *origin; /* see `struct ew_origins`; nearly always NULL */
 };
 
 uint32_t ew_inline_stack_depth(const struct ew_inline_stack *stack);

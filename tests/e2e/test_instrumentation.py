@@ -20,7 +20,7 @@ def test_counts_equal_a_naive_counters(work, name, least_exact, level, mode):
     result = naive.compare(BIN, work.path)
     assert result.wrong == []
     assert result.exact >= least_exact
-    assert result.cut_short > 0
+    assert result.cut_short
     assert result.overlap >= 0.99
 
 

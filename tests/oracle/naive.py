@@ -15,7 +15,7 @@ HERE = Path(__file__).resolve().parent
 class Comparison:
     exact: int = 0  # functions that ran, whose calls all returned, and whose counts are equal
     wrong: list[str] = field(default_factory=list)  # such functions whose counts are not
-    cut_short: int = 0  # functions in which some call did not return
+    cut_short: list[str] = field(default_factory=list)  # functions in which some call did not return
     overlap: float = 0  # of the two profiles, each scaled to a total of 1
 
 
@@ -24,7 +24,7 @@ def build(bin_dir: Path, sources: Sequence[Path], flags: Sequence[str], mode: st
     cc = bin_dir / "edgewise-cc"
     driver = bin_dir / "edgewise-c++" if sources[0].suffix == ".cpp" else cc
     tool = bin_dir.parent / "tests" / "oracle" / "add-naive-counters"
-    unoptimized = ["-emit-llvm", "-Xclang", "-disable-llvm-passes", "-gline-tables-only"]
+    unoptimized = ["-emit-llvm", "-Xclang", "-disable-llvm-passes", "-gline-tables-only", mode]
     commands: list[list[str | Path]] = [[cc, "-c", HERE / "naive_runtime.c"]]
     for source in sources:
         bitcode = f"{source.stem}.bc"
@@ -52,8 +52,8 @@ def compare(bin_dir: Path, cwd: Path) -> Comparison:
     for function in json.loads(shown)["functions"]:
         _add(ours, (function["symbol"], function["unit"]), [b["count"] for b in function["blocks"]])
 
-    for key in naive.keys() - ours.keys():  # coverage builds leave out the C++ library
-        if not re.match(r"_Z+N?K?R?(S[taios]|9__gnu_cxx)|_Z(nw|dl|st)|__clang_call", key[0]):
+    for key in naive.keys() - ours.keys():  # coverage leaves out the C++ library, and what the compiler makes up
+        if not re.match(r"_Z+N?K?R?(S[taios]|9__gnu_cxx)|_Z(nw|dl|st)|__c(lang|xx)_|_GLOBAL_|_Z.*[CD][012]E", key[0]):
             raise KeyError(key)
         del naive[key]
 
@@ -64,7 +64,7 @@ def compare(bin_dir: Path, cwd: Path) -> Comparison:
         starts, ends = counters[::2], counters[1::2]
         result.overlap += sum(min(a / naive_total, b / our_total) for a, b in zip(starts, ours[key]))
         if starts != ends:
-            result.cut_short += 1
+            result.cut_short.append(key[0])
         elif starts != ours[key]:
             result.wrong.append(key[0])
         else:
