@@ -40,18 +40,12 @@ static bool is_listed(const char *list, const char *word)
     return false;
 }
 
-/* For FLAG or FLAG=VALUE: the value, "" if there is none. NULL for any other argument. */
-static const char *value_of(const char *argument, const char *flag)
+const char *ew_flag_value(const char *argument, const char *flag)
 {
     if (!ew_starts_with(argument, flag))
         return NULL;
     const char *rest = argument + strlen(flag);
     return *rest == '=' ? rest + 1 : *rest == '\0' ? rest : NULL;
-}
-
-const char *ew_flag_value(const char *argument, const char *flag)
-{
-    return value_of(argument, flag);
 }
 
 struct parser {
@@ -85,18 +79,18 @@ static int take_our_flag(struct parser *p, const char *argument, struct ew_error
         p->uses = false;
     } else if (is_listed(" -lgcov ", argument)) {
         p->command->wants_runtime = true;
-    } else if ((value = value_of(argument, "-fprofile-generate"))) {
+    } else if ((value = ew_flag_value(argument, "-fprofile-generate"))) {
         p->trains = true;
         settings->directory = *value ? value : settings->directory;
-    } else if ((value = value_of(argument, "-fprofile-instr-generate"))) {
+    } else if ((value = ew_flag_value(argument, "-fprofile-instr-generate"))) {
         p->trains = p->names_as_clang = true;
         settings->directory = *value ? value : settings->directory;
-    } else if ((value = value_of(argument, "-fprofile-instr-use"))) {
+    } else if ((value = ew_flag_value(argument, "-fprofile-instr-use"))) {
         p->uses = true;
         settings->profile = *value ? value : CLANGS_PROFILE;
-    } else if ((value = value_of(argument, "-fprofile-dir"))) {
+    } else if ((value = ew_flag_value(argument, "-fprofile-dir"))) {
         settings->directory = *value ? value : NULL;
-    } else if ((value = value_of(argument, "-fprofile-use"))) {
+    } else if ((value = ew_flag_value(argument, "-fprofile-use"))) {
         p->uses = true;
         settings->profile = *value ? value : NULL;
     } else if (is_listed(" -fedgewise-allow-lost-counts ", argument)) {
@@ -130,7 +124,7 @@ static void note_linker_word(struct parser *p, const char *word)
         is_listed(" --dependency-file -dependency-file ", p->last_linker_word))
         command->link_dependencies = word;
     if (ew_starts_with(option, "-dependency-file="))
-        command->link_dependencies = value_of(option, "-dependency-file");
+        command->link_dependencies = ew_flag_value(option, "-dependency-file");
     p->stops_early |= is_listed(" -r -i -Ur -relocatable ", option); /* a partial link */
     command->names_libc |= is_listed(" -lc libc.a libc.so libc.so.6 ", name);
     command->names_start_file |= ew_ends_with(name, "crt1.o");
@@ -150,8 +144,8 @@ static void note_link_flag(struct parser *p, const char *argument, const char *v
         note_linker_word(p, value ? ew_format(p->arena, "-l%s", value) : argument);
     if (is_listed(" -o --output ", argument))
         command->output = value;
-    else if (value_of(argument, "--output"))
-        command->output = value_of(argument, "--output");
+    else if (ew_flag_value(argument, "--output"))
+        command->output = ew_flag_value(argument, "--output");
     else if (ew_starts_with(argument, "-o") && !ew_starts_with(argument, "-obj"))
         command->output = argument + strlen("-o");
     if (is_listed(" -m16 -m32 -mx32 -m64 -mbig-endian ", argument))
@@ -188,12 +182,12 @@ static void note_clang_flag(struct parser *p, const char *argument, const char *
     for (size_t i = 0; i < EW_LENGTH(use_lines); i++)
         p->may_want_lines |= ew_starts_with(argument, use_lines[i]);
     if (is_listed(" -target ", argument) || ew_starts_with(argument, "--target="))
-        p->command->target = value ? value : value_of(argument, "--target");
+        p->command->target = value ? value : ew_flag_value(argument, "--target");
     if (ew_starts_with(argument, "-masm="))
         p->command->settings.has_intel_syntax = strcmp(argument, "-masm=intel") == 0;
     p->emits_ir |= is_listed(" -emit-llvm ", argument);
     p->sanitizes |= ew_starts_with(argument, "-fsanitize=");
-    if (value_of(argument, "-flto") || is_listed(" -fno-lto ", argument))
+    if (ew_flag_value(argument, "-flto") || is_listed(" -fno-lto ", argument))
         p->lto = !ew_starts_with(argument, "-fno-");
     if (ew_starts_with(argument, "-fuse-ld=") || ew_starts_with(argument, "--ld-path="))
         p->uses_lld = strstr(ew_path_base(strchr(argument, '=')), "lld");
@@ -206,9 +200,9 @@ static int note_prefix_map(struct parser *p, const char *argument, struct ew_err
     static const char *const flags[] = {"-ffile-prefix-map", "-fdebug-prefix-map",
                                         "-fcoverage-prefix-map"};
     for (size_t i = 0; i < EW_LENGTH(flags); i++)
-        if (value_of(argument, flags[i]))
-            return ew_settings_add_prefix_map(&p->command->settings, value_of(argument, flags[i]),
-                                              error);
+        if (ew_flag_value(argument, flags[i]))
+            return ew_settings_add_prefix_map(&p->command->settings,
+                                              ew_flag_value(argument, flags[i]), error);
     return 0;
 }
 

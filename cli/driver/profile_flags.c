@@ -19,6 +19,7 @@ static const char IMPORT[] =
     "make a profile with -fedgewise-sampling and 'edgewise import', for -fprofile-use";
 static const char NEVER_COLD[] = "a function without samples is never taken to be cold";
 static const char FIRST_CALLS[] = "the order of first calls is not recorded";
+static const char WHOLE_COUNTS[] = "the counters always hold whole counts";
 static const char COUNTS_DECIDE[] = "measured counts replace every __builtin_expect";
 
 /* A warning option only gets a warning, since the code is the same without it. */
@@ -41,6 +42,9 @@ static const struct unsupported {
     {"-fpseudo-probe-for-profiling", "-fno-pseudo-probe-for-profiling", SAMPLE,
      "-fedgewise-sampling writes the same table"},
     {"-noprofilelib", NULL, TRAIN | COVER, "the counters work only with Edgewise's runtime"},
+    {"-enable-single-byte-coverage", "-enable-single-byte-coverage=false", COVER, WHOLE_COUNTS},
+    {"-pgo-block-coverage", "-pgo-block-coverage=false", TRAIN, WHOLE_COUNTS},
+    {"-pgo-function-entry-coverage", "-pgo-function-entry-coverage=false", TRAIN, WHOLE_COUNTS},
     {"-Wmisexpect", "-Wno-misexpect", USE, COUNTS_DECIDE},
     {"-Werror=misexpect", "-Wno-misexpect", USE, COUNTS_DECIDE},
     {"-Wprofile-instr-missing", "-Wno-profile-instr-missing", USE, SEE_MATCH},
@@ -48,14 +52,25 @@ static const struct unsupported {
     {"-Wprofile-instr-unprofiled", "-Wno-profile-instr-unprofiled", USE, SEE_MATCH},
 };
 
+/* For -mllvm, the option that it passes on, with one dash. */
+static const char *option_at(const struct ew_command *command, uint32_t place)
+{
+    const char *option = command->arguments.at[place], *passed = ew_flag_value(option, "-mllvm");
+    if (passed && !*passed && place + 1 < command->arguments.count)
+        passed = command->arguments.at[place + 1];
+    return passed ? passed + ew_starts_with(passed, "--") : option;
+}
+
 /* The value of the last FLAG or FLAG=VALUE, unless `undone_by` follows it; else NULL. */
 static const char *last_value(const struct ew_command *command, const char *flag,
                               const char *undone_by)
 {
     const char *last = NULL;
     EW_EACH (place, command->options) {
-        const char *option = command->arguments.at[*place], *value = ew_flag_value(option, flag);
-        if (value || (undone_by && strcmp(option, undone_by) == 0))
+        const char *option = option_at(command, *place), *value = ew_flag_value(option, flag);
+        if (undone_by && strcmp(option, undone_by) == 0)
+            last = NULL;
+        else if (value)
             last = value;
     }
     return last;
@@ -105,7 +120,6 @@ static void warn_of_hidden_targets(struct ew_arena *arena, const struct ew_comma
                 sanitizer ? sanitizer : patchable);
 }
 
-/* A coverage build has clang's own marks, so there clang obeys these itself. */
 static void select_functions(struct ew_arena *arena, struct ew_command *command)
 {
     struct ew_selection *selection = &command->settings.selection;
@@ -115,7 +129,8 @@ static void select_functions(struct ew_arena *arena, struct ew_command *command)
             selection->lists =
                 selection->lists ? ew_format(arena, "%s\n%s", selection->lists, path) : path;
     }
-    if (selection->lists && command->naming == EW_NAMED_AS_BY_CLANG)
+    if (selection->lists &&
+        (command->settings.mode == EW_MODE_COVER || command->naming == EW_NAMED_AS_BY_CLANG))
         selection->list_section = "clang";
     selection->groups = last_value(command, "-fprofile-function-groups", NULL);
     selection->group = last_value(command, "-fprofile-selected-function-group", NULL);
@@ -149,8 +164,9 @@ int ew_take_profile_flags(struct ew_arena *arena, struct ew_command *command,
 {
     if (refuse_unsupported(command, error) != 0)
         return -1;
-    if (command->settings.mode == EW_MODE_TRAIN) {
+    if (command->wants_runtime && command->settings.mode != EW_MODE_USE)
         select_functions(arena, command);
+    if (command->settings.mode == EW_MODE_TRAIN) {
         if (!command->settings.disabled[EW_STEP_VALUES])
             warn_of_hidden_targets(arena, command);
     } else if (command->wants_runtime) { /* a configure test has no mode, and the same flags */

@@ -135,18 +135,20 @@ static void exempt_unselected(struct inserter *in)
         const struct ew_source *source =
             ew_source_of_scope(&in->sources, LLVMGetSubprogram(function));
         if (!ew_is_selected(&job->arena, &in->selector, ew_name_of(function),
-                            source ? source->file.name : ew_source_file_of(&job->arena, job->module)))
+                            source ? source->path : ew_source_file_of(&job->arena, job->module)))
             ew_attribute_set(function, EW_NO_PROFILE, 0);
     }
 }
 
-static int list_unemitted(struct inserter *in, struct ew_arena *arena, struct ew_unemitted unemitted)
+static int list_unemitted(struct inserter *in, struct ew_arena *arena,
+                          struct ew_unemitted unemitted)
 {
     struct ew_function function;
     if (ew_map_unemitted(in->job, arena, &in->sources, &in->records, unemitted, &function) != 0)
         return -1;
-    if (ew_is_selected(arena, &in->selector, unemitted.name,
-                       function.files.at[function.start.file].name))
+    if (ew_is_selected(
+            arena, &in->selector, unemitted.name,
+            ew_source_named(&in->sources, function.files.at[function.start.file].name)->path))
         embed(in, arena, &function);
     return 0;
 }

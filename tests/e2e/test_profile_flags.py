@@ -72,12 +72,22 @@ def test_function_groups_are_clangs(project):
         ("-fprofile-exclude-files=/lib/", {"m.c"}),
         ("'-fprofile-filter-files=none;\\.h$'", {"lib/h.h"}),
         ("-fprofile-filter-files=^$PWD '-fprofile-exclude-files=m\\.(c|cpp)$'", {"lib/h.h"}),
+        ("-fprofile-list=list", {"m.c"}),
         ("-fprofile-continuous -fno-test-coverage", {"m.c", "lib/h.h"}),
     ],
 )
 def test_coverage_leaves_out_the_files_that_are_filtered(project, flags, files):
+    project.write("list", "[clang]\nsource:*.h=skip\n")
     project.run(f"edgewise-cc -fno-builtin -Werror --coverage {flags} m.c; ./a.out")
     assert set(project.lcov()) == files
+
+
+def test_files_are_selected_by_their_names_before_a_prefix_map(project):
+    project.write("list", f"source:{project}/lib/*=forbid\n")
+    project.write("m.c", (project / "m.c").read_text().replace('"lib/h.h"', "<h.h>"))
+    mapped = "-I$PWD/lib -ffile-prefix-map=$PWD/lib=/elsewhere"
+    for flags in "-fprofile-generate -fprofile-list=list", "--coverage -fprofile-exclude-files=/lib/":
+        assert counted(project, f"{mapped} {flags}") == set(NAMES) - {"in_header"}
 
 
 def test_a_bad_filter_is_named(project):
@@ -96,10 +106,12 @@ def test_a_bad_filter_is_named(project):
         ("-fprofile-use", "-fprofile-remapping-file=m.c"),
         ("-fedgewise-sampling", "-fpseudo-probe-for-profiling"),
         ("-fprofile-generate", "-noprofilelib"),
+        ("-fprofile-generate", "-mllvm -pgo-block-coverage"),
+        ("--coverage", "-mllvm -enable-single-byte-coverage=true"),
     ],
 )
 def test_what_would_do_nothing_is_refused(project, ours, theirs):
-    assert f"{theirs.split('=')[0]} does not work" in project.fails(f"edgewise-cc {theirs} {ours} -c m.c")
+    assert f"{theirs.split()[-1].split('=')[0]} does not work" in project.fails(f"edgewise-cc {theirs} {ours} -c m.c")
 
 
 def test_but_not_if_it_is_taken_back_or_is_only_a_value_or_has_no_flag_of_ours_beside_it(project):
