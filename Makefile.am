@@ -189,7 +189,8 @@ lib_edgewise_plugin_so_SOURCES = \
     instrument/mapping/mapper.h instrument/mapping/outline.c instrument/mapping/outline.h \
     instrument/mapping/points.c instrument/mapping/points.h instrument/mapping/records.c \
     instrument/mapping/records.h instrument/mapping/regions.c instrument/mapping/regions.h \
-    instrument/mapping/views.c instrument/mapping/views.h \
+    instrument/mapping/uncounted.c instrument/mapping/uncounted.h instrument/mapping/views.c \
+    instrument/mapping/views.h \
     instrument/emit/access.c instrument/emit/access.h instrument/emit/effects.c \
     instrument/emit/effects.h instrument/emit/value_profile.c instrument/emit/value_profile.h \
     instrument/probes/choose.c instrument/probes/choose.h instrument/probes/inline_stacks.c \

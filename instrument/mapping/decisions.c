@@ -66,6 +66,18 @@ static int truth_of(LLVMValueRef value, struct knowledge known)
     return inner < 0 ? -1 : inner != negates;
 }
 
+/* A decision's result takes in the `!` before it, as it does where the decision only branches. */
+static int truth_of_whole(struct knowledge known)
+{
+    for (LLVMUseRef use; known.value && (use = LLVMGetFirstUse(known.value));) {
+        int truth = truth_of(LLVMGetUser(use), known);
+        if (truth < 0 || LLVMGetNextUse(use))
+            break;
+        known = (struct knowledge){LLVMGetUser(use), truth};
+    }
+    return known.truth;
+}
+
 static uint32_t successor(const struct decider *d, uint32_t block, unsigned index)
 {
     return ew_ir_block_id(d->graph, LLVMGetSuccessor(d->graph->terminator[block], index));
@@ -110,7 +122,7 @@ static struct target follow(struct decider *d, uint32_t leaf, uint32_t e)
     for (bool has_joined = false;; at = (struct ew_edge){at.dst, certain_successor(d, at.dst)}) {
         enum block_role role = at.dst == EW_NONE ? OTHER : role_of(d, at.dst);
         if (has_joined && (role != JOINS || !enter_join(d, at, &known)))
-            return (struct target){EW_NONE, at.src, known.truth};
+            return (struct target){EW_NONE, at.src, truth_of_whole(known)};
         if (role == OTHER || (role == STARTS_OPERAND && leaves_enclosure(d, leaf, at.dst)))
             return (struct target){EW_NONE, at.dst, -1};
         if (role == JOINS && !has_joined && !(has_joined = enter_join(d, at, &known)))

@@ -4,6 +4,7 @@
 #include "base/text/demangle.h"
 #include "instrument/mapping/branches.h"
 #include "instrument/mapping/regions.h"
+#include "instrument/mapping/uncounted.h"
 
 #include <llvm-c/DebugInfo.h>
 
@@ -70,6 +71,7 @@ int ew_map_function(struct ew_job *job, struct ew_arena *arena, struct ew_source
                                : NULL;
     ew_views_find(&m.views, records->files, file, function->start.number);
     ew_mapper_read_code(&m, graph);
+    ew_solve_uncounted(&m);
 
     uint32_t line = ew_view_line(&m.views.at[0], file, function->start.number);
     add_heading(&m,

@@ -17,6 +17,19 @@ static bool *find_deciding_counters(struct ew_mapper *m)
     return decides;
 }
 
+void ew_mapper_evaluate(struct ew_mapper *m)
+{
+    const struct ew_llvm_mapping *clang = &m->views.clang;
+    uint64_t *all = EW_NEW(m->arena, uint64_t, clang->counter_count),
+             *surviving = EW_NEW(m->arena, uint64_t, clang->counter_count);
+    for (uint32_t counter = 0; counter < clang->counter_count; counter++) {
+        all[counter] = m->counter_flow[counter].all;
+        surviving[counter] = m->counter_flow[counter].surviving;
+    }
+    m->all = ew_llvm_evaluate(m->arena, clang, all);
+    m->surviving = ew_llvm_evaluate(m->arena, clang, surviving);
+}
+
 void ew_mapper_read_code(struct ew_mapper *m, const struct ew_ir_graph *graph)
 {
     const struct ew_llvm_mapping *clang = &m->views.clang;
@@ -24,19 +37,17 @@ void ew_mapper_read_code(struct ew_mapper *m, const struct ew_ir_graph *graph)
     m->points = ew_points_find(m->arena, m->views.sources, graph, clang->counter_count);
     m->circulation = ew_circulate(m->arena, &m->points, find_deciding_counters(m));
 
-    uint64_t *all = EW_NEW(m->arena, uint64_t, clang->counter_count),
-             *surviving = EW_NEW(m->arena, uint64_t, clang->counter_count),
-             *symbols = EW_NEW(m->arena, uint64_t, clang->counter_count);
+    m->counter_flow = EW_NEW(m->arena, struct ew_flow, clang->counter_count);
+    uint64_t *symbols = EW_NEW(m->arena, uint64_t, clang->counter_count);
     for (uint32_t counter = 0; counter < clang->counter_count; counter++) {
         symbols[counter] = ew_hash(&counter, sizeof counter, 0);
         EW_EACH_INCREMENT (point, &m->points, counter) {
-            all[counter] += ew_flow_at(m, point).all;
-            surviving[counter] += ew_flow_at(m, point).surviving;
+            m->counter_flow[counter].all += ew_flow_at(m, point).all;
+            m->counter_flow[counter].surviving += ew_flow_at(m, point).surviving;
         }
     }
-    m->all = ew_llvm_evaluate(m->arena, clang, all);
-    m->surviving = ew_llvm_evaluate(m->arena, clang, surviving);
     m->symbols = ew_llvm_evaluate(m->arena, clang, symbols);
+    ew_mapper_evaluate(m);
 
     for (uint32_t b = 0; b < graph->cfg.block_count; b++)
         if (m->circulation.flow[b].all != 0)

@@ -31,6 +31,7 @@ struct ew_mapper {
     const struct ew_ir_graph *graph;
     struct ew_points points;
     struct ew_circulation circulation;
+    struct ew_flow *counter_flow; /* by clang's counter */
     /* Clang's expressions by the two flows, and by counters that are all independent. */
     struct ew_llvm_values all, surviving, symbols;
     EW_VECTOR(struct ew_block_by_flow) blocks_by_flow;
@@ -43,6 +44,8 @@ struct ew_mapper {
 
 /* Finds the function's points and flows. */
 void ew_mapper_read_code(struct ew_mapper *mapper, const struct ew_ir_graph *graph);
+/* After a change to `counter_flow`. */
+void ew_mapper_evaluate(struct ew_mapper *mapper);
 
 static inline bool ew_is_constant_branch(const struct ew_llvm_region *region)
 {

@@ -127,12 +127,22 @@ struct ew_outline ew_outline_of(struct ew_mapper *m, uint32_t view)
     return outline;
 }
 
-uint32_t ew_outline_anchor(const struct ew_outline *outline, struct ew_position from)
+static size_t first_code_from(const struct ew_outline *outline, struct ew_position from)
 {
     size_t at;
     EW_FIRST_WHERE(at, outline->by_position.count,
                    outline->by_position.at[at].at >= ew_position_key(from));
-    return outline->by_position.count > 0 ? outline->earliest[at] : 0;
+    return at;
+}
+
+uint32_t ew_outline_anchor(const struct ew_outline *outline, struct ew_position from)
+{
+    return outline->by_position.count > 0 ? outline->earliest[first_code_from(outline, from)] : 0;
+}
+
+bool ew_outline_has_code(const struct ew_outline *outline, const struct ew_llvm_region *region)
+{
+    return first_code_from(outline, region->start) < first_code_from(outline, region->end);
 }
 
 ew_placed_codes ew_outline_code(const struct ew_outline *outline, const struct ew_outlined *region,

@@ -66,6 +66,8 @@ static void read_block(struct finder *f, uint32_t b)
         struct ew_point_in_code *point = &points->list.at[points->list.count - 1];
         uint32_t counter = ew_incremented_counter(at);
         if (counter != EW_NONE) {
+            if (counter < f->counter_count)
+                points->is_incremented[counter] = true;
             if (is_reached && counter < f->counter_count) {
                 note_increment(f, counter);
                 points->opening_counter[b] = opens ? counter : points->opening_counter[b];
@@ -96,7 +98,8 @@ struct ew_points ew_points_find(struct ew_arena *arena, struct ew_sources *sourc
                        .points = {.graph = graph,
                                   .first = EW_NEW(arena, uint32_t, (size_t)block_count + 1),
                                   .first_increment = ew_new_ids(arena, counter_count),
-                                  .opening_counter = ew_new_ids(arena, block_count)},
+.is_incremented = EW_NEW(arena, bool, counter_count),
+.opening_counter = ew_new_ids(arena, block_count)},
                        .counter_count = counter_count,
                        .sanitizer_mark = ew_metadata_kind(
                            LLVMGetTypeContext(LLVMTypeOf(graph->function)), "nosanitize")};

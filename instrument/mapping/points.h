@@ -34,6 +34,7 @@ struct ew_points {
 
     EW_VECTOR(struct ew_increment) increments; /* those that can be reached */
     uint32_t *first_increment;                 /* by counter; EW_NONE if it has none */
+    bool *is_incremented;                      /* by counter: anywhere, reached or not */
     uint32_t *opening_counter; /* by block: incremented before all else, or EW_NONE */
 };
 

@@ -14,7 +14,7 @@ static void read_table(struct ew_arena *arena, struct ew_bytes table)
     EW_PUSH(arena, symbols, ew_symbol_for("main", "", 4096, 4096));
     EW_PUSH(arena, symbols, ew_symbol_for("main", "a.c", 8192, 4096));
     ew_table_read(arena, table, symbols, &binary);
-    const struct ew_range *range = ew_binary_find(&binary, 9000);
+    const struct ew_range *range = ew_binary_find(&binary, 0, 9000);
     assert(!range || (range->start <= 9000 && range->end > 9000));
 }
 
