@@ -71,7 +71,7 @@ def run(setup: Setup) -> None:
         {
             "functions whose calls all returned: equal": [str(r.exact) for r in results],
             "functions whose calls all returned: different": [str(len(r.wrong)) for r in results],
-            "functions cut short": [str(r.cut_short) for r in results],
+            "functions cut short": [str(len(r.cut_short)) for r in results],
             "overlap of the whole profiles": [f"{r.overlap:.4%}" for r in results],
         },
     )

@@ -8,6 +8,7 @@ import bench_ablation
 import bench_agreement
 import bench_coverage
 import bench_json
+import bench_mapping
 import bench_merge
 import bench_optimized
 import bench_pgo
@@ -36,6 +37,7 @@ SUITES = {
     "json": bench_json.run,
     "merge": bench_merge.run,
     "scale": bench_scale.run,
+    "mapping": bench_mapping.run,
     "agreement": bench_agreement.run,
     "projects": bench_projects.run,
     "self": bench_self.run,

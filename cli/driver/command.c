@@ -173,6 +173,7 @@ static void note_input(struct parser *p, const char *path)
 static void note_clang_flag(struct parser *p, const char *argument, const char *value)
 {
     p->stops_early |= is_listed(STOP_BEFORE_LINKING, argument);
+    p->command->only_preprocesses |= is_listed(" -E --preprocess ", argument);
     p->command->makes_library |= is_listed(" -shared --shared ", argument);
     p->has_linker_input |= ew_starts_with(argument, "-l") || ew_starts_with(argument, "-Wl,") ||
                            is_listed(" -Xlinker ", argument);

@@ -12,7 +12,7 @@ struct ew_command {
     bool has_our_flags, has_input;
     bool wants_runtime; /* an instrumentation flag, or -lgcov */
     bool links;         /* it ends in an executable or a shared library */
-    bool makes_library;
+    bool makes_library, only_preprocesses;
     enum ew_naming naming;
     const char *target;     /* or NULL */
     bool optimizes_at_link; /* with LTO, in a linker that can load the plugin */

@@ -107,6 +107,7 @@ static void add_mapping(struct driver *d, const struct ew_settings *settings)
     ADD(d, "-Xclang", "-fprofile-instrument=clang", "-Xclang", "-fcoverage-mapping", "-Xclang",
         "-mno-constructor-aliases", "-Xclang", "-mllvm", "-Xclang",
         "-emptyline-comment-coverage=false");
+    ADD(d, "-U__LLVM_INSTR_PROFILE_GENERATE"); /* it promises clang's own runtime */
     if (settings->measures_conditions)
         ADD(d, "-fno-discard-value-names");
 }
@@ -121,8 +122,6 @@ static void add_plugin(struct driver *d, const struct ew_settings *settings)
     ew_strings options = ew_settings_format(&d->arena, settings);
     EW_EACH (option, options)
         ADD(d, "-Xclang", "-mllvm", "-Xclang", ew_format(&d->arena, "-edgewise=%s", *option));
-    if (settings->mode == EW_MODE_COVER)
-        add_mapping(d, settings);
     ADD(d, "-idirafter", ew_format(&d->arena, "%s/include", d->support_directory));
     /* The notes need source locations. It is quickest to ask for line tables and strip them once
      * read. If the user may want some too, we ask instead for remarks that match no pass, which
@@ -142,6 +141,8 @@ static int rewrite(struct driver *d, const struct ew_command *command)
     ADD(d, "--start-no-unused-arguments");
     if (command->settings.mode != EW_MODE_NONE || command->settings.samples)
         add_plugin(d, &command->settings);
+    if (command->settings.mode == EW_MODE_COVER && !command->only_preprocesses)
+        add_mapping(d, &command->settings);
     if (command->wants_runtime && command->links && add_runtime(d, command) != 0)
         return -1;
     if (command->settings.samples && command->links)

@@ -93,6 +93,20 @@ static bool try_hints(struct search *s, size_t first, size_t end)
     return false;
 }
 
+/* An object may lie below the directory that it was compiled in, or have been moved up from it. */
+static bool try_around(struct search *s, const char *directory)
+{
+    for (const char *above = directory; above[1];)
+        if (try_in(s, above = ew_path_directory(s->scratch, above)))
+            return true;
+    struct search shorter = *s;
+    while (!shorter.found && ew_starts_with(shorter.name, "../")) {
+        shorter.name += strlen("../");
+        try_in(&shorter, directory);
+    }
+    return (s->found = shorter.found) != NULL;
+}
+
 /* The first hints come from link commands and nearly always succeed, which saves listing the
  * tree. */
 static void search(struct search *s, const char *directory, const char *recorded)
@@ -105,9 +119,8 @@ static void search(struct search *s, const char *directory, const char *recorded
         return;
     if (knows_place && try_in(s, directory))
         return;
-    for (const char *above = directory; above && s->content_hash != 0 && above[1];)
-        if (try_in(s, above = ew_path_directory(s->scratch, above)))
-            return;
+    if (directory && s->content_hash != 0 && try_around(s, directory))
+        return;
     if (s->content_hash == 0) { /* no hash to confirm a match from another tree */
         if (!knows_place)
             try_hints(s, 0, SIZE_MAX);

@@ -248,8 +248,8 @@ static bool find_edges(struct brancher *b, struct ew_leaf *leaf, uint32_t counte
 static bool is_dead_condition(struct brancher *b, const struct ew_llvm_region *region)
 {
     uint32_t counter = plain_counter(region->counter);
-    return ew_flow_of(b->m, region->counter).all == 0 &&
-           ew_flow_of(b->m, region->false_counter).all == 0 &&
+    return ew_flow_of(b->m, region->counter).surviving == 0 &&
+           ew_flow_of(b->m, region->false_counter).surviving == 0 &&
            (counter == EW_NONE ? plain_counter(region->false_counter) != EW_NONE
                                : b->region_count[counter] == 1 && !is_written_label(b->m, region));
 }

@@ -120,6 +120,12 @@ static void add(struct ew_flow *into, struct ew_flow flow)
     into->surviving += flow.surviving;
 }
 
+static uint64_t draw(struct circulator *c)
+{
+    c->draws++;
+    return ew_hash(&c->draws, sizeof c->draws, 0);
+}
+
 /* Each way but the first into a block gets a random flow. The first follows from the others. */
 static void send(struct circulator *c, uint32_t from, uint32_t to)
 {
@@ -128,8 +134,7 @@ static void send(struct circulator *c, uint32_t from, uint32_t to)
         EW_PUSH(c->arena, c->order, to);
         return;
     }
-    uint64_t amount = ew_hash(&c->draws, sizeof c->draws, 0);
-    c->draws++;
+    uint64_t amount = draw(c);
     struct ew_flow flow = {amount, to == OUTSIDE && c->out.is_dead_end[from] ? 0 : amount};
     if (from != OUTSIDE)
         add(&c->out.flow[from], flow);
@@ -190,6 +195,10 @@ struct ew_circulation ew_circulate(struct ew_arena *arena, const struct ew_point
         leave(&c, c.order.at[next]);
     for (size_t i = c.order.count; i-- > 0;) {
         uint32_t b = c.order.at[i];
+        if (c.out.flow[b].all == 0) { /* it leads only into a loop without an exit */
+            c.out.flow[b].all = draw(&c);
+            c.out.is_dead_end[b] = true;
+        }
         if (c.parent[b] != OUTSIDE)
             add(&c.out.flow[c.parent[b]],
                 (struct ew_flow){c.out.flow[b].all - c.other_inflow[b].all,

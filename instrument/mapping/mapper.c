@@ -49,22 +49,27 @@ void ew_mapper_read_code(struct ew_mapper *m, const struct ew_ir_graph *graph)
     m->symbols = ew_llvm_evaluate(m->arena, clang, symbols);
     ew_mapper_evaluate(m);
 
-    for (uint32_t b = 0; b < graph->cfg.block_count; b++)
-        if (m->circulation.flow[b].all != 0)
-            EW_PUSH(m->arena, m->blocks_by_flow,
-                    (struct ew_block_by_flow){m->circulation.flow[b].all, b});
-    EW_SORT(m->blocks_by_flow, by_flow);
+    for (uint32_t b = 0; b < graph->cfg.block_count; b++) {
+        struct ew_flow flow = m->circulation.flow[b];
+        if (flow.all != 0)
+            EW_PUSH(m->arena, m->by_all, (struct ew_block_by_flow){flow.all, b});
+        if (flow.surviving != 0)
+            EW_PUSH(m->arena, m->by_surviving, (struct ew_block_by_flow){flow.surviving, b});
+    }
+    EW_SORT(m->by_all, by_flow);
+    EW_SORT(m->by_surviving, by_flow);
 }
 
-uint32_t ew_point_with_flow(const struct ew_mapper *m, uint64_t flow, uint32_t anchor)
+uint32_t ew_point_with_flow(const struct ew_mapper *m, ew_blocks_by_flow list, uint64_t flow,
+                            uint32_t anchor)
 {
-    const struct ew_block_by_flow *blocks = m->blocks_by_flow.at;
+    const struct ew_block_by_flow *blocks = list.at;
     const uint32_t *first = m->points.first;
     size_t at;
-    EW_FIRST_WHERE(at, m->blocks_by_flow.count,
+    EW_FIRST_WHERE(at, list.count,
                    blocks[at].flow > flow ||
                        (blocks[at].flow == flow && first[blocks[at].block + 1] > anchor));
-    if (at < m->blocks_by_flow.count && blocks[at].flow == flow)
+    if (at < list.count && blocks[at].flow == flow)
         return EW_MAX(anchor, first[blocks[at].block]);
     return at > 0 && blocks[at - 1].flow == flow ? first[blocks[at - 1].block + 1] - 1 : EW_NONE;
 }

@@ -21,6 +21,7 @@ struct ew_block_by_flow {
     uint64_t flow;
     uint32_t block;
 };
+typedef EW_VECTOR(struct ew_block_by_flow) ew_blocks_by_flow;
 
 struct ew_mapper {
     struct ew_arena *arena;
@@ -34,7 +35,7 @@ struct ew_mapper {
     struct ew_flow *counter_flow; /* by clang's counter */
     /* Clang's expressions by the two flows, and by counters that are all independent. */
     struct ew_llvm_values all, surviving, symbols;
-    EW_VECTOR(struct ew_block_by_flow) blocks_by_flow;
+    ew_blocks_by_flow by_all, by_surviving;
     struct ew_map known_counts;
 
     EW_VECTOR(struct ew_leaf) leaves;
@@ -64,7 +65,7 @@ static inline struct ew_flow ew_flow_at(const struct ew_mapper *mapper, uint32_t
 }
 
 /* The first point from `anchor` on that has this flow, or else the last before it; or EW_NONE. */
-uint32_t ew_point_with_flow(const struct ew_mapper *mapper, uint64_t flow, uint32_t anchor);
+uint32_t ew_point_with_flow(const struct ew_mapper *mapper, ew_blocks_by_flow blocks, uint64_t flow, uint32_t anchor);
 
 /* Each returns an index among the mapping's counts. */
 uint32_t ew_count_of_point(struct ew_mapper *mapper, uint32_t point);

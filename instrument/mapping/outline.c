@@ -140,9 +140,15 @@ uint32_t ew_outline_anchor(const struct ew_outline *outline, struct ew_position 
     return outline->by_position.count > 0 ? outline->earliest[first_code_from(outline, from)] : 0;
 }
 
-bool ew_outline_has_code(const struct ew_outline *outline, const struct ew_llvm_region *region)
+uint32_t ew_outline_point_before(const struct ew_outline *outline, struct ew_position at)
 {
-    return first_code_from(outline, region->start) < first_code_from(outline, region->end);
+    size_t next = first_code_from(outline, at);
+    return next > 0 ? outline->by_position.at[next - 1].point : 0;
+}
+
+bool ew_outline_has_code(const struct ew_outline *outline, struct ew_position from, struct ew_position to)
+{
+    return first_code_from(outline, from) < first_code_from(outline, to);
 }
 
 ew_placed_codes ew_outline_code(const struct ew_outline *outline, const struct ew_outlined *region,

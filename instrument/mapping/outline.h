@@ -31,8 +31,10 @@ struct ew_outline ew_outline_of(struct ew_mapper *mapper, uint32_t view);
 /* The first point whose code is at or after a position; EW_NONE if there is none. */
 uint32_t ew_outline_anchor(const struct ew_outline *outline, struct ew_position from);
 
-/* Whether any code lies in a region or in those nested in it. */
-bool ew_outline_has_code(const struct ew_outline *outline, const struct ew_llvm_region *region);
+/* The point of the last code before a position, or else the first point. */
+uint32_t ew_outline_point_before(const struct ew_outline *outline, struct ew_position at);
+
+bool ew_outline_has_code(const struct ew_outline *outline, struct ew_position from, struct ew_position to);
 
 /* The code of a region's family from one position up to another, or to the region's end. */
 typedef EW_VECTOR(const struct ew_placed_code) ew_placed_codes;

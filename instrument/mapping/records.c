@@ -93,7 +93,7 @@ static void match_records(struct ew_job *job, struct ew_mapping_records *records
     for (LLVMUseRef use = increment ? LLVMGetFirstUse(increment) : NULL; use;
          use = LLVMGetNextUse(use)) {
         LLVMValueRef call = LLVMGetUser(use);
-        if (ew_incremented_counter(call) != 0)
+        if (ew_map_has(&records->by_function, ew_key_of(function_of(call))))
             continue;
         struct ew_bytes name =
             bytes_of(job, LLVMGetInitializer(LLVMGetOperand(call, NAME_OPERAND)));

@@ -40,9 +40,34 @@ static uint32_t best_point(const struct walker *w, ew_placed_codes codes, struct
 
 static uint32_t point_by_flow(const struct walker *w, uint32_t counter, uint32_t anchor)
 {
-    uint64_t flow = ew_flow_of(w->m, counter).all;
-    uint32_t point = flow && w->excess ? ew_point_with_flow(w->m, flow - w->excess, anchor) : EW_NONE;
-    return point != EW_NONE ? point : ew_point_with_flow(w->m, flow, anchor);
+    const struct ew_mapper *m = w->m;
+    struct ew_flow flow = ew_flow_of(m, counter);
+    uint32_t point = EW_NONE;
+    if (flow.all && w->excess)
+        point = ew_point_with_flow(m, m->by_all, flow.all - w->excess, anchor);
+    if (point == EW_NONE)
+        point = ew_point_with_flow(m, m->by_all, flow.all, anchor);
+    if (point == EW_NONE)
+        point = ew_point_with_flow(m, m->by_surviving, flow.surviving, anchor);
+    return point;
+}
+
+/* The code after a region is not always later in the function: a handler comes after the first call
+ * that can throw to it. */
+static uint32_t anchor_in(const struct walker *w, const struct ew_llvm_region *region,
+                          struct ew_position from)
+{
+    uint32_t anchor = ew_outline_anchor(&w->outline, from);
+    return region->kind == EW_LLVM_GAP || ew_outline_has_code(&w->outline, from, region->end)
+               ? anchor
+               : EW_MAX(anchor, ew_outline_point_before(&w->outline, from));
+}
+
+/* Whether the code before `at` comes after the point, and the point's flow ends on the way. */
+static bool is_past_dead_end(const struct walker *w, uint32_t point, struct ew_position at)
+{
+    return w->m->circulation.is_dead_end[w->m->points.list.at[point].block] &&
+           ew_outline_point_before(&w->outline, at) > point;
 }
 
 /* For a region that no one point stands for. */
@@ -97,11 +122,12 @@ static void tie(struct walker *w, struct ew_outlined *outlined)
     uint32_t point = flow.all
                          ? best_point(w, codes, flow, is_in_macro && !flow.surviving ? EQUAL : NEAR)
                          : EW_NONE;
-    if (point == EW_NONE)
-        point = point_by_flow(w, outlined->counter,
-                              ew_outline_anchor(&w->outline, region->kind == EW_LLVM_GAP
-                                                                 ? region->end
-                                                                 : region->start));
+    if (point == EW_NONE) {
+        struct ew_position from = region->kind == EW_LLVM_GAP ? region->end : region->start;
+        point = point_by_flow(w, outlined->counter, anchor_in(w, region, from));
+        if (point != EW_NONE && is_past_dead_end(w, point, from))
+            return;
+    }
     if (point == EW_NONE && !is_in_macro) /* clang does not count the loops of OpenMP */
         point = best_point(w, codes, flow, UNLIKE);
     if (point != EW_NONE)
@@ -183,8 +209,12 @@ static void move_past_statements(struct walker *w, struct ew_outlined *outlined,
     const struct ew_points *points = &w->m->points;
     if (ew_outline_code(&w->outline, outlined, outlined->region->start, at).count == 0)
         return;
-    uint32_t anchor = ew_outline_anchor(&w->outline, at);
-    uint32_t point = ew_point_with_flow(w->m, ew_flow_at(w->m, outlined->point).all, anchor);
+    uint32_t anchor = anchor_in(w, outlined->region, at);
+    uint32_t point =
+        ew_point_with_flow(w->m, w->m->by_all, ew_flow_at(w->m, outlined->point).all, anchor);
+    ew_placed_codes later = ew_outline_code(&w->outline, outlined, at, outlined->region->end);
+    if (point < anchor && later.count > 0 && later.at[0].point == anchor)
+        point = anchor;
     if (point == EW_NONE)
         return;
     move_to_point(w, outlined, point);

@@ -14,11 +14,11 @@ struct solver {
     equations known, guessed;
 };
 
-static uint32_t first_point(ew_placed_codes codes)
+static uint32_t first_point(ew_placed_codes codes, bool of_jumps)
 {
     uint32_t first = EW_NONE;
     EW_EACH (code, codes)
-        first = code->only_jumps ? first : EW_MIN(first, code->point);
+        first = code->only_jumps == of_jumps ? EW_MIN(first, code->point) : first;
     return first;
 }
 
@@ -30,19 +30,20 @@ static void read_view(struct solver *s, uint32_t view)
         const struct ew_llvm_region *region = outlined->region;
         if (region->kind != EW_LLVM_CODE || ew_is_in_system_macro(region))
             continue;
-        uint32_t own = first_point(ew_outline_code(&outline, outlined, region->start, region->end));
+        /* A region that starts with a loop may have no code of its own but the jump into it. */
+        ew_placed_codes codes = ew_outline_code(&outline, outlined, region->start, region->end);
+        uint32_t own = first_point(codes, false), jump = first_point(codes, true);
         if (own != EW_NONE)
             EW_PUSH(m->arena, s->known,
                     (struct equation){region->counter, m->points.list.at[own].block});
         uint32_t counter = region->counter >> 2;
         if (ew_llvm_tag(region->counter) != EW_LLVM_COUNTER || m->points.is_incremented[counter] ||
-            !ew_outline_has_code(&outline, region))
+            !ew_outline_has_code(&outline, region->start, region->end))
             continue;
         s->unknown[counter] = m->symbols.counters[counter];
-        /* A region without code of its own starts with a loop, which the block before enters. */
-        uint32_t block = m->points.list.at[ew_outline_anchor(&outline, region->start)].block;
-        if (own == EW_NONE && block > 0)
-            EW_PUSH(m->arena, s->guessed, (struct equation){region->counter, block - 1});
+        if (own == EW_NONE && jump != EW_NONE)
+            EW_PUSH(m->arena, s->guessed,
+                    (struct equation){region->counter, m->points.list.at[jump].block});
     }
 }
 

@@ -13,11 +13,6 @@ SEEDS = range(int(os.environ.get("EDGEWISE_SEEDS", 6)))
 RUNS = "for run in 1 2 3 4 5 6; do {} $run || true; done 2>/dev/null"
 
 
-def may_be_left_out(program, trace, line):
-    """A handler has no code if nothing can throw, and then it has no switches or decisions either."""
-    return any(brace[0] < line < end and not trace.reached[brace] for brace, end in program.handlers.items())
-
-
 def check_lines(program, trace, file):
     """A line's count is that of its most frequent part."""
     known = {*program.starts, *program.braces, *(place for each in program.decisions for place in each.places)}
@@ -37,8 +32,8 @@ def check_outcomes(program, trace, file):
     }
     with_branches = {line["line"] for line in file["lines"] if "branches" in line}
     for line, cases in program.switches.items():
-        if line not in with_branches and may_be_left_out(program, trace, line):
-            continue
+        if line not in with_branches and not trace.reached[line, 1]:
+            continue  # code that cannot run has no switches or decisions
         expected |= {(line, 1, f"case {case}"): trace.switched[line][case] for case in cases}
         expected[line, 1, "default"] = sum(n for value, n in trace.switched[line].items() if value not in cases)
     assert expected == {
@@ -59,7 +54,7 @@ def check_conditions(program, trace, file):
         decision
         for decision in program.decisions
         if len(decision.places) > 1
-        and (tuple(decision.places) in found or not may_be_left_out(program, trace, decision.places[0][0]))
+        and (tuple(decision.places) in found or trace.reached[decision.places[0]])
     ]
     assert set(found) == {tuple(decision.places) for decision in compound}
     for decision in compound:

@@ -110,7 +110,13 @@ def test_debug_sections_appear_only_when_asked_for(project):
     for flags, wanted in ("", False), ("-g0", False), ("-g", True), ("-Rpass=inline", False):
         project.run(f"edgewise-cc --coverage -O1 {flags} -c helper.c")
         assert (".debug_" in project.out("readelf -SW helper.o")) == wanted
-        assert project.lcov()["helper.c"]["lines"] == {1: 0, 3: 0}
+        assert project.lcov()["helper.c"]["lines"] == {1: 0, 2: 0, 3: 0, 4: 0}
+
+
+def test_a_program_is_not_told_that_it_has_clangs_runtime(work):
+    work.write("a.c", "#ifdef __LLVM_INSTR_PROFILE_GENERATE\n#error defined\n#endif\nint main(void) {}\n")
+    work.run("edgewise-cc --coverage a.c; ./a.out")
+    assert work.entries("main") == 1
 
 
 def test_objects_hold_no_build_path(work, flag):

@@ -19,7 +19,7 @@ def test_counts_equal_a_naive_counters(work, name, least_exact, level, mode):
     work.run("./program")
     result = naive.compare(BIN, work.path)
     assert result.wrong == []
-    assert result.exact >= least_exact
+    assert result.exact >= (8 if mode == "--coverage" else least_exact)  # which leaves out system headers
     assert result.cut_short
     assert result.overlap >= 0.99
 

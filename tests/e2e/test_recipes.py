@@ -128,7 +128,7 @@ def test_meson(project):
     project.run("CC=edgewise-cc meson setup build -Db_coverage=true --werror; meson test -C build")
     assert_counted(project, "build")
     assert re.search(
-        r"sign.c +4 +3 ",
+        r"sign.c +6 +5 ",
         project.out("edgewise export build; ninja -C build coverage-text; cat build/meson-logs/coverage.txt"),
     )
     project.run(
@@ -157,7 +157,16 @@ def test_a_script_written_for_clang(project, generate, run, raw):
     )
     assert project.entries("sign", "default.profdata") == 4000
     assert_optimized(project, "a.out", "default.profdata")
-    assert "use --coverage" in project.fails("edgewise-cc -fprofile-instr-generate -fcoverage-mapping -c sign.c")
+
+
+@pytest.mark.parametrize("mcdc", ["", "-fcoverage-mcdc"])
+def test_a_script_written_for_llvm_cov(project, mcdc):
+    project.run(
+        f"""edgewise-clang -fprofile-instr-generate -fcoverage-mapping {mcdc} main.c sign.c -o app
+        for i in 1 2; do LLVM_PROFILE_FILE=app-%p.profraw ./app; done
+        edgewise merge -sparse *.profraw -o app.profdata"""
+    )
+    assert project.lcov("app.profdata")["sign.c"]["functions"] == {"sign": 2000}
 
 
 @pytest.mark.parametrize("setting", ["LLVM_PROFILE_FILE=%p.profraw", "EDGEWISE_PROFILE_DIR=0.profraw"])
@@ -241,7 +250,7 @@ def test_shards_and_a_gate_on_changed_lines(project):
         for shard in 5 -5; do EDGEWISE_PROFILE_DIR=c$shard ./a.out $shard; edgewise merge c$shard -o shard$shard.ewprof; done
         rm -r c5 c-5 a.out; edgewise merge shard*.ewprof -o all.ewprof"""
     )
-    gate = "git diff HEAD | edgewise report {} --diff - --fail-under-diff 80"
+    gate = "git diff HEAD | edgewise report {} --diff - --fail-under-diff 90"
     project.run(gate.format("all.ewprof"))
     project.run(gate.format("shard5.ewprof"), status=3)
 

@@ -17,7 +17,7 @@ SIGN = """int sign(int n)
 }
 """
 MAIN = "int sign(int);\nint main(int argc, char **argv)\n{\n    return sign(argc - 2) == 5;\n}\n"
-SIGN_ONCE = {1: 1, 3: 1, 4: 1, 5: 0, 6: 0, 7: 0}
+SIGN_ONCE = {1: 1, 2: 1, 3: 1, 4: 1, 5: 0, 6: 0, 7: 0, 8: 0}
 
 
 @pytest.fixture
@@ -31,10 +31,10 @@ def project(work):
 
 def test_the_summary_lists_what_did_not_run(project):
     assert project.out("edgewise report").splitlines() == [
-        "file        lines       branches    functions   lines not run",
-        "lib/sign.c   50.0% 3/6   25.0% 1/4  100.0% 1/1  5-7",
-        "main.c      100.0% 2/2       - 0/0  100.0% 1/1",
-        "total        62.5% 5/8   25.0% 1/4  100.0% 2/2",
+        "file        lines         branches    functions   regions     lines not run",
+        "lib/sign.c   50.0% 4/8     25.0% 1/4  100.0% 1/1   42.9% 3/7  5-8",
+        "main.c      100.0% 4/4         - 0/0  100.0% 1/1  100.0% 1/1",
+        "total        66.7% 8/12    25.0% 1/4  100.0% 2/2   50.0% 4/8",
     ]
 
 
@@ -46,7 +46,7 @@ def test_every_format_has_the_same_counts(project):
     tree = xml.fromstring(project.out("edgewise report --format cobertura"))
     lines = tree.findall(".//class[@filename='lib/sign.c']/lines/line")
     assert {int(line.get("number")): int(line.get("hits")) for line in lines} == SIGN_ONCE
-    assert (lines[1].get("condition-coverage"), tree.get("line-rate")) == ("50% (1/2)", "0.625")
+    assert (lines[2].get("condition-coverage"), tree.get("line-rate")) == ("50% (1/2)", "0.667")
     assert "     3           1     *1/2 |     if (n < 0)\n" in project.out("edgewise report --format annotated")
     project.run("edgewise report --format lcov -o all.info; genhtml --branch-coverage -q -o site all.info")
 
@@ -60,6 +60,8 @@ def test_files_never_run_or_never_linked_show_as_zero(project):
     report = project.lcov()
     assert sorted(report) == ["src/lib/sign.c", "src/main.c", "src/unlinked.c", "src/unrun.c"]
     assert set(report["src/unlinked.c"]["lines"].values()) == set(report["src/unrun.c"]["lines"].values()) == {0}
+    project.run("cd build; edgewise-cc -O2 --coverage -mllvm -system-headers-coverage ../src/unrun.c -o unrun")
+    assert "stdlib.h" not in project.out("edgewise report")
     assert "stdlib.h" in project.out("edgewise report --system-headers")
 
 
@@ -103,7 +105,7 @@ def test_recompiling_keeps_counts_and_editing_drops_them_by_name(project):
     assert "sign.c: has been edited" in stale.stderr and "sign.c" not in stale.stdout
     project.run(rebuild + "; ./app a b")
     report = project.lcov()
-    assert report["src/lib/sign.c"]["lines"] == {2: 1, 4: 1, 5: 0, 6: 1, 7: 0, 8: 1}
+    assert report["src/lib/sign.c"]["lines"] == {2: 1, 3: 1, 4: 1, 5: 0, 6: 1, 7: 0, 8: 1, 9: 1}
     assert report["src/main.c"]["functions"] == {"main": 2}
 
 
@@ -181,10 +183,10 @@ def test_markers_hold_in_every_format(work, tool):
     lines[6] += f" // {tool}_EXCL_STOP"
     work.write("sign.c", "\n".join(lines) + f"\nint gone(void) // {tool}_EXCL_FUNCTION\n{{\n    return 1;\n}}\n")
     work.run("edgewise-cc --coverage -c sign.c")
-    assert work.lcov()["sign.c"] == {"lines": {1: 0, 3: 0, 7: 0}, "branches": {}, "functions": {"sign": 0}}
-    assert 'lines-valid="3"' in work.out("edgewise report -f cobertura")
-    assert "of 3 lines" in work.out("edgewise report -f html -o site; cat site/index.html")
-    assert len(work.lcov("--no-markers")["sign.c"]["lines"]) == 8
+    assert work.lcov()["sign.c"] == {"lines": {1: 0, 2: 0, 3: 0, 7: 0, 8: 0}, "branches": {}, "functions": {"sign": 0}}
+    assert 'lines-valid="5"' in work.out("edgewise report -f cobertura")
+    assert "of 5 lines" in work.out("edgewise report -f html -o site; cat site/index.html")
+    assert len(work.lcov("--no-markers")["sign.c"]["lines"]) == 12
 
 
 def test_an_unclosed_range_is_an_error(work):
@@ -224,8 +226,9 @@ def test_patterns(project, options, expected):
 
 
 def test_thresholds(project):
-    project.run("edgewise report --fail-under 62.5 --fail-under-functions 100")
-    assert "5 of 8 lines" in project.run("edgewise report --fail-under 62.6", status=3).stderr
+    project.run("edgewise report --fail-under 66.6 --fail-under-functions 100 --fail-under-regions 50")
+    assert "8 of 12 lines" in project.run("edgewise report --fail-under 66.7", status=3).stderr
+    assert "4 of 8 regions" in project.run("edgewise report --fail-under-regions 51", status=3).stderr
     assert "branches" in project.run("edgewise report --fail-under-branches 30", status=3).stderr
     project.run("edgewise report --fail-under lots", status=2)
 
@@ -284,7 +287,7 @@ def test_the_conditions_gate_fails_if_none_was_measured(changed):
 def test_lines_that_lost_coverage(changed):
     followed = changed.run("edgewise report -f lcov --baseline old.info --diff HEAD")
     assert parse_lcov(followed.stdout)
-    assert followed.stderr.endswith("lines that lost coverage: 2\n  my src/sign é.c: 9-10\n")
+    assert followed.stderr.endswith("lines that lost coverage: 3\n  my src/sign é.c: 9-10, 12\n")
     assert "add --diff" in changed.run("edgewise report --baseline old.info").stderr
 
 
@@ -349,8 +352,8 @@ def test_a_function_may_include_part_of_its_body(work):
     )
     work.run("edgewise-cc --coverage a.c; ./a.out")
     assert {name: file["lines"] for name, file in work.lcov().items()} == {
-        "a.c": {1: 1, 3: 1, 6: 1},
-        "cases.inc": {2: 1, 3: 1, 5: 0},
+        "a.c": {1: 1, 2: 1, 3: 1, 4: 1, 5: 1, 6: 1, 7: 1},
+        "cases.inc": {1: 1, 2: 1, 3: 1, 4: 0, 5: 0},
     }
 
 

@@ -33,6 +33,17 @@ unsigned may_leave(unsigned v)
         way == 0 ? exit(0) : way == 1 ? _exit(0) : (void)raise(SIGKILL);
     return v >> 3;
 }
+void leave(unsigned v)
+{
+    for (;; v++)
+        may_leave(v);
+}
+unsigned spend(unsigned v)
+{
+    if (fuel-- < 0)
+        leave(v);
+    return v + 1;
+}
 int main(int argc, char **argv)
 {
     static unsigned round;
@@ -49,7 +60,8 @@ int main(int argc, char **argv)
 }
 """
 HEAD = """extern int fuel;
-unsigned may_leave(unsigned), f1(unsigned), f2(unsigned), f3(unsigned), f4(unsigned);
+__attribute__((noreturn)) void leave(unsigned);
+unsigned spend(unsigned), may_leave(unsigned), f1(unsigned), f2(unsigned), f3(unsigned), f4(unsigned);
 #ifdef __cplusplus
 struct Guard { ~Guard() { fuel--; } };
 #endif
@@ -89,7 +101,6 @@ class Program:
         self.plain, self.traced = HEAD, TRACING + HEAD
         self.starts: list[Place] = []
         self.braces: list[Place] = []
-        self.handlers: dict[Place, int] = {}  # to the last line
         self.decisions: list[Decision] = []
         self.switches: dict[int, list[int]] = {}
         self.function = self.names = 0
@@ -197,7 +208,8 @@ class Program:
         self.put(";")
 
     def jump(self, depth: int, jumps: str) -> None:
-        jump = self.random.choice([*jumps.split(), "return v", f"goto {self.random.choice(self.labels)}"])
+        ends = ["return v", "leave(v)", *["throw v"] * self.cxx]
+        jump = self.random.choice([*jumps.split(), self.random.choice(ends), f"goto {self.random.choice(self.labels)}"])
         self.put("if (")
         self.decide("fuel-- > 0" if "goto" in jump else "")
         self.put(")\n", ") {\n")
@@ -214,6 +226,10 @@ class Program:
             self.block(depth, jumps)
 
     def loop(self, depth: int, jumps: str) -> None:
+        if self.random.random() < 0.15:
+            self.put(self.random.choice(["for (;;) ", "while (1) "]))
+            self.block(depth, "break continue", " v = spend(v);")
+            return
         kind = self.random.choice(["while", "for", "do"])
         if kind == "do":
             self.put("do ")
@@ -243,9 +259,7 @@ class Program:
         self.put("try ")
         self.block(depth, jumps)
         self.put(self.random.choice([" catch (unsigned) ", " catch (char) ", " catch (...) "]))
-        brace = self.here()
         self.block(depth, jumps)
-        self.handlers[brace] = self.here()[0]
 
     def guarded(self, depth: int, jumps: str) -> None:
         self.block(depth, jumps, " Guard guard;")

@@ -24,7 +24,6 @@ class Theirs:
     facts: Facts = field(default_factory=lambda: defaultdict(list))
     # For each function, its name and its file, first and last line.
     bodies: list[tuple[str, str, int, int]] = field(default_factory=list)
-    unemitted: set[tuple[str, int]] = field(default_factory=set)
 
 
 @cache
@@ -165,14 +164,17 @@ def _lies_in(function: _Function, branch: list[int], decision: list[Any]) -> boo
     return bool(view == decision[6] and decision[:2] <= region[:2] and region[2:4] <= decision[2:4])
 
 
-def export(llvm_cov: str, program: Path, profile: Path, *options: str) -> str:
-    command = [llvm_cov, "export", str(program), f"-instr-profile={profile}", *options]
-    return subprocess.run(command, check=True, capture_output=True, text=True, errors="replace").stdout
+def read(llvm_cov: str, program: Path, profile: Path, dump: str) -> Theirs:
+    """`dump` is what clang printed with -dump-coverage-mapping."""
 
+    def export(option: str) -> str:
+        command = [llvm_cov, "export", str(program), f"-instr-profile={profile}", option]
+        return subprocess.run(command, check=True, capture_output=True, text=True, errors="replace").stdout
 
-def load(llvm_cov: str, program: Path, profile: Path) -> dict[str, Any]:
-    exported: dict[str, Any] = json.loads(export(llvm_cov, program, profile, "-skip-expansions"))
-    return exported
+    exported = json.loads(export("-skip-expansions"))
+    theirs = read_theirs(exported, export("-format=lcov"), dump)
+    theirs.facts.update(read_their_conditions(exported, dump))
+    return theirs
 
 
 def move_functions_to_bodies(ours: Facts, theirs: Theirs) -> None:
@@ -185,11 +187,53 @@ def move_functions_to_bodies(ours: Facts, theirs: Theirs) -> None:
                 break
 
 
-def differences(ours: Facts, theirs: Facts) -> Iterable[tuple[Key, Any, Any]]:
+def compare(ours: Facts, theirs: Theirs) -> list[tuple[Key, Any, Any]]:
     """Pairs of our value and theirs, equal ones too. None stands for a value that one side lacks."""
+    ours = defaultdict(list, {key: [*values] for key, values in ours.items()})
+    move_functions_to_bodies(ours, theirs)
+    return list(pair(ours, theirs.facts))
+
+
+def pair(ours: Facts, theirs: Facts) -> Iterable[tuple[Key, Any, Any]]:
     for key in sorted({*ours, *theirs}, key=str):
         a, b = Counter(ours.get(key, [])), Counter(theirs.get(key, []))
         yield from ((key, value, value) for value in (a & b).elements())
         only_a, only_b = sorted((a - b).elements()), sorted((b - a).elements())
         for i in range(max(len(only_a), len(only_b))):
             yield key, only_a[i] if i < len(only_a) else None, only_b[i] if i < len(only_b) else None
+
+
+EQUAL, UNEXPLAINED = "equal", "unexplained"
+HEADING = "choice: a function's heading is a line"
+VARIES = "the program: llvm-cov's own counts differ between runs"
+
+
+class Judge:
+    """Says why a value of ours differs from llvm-cov's."""
+
+    def __init__(self, ours: Facts, theirs: Theirs, cut_short: Iterable[str], again: Iterable[Theirs] = ()) -> None:
+        """`cut_short` are the functions that a call did not return to, and `again` are other runs."""
+        self.ours, self.theirs = ours, theirs
+        self.bodies: dict[tuple[str, int], set[str]] = defaultdict(set)
+        for name, path, first, last in theirs.bodies:
+            for line in range(first, last + 1):
+                self.bodies[path, line].add(name)
+        self.cut_short = set(cut_short)
+        varying = {key for run in again for key, a, b in pair(theirs.facts, run.facts) if a != b}
+        self.varying = {name for key in varying for name in self.bodies[key[1:3]]}
+
+    def varies(self, key: Key) -> bool:
+        return bool(self.bodies[key[1:3]] & self.varying)
+
+    def kind(self, key: Key, a: Any, b: Any) -> str:
+        measure, path, line, _ = key
+        text = source_lines(path)[line - 1].strip()
+        if self.varies(key):
+            return VARIES
+        if a == b:
+            return EQUAL
+        if measure == "lines" and b is None and ("functions", path, line, ()) in self.ours:
+            return HEADING
+        if None not in (a, b) and self.bodies[path, line] & self.cut_short:
+            return "llvm-cov: takes it that every call returns"
+        return UNEXPLAINED

@@ -22,16 +22,16 @@ class Comparison:
 def build(bin_dir: Path, sources: Sequence[Path], flags: Sequence[str], mode: str, cwd: Path) -> None:
     """Leave `program` in `cwd`. `mode` is the profile flag."""
     cc = bin_dir / "edgewise-cc"
-    driver = bin_dir / "edgewise-c++" if sources[0].suffix == ".cpp" else cc
+    driver = bin_dir / "edgewise-c++" if sources[0].suffix != ".c" else cc
     tool = bin_dir.parent / "tests" / "oracle" / "add-naive-counters"
     unoptimized = ["-emit-llvm", "-Xclang", "-disable-llvm-passes", "-gline-tables-only", mode]
     commands: list[list[str | Path]] = [[cc, "-c", HERE / "naive_runtime.c"]]
-    for source in sources:
-        bitcode = f"{source.stem}.bc"
+    for number, source in enumerate(sources):
+        bitcode = f"{number}.bc"
         commands.append([driver, "-w", *flags, *unoptimized, "-c", source, "-o", bitcode])
         commands.append([tool, bitcode, bitcode])
         commands.append([driver, "-w", *flags, mode, "-c", bitcode])
-    objects = [f"{source.stem}.o" for source in sources]
+    objects = [f"{number}.o" for number in range(len(sources))]
     commands.append([driver, "-w", *flags, mode, *objects, "naive_runtime.o", "-lm", "-o", "program"])
     for command in commands:
         subprocess.run(command, cwd=cwd, check=True)

@@ -1,0 +1,107 @@
+"""Lines, regions, branch outcomes, functions and MC/DC beside llvm-cov's, and in one build beside another."""
+
+import json
+from collections import Counter
+from dataclasses import dataclass
+from functools import partial
+from pathlib import Path
+
+import builds
+import llvm_cov
+import measure
+import naive
+import programs
+from builds import Build, Setup, Variant
+from programs import Program
+from programs_parsers import cmark, jq, libyaml, pugixml
+from programs_search import minisat, re2
+
+PROGRAMS = [programs.lua, programs.sqlite, cmark, jq, libyaml, minisat, pugixml, re2]
+LEVELS = "-O0", "-O2"
+SANITIZED = "-O1 -fsanitize=undefined"
+# So that every build compiles the same text, and every run does the same.
+STEADY = ["-U__OPTIMIZE__", "-D__NO_INLINE__", "-Dluai_makeseed(L)=0", "-Dl_randomizePivot()=0"]
+THEIRS = [*STEADY, *llvm_cov.FLAGS, "-fcoverage-mcdc"]
+
+
+def execute(program: Program, directory: Path, *prefix: str) -> None:
+    measure.run(["sh", "-c", "rm -rf edgewise-profiles *.profraw"], directory)
+    env = {**program.env, "LLVM_PROFILE_FILE": "default%c.profraw"}
+    measure.run([*prefix, "./program", *(program.brief or program.training)], directory, env)
+
+
+def our_facts(setup: Setup, made: Build) -> llvm_cov.Facts:
+    execute(made.program, made.directory, "setarch", "-R")
+    report = measure.run([setup.bin / "edgewise", "report", "-f", "json", "--no-markers"], made.directory)
+    return llvm_cov.read_ours(json.loads(report.output))
+
+
+def their_facts(setup: Setup, made: Build, dump: str, *prefix: str) -> llvm_cov.Theirs:
+    execute(made.program, made.directory, *prefix)
+    measure.run([setup.llvm("llvm-profdata"), "merge", "default.profraw", "-o", "profile"], made.directory)
+    return llvm_cov.read(setup.llvm("llvm-cov"), made.directory / "program", made.directory / "profile", dump)
+
+
+def dump_mapping(setup: Setup, program: Program) -> str:
+    command = [setup.compiler("clang", program.is_cxx), "-w", *THEIRS, *program.flags, "-c", "-emit-llvm", "-o/dev/null"]
+    command += ["-Xclang", "-dump-coverage-mapping", "-Xclang", "-disable-llvm-passes"]
+    return "".join(measure.run([*command, source], setup.work).output for source in program.sources)
+
+
+def cut_short(setup: Setup, program: Program) -> list[str]:
+    """The functions that naive counters saw a call not return to."""
+    directory = setup.fresh(program.name, "mapping_naive")
+    naive.build(setup.bin, program.sources, [*STEADY, *program.flags], "--coverage", directory)
+    execute(program, directory, "setarch", "-R")
+    return naive.compare(setup.bin, directory).cut_short
+
+
+@dataclass
+class Result:
+    measures: Counter[tuple[str, str, bool]]  # by level, measure, and whether they are equal
+    kinds: Counter[str]
+    unsteady: Counter[str]  # by build: what differs from our report at -O0
+
+
+def examine(setup: Setup, program: Program) -> Result:
+    variants: dict[str, Variant] = {f"llvm-cov {level}": ("clang", [level, *THEIRS]) for level in LEVELS}
+    for flags in *LEVELS, SANITIZED:
+        variants[f"mapping {flags}"] = "edgewise", [*flags.split(), *STEADY, "--coverage", "-fcoverage-mcdc"]
+    made, dump = builds.build_all(setup, program, variants, keep=True), dump_mapping(setup, program)
+    ours = {flags: our_facts(setup, made[f"mapping {flags}"]) for flags in (*LEVELS, SANITIZED)}
+    theirs = {level: their_facts(setup, made[f"llvm-cov {level}"], dump, "setarch", "-R") for level in LEVELS}
+    again = [their_facts(setup, made["llvm-cov -O0"], dump) for _ in range(3)]
+    judge = llvm_cov.Judge(ours["-O0"], theirs["-O0"], cut_short(setup, program), again)
+
+    result = Result(Counter(), Counter(), Counter())
+    for flags, facts in ours.items():
+        changed = [key for key, a, b in llvm_cov.pair(facts, ours["-O0"]) if a != b and not judge.varies(key)]
+        result.unsteady[flags] = len(changed)
+        (made[f"mapping {flags}"].directory / "changed.txt").write_text("".join(f"{key}\n" for key in changed))
+    for level in LEVELS:
+        with open(made[f"mapping {level}"].directory / "differences.txt", "w") as log:
+            for key, a, b in llvm_cov.compare(ours[level], theirs[level]):
+                kind = judge.kind(key, a, b)
+                result.kinds[kind] += level == "-O2"
+                if kind not in (llvm_cov.VARIES, llvm_cov.HEADING):
+                    result.measures[level, key[0], a == b] += 1
+                if a != b:
+                    print(kind, *key, a, b, llvm_cov.source_lines(key[1])[key[2] - 1].strip(), sep="\t", file=log)
+    return result
+
+
+def run(setup: Setup) -> None:
+    measure.run(["make", "tests/oracle/add-naive-counters"], setup.bin.parent)
+    chosen = [get(setup.sources) for get in PROGRAMS]
+    results, names = list(map(partial(examine, setup), chosen)), [program.name for program in chosen]
+    for level in LEVELS:
+        rows = {}
+        for name in llvm_cov.MEASURES:
+            counts = [(r.measures[level, name, True], r.measures[level, name, False]) for r in results]
+            share = sum(same for same, _ in counts) / sum(map(sum, counts))
+            rows[name] = [*(f"{same} / {other}" for same, other in counts), f"{share:.3%}"]
+        measure.print_table(f"{level}: equal / different", [*names, "equal"], rows)
+    kinds = sorted({kind for result in results for kind in result.kinds})
+    measure.print_table("kinds, at -O2", names, {kind: [str(r.kinds[kind]) for r in results] for kind in kinds})
+    rows = {flags: [str(r.unsteady[flags]) for r in results] for flags in ("-O2", SANITIZED)}
+    measure.print_table("different from our report at -O0", names, rows)
