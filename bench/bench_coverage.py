@@ -1,27 +1,69 @@
-"""What --coverage costs at run time, beside gcc's and clang's racy counters."""
+"""What --coverage costs to run, to compile and to report, beside gcc's and clang's racy counters."""
+
+from collections.abc import Mapping, Sequence
+from functools import partial
 
 import builds
 import measure
 import programs
-from builds import Setup
+from builds import Build, Setup, Variant
 
-BASELINES = {"gcc": "gcc", "clang": "clang", "edgewise": "clang"}
+SOURCE_BASED = ["-fprofile-instr-generate", "-fcoverage-mapping"]
+KINDS: dict[str, Variant] = {
+    "gcc": ("gcc", []),
+    "clang": ("clang", []),
+    "gcc --coverage": ("gcc", ["--coverage"]),
+    "clang --coverage": ("clang", ["--coverage"]),
+    "clang source-based": ("clang", SOURCE_BASED),
+    "clang source-based, MC/DC": ("clang", [*SOURCE_BASED, "-fcoverage-mcdc"]),
+    "edgewise": ("edgewise", ["--coverage"]),
+    "edgewise, MC/DC": ("edgewise", ["--coverage", "-fcoverage-mcdc"]),
+}
+
+
+def build_kinds(setup: Setup, program: programs.Program, level: str) -> dict[str, Build]:
+    variants = {f"{name} {level}": (family, [level, *flags]) for name, (family, flags) in KINDS.items()}
+    return dict(zip(KINDS, builds.build_all(setup, program, variants, keep=True).values()))
+
+
+def time_reports(setup: Setup, made: Mapping[str, Build]) -> dict[str, float]:
+    """llvm-cov's time over ours. Its profile is merged beforehand, and ours is not."""
+    ours, theirs = made["edgewise"].directory, made["clang source-based"].directory
+    measure.run([setup.llvm("llvm-profdata"), "merge", "default.profraw", "-o", "profile"], theirs)
+
+    def time(command: str, name: str) -> float:
+        return measure.run(["sh", "-c", f"exec {command} >/dev/null"], ours if name == "ours" else theirs).wall_s
+
+    ratios = {}
+    for our_format, their_format in ("lcov", "lcov"), ("json", "text"):
+        commands = {
+            "ours": f"{setup.bin}/edgewise report -f {our_format}",
+            "theirs": f"{setup.llvm('llvm-cov')} export program -instr-profile=profile -format={their_format}",
+        }
+        times = measure.lowest({name: partial(time, command, name) for name, command in commands.items()}, setup.rounds)
+        ratios[our_format] = times["theirs"] / times["ours"]
+    return ratios
+
+
+def compare(setup: Setup, level: str, made: Sequence[Mapping[str, Build]]) -> None:
+    """The last program is a set of numeric loops, which stays out of the geomeans."""
+    *names, last = [each["clang"].program.name for each in made]
+    # Unoptimized programs are slow enough on the smaller input.
+    times = [builds.time_all(setup, each, small=level == "-O0") for each in made]
+    rows = {name: [t[name] / t["gcc" if "gcc" in name else "clang"] for t in times] for name in list(KINDS)[2:]}
+    title = f"{level}, run time over the same compiler's"
+    measure.print_ratios(title, names, {name: row[:-1] for name, row in rows.items()})
+    measure.print_table(title, [last], {name: [f"{row[-1]:.3f}"] for name, row in rows.items()})
+    rows = {
+        ours: [each[ours].compile_s / each[theirs].compile_s for each in made[:-1]]
+        for ours, theirs in (("edgewise", "clang source-based"), ("edgewise, MC/DC", "clang source-based, MC/DC"))
+    }
+    measure.print_ratios(f"{level}, compile time over clang's source-based", names, rows)
+    reports = [time_reports(setup, each) for each in made[:-1]]
+    measure.print_ratios(f"{level}, llvm-cov export over our report", names, {f: [r[f] for r in reports] for f in reports[0]})
 
 
 def run(setup: Setup) -> None:
     chosen = [get(setup.sources) for get in (*programs.REAL, programs.numeric)]
     for level in "-O2", "-O0":
-        variants = {f"{family} {level}": (family, [level]) for family in ("gcc", "clang")}
-        variants |= {f"{f} {level} --coverage": (f, [level, "--coverage"]) for f in BASELINES}
-        made = [builds.build_all(setup, program, variants) for program in chosen]
-        # Unoptimized programs are slow enough on the smaller input.
-        times = [builds.time_all(setup, each, small=level == "-O0") for each in made]
-        rows = {
-            family: [t[f"{family} {level} --coverage"] / t[f"{base} {level}"] for t in times]
-            for family, base in BASELINES.items()
-        }
-        real = len(programs.REAL)
-        names = [program.name for program in chosen]
-        title = f"{level} --coverage over the same compiler's {level}"
-        measure.print_ratios(title, names[:real], {f: row[:real] for f, row in rows.items()})
-        measure.print_table(title, names[real:], {f: [f"{row[real]:.3f}"] for f, row in rows.items()})
+        compare(setup, level, [build_kinds(setup, program, level) for program in chosen])

@@ -1,6 +1,7 @@
 """The benchmark programs: their sources, and their training and timed inputs."""
 
 import re
+import shutil
 import subprocess
 from collections.abc import Callable
 from dataclasses import dataclass, field
@@ -87,12 +88,7 @@ def zstd(directory: Path) -> Program:
 def duktape(directory: Path) -> Program:
     debian.install("duktape-dev")
     share, script = Path("/usr/share/duktape"), str(WORKLOADS / "work.js")
-    # Its #line directives name files that the package lacks, and reports should show source.
-    copy = directory / "duktape.c"
-    if not copy.exists():
-        directory.mkdir(parents=True, exist_ok=True)
-        copy.write_bytes(re.sub(rb"(?m)^#line .*", b"", (share / "duktape.c").read_bytes()))
-    sources = [copy, WORKLOADS / "run_duktape.c"]
+    sources = [share / "duktape.c", WORKLOADS / "run_duktape.c"]
     return Program(
         "duktape", sources, [script, "1", "60"], [script, "2", "160"], [f"-I{share}"], brief=[script, "3", "4"]
     )
@@ -100,7 +96,10 @@ def duktape(directory: Path) -> Program:
 
 def json(directory: Path) -> Program:
     debian.install("nlohmann-json3-dev")
-    return Program("json", [WORKLOADS / "run_json.cpp"], ["1", "200"], ["2", "800"], brief=["3", "20"])
+    # Clang maps no system headers, so the library is included from a copy.
+    shutil.copytree("/usr/include/nlohmann", directory / "json" / "nlohmann", dirs_exist_ok=True)
+    flags = [f"-I{directory / 'json'}"]
+    return Program("json", [WORKLOADS / "run_json.cpp"], ["1", "200"], ["2", "800"], flags, brief=["3", "20"])
 
 
 def numeric(directory: Path) -> Program:

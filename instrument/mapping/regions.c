@@ -213,8 +213,8 @@ static void move_past_statements(struct walker *w, struct ew_outlined *outlined,
     uint32_t point =
         ew_point_with_flow(w->m, w->m->by_all, ew_flow_at(w->m, outlined->point).all, anchor);
     ew_placed_codes later = ew_outline_code(&w->outline, outlined, at, outlined->region->end);
-    if (point < anchor && later.count > 0 && later.at[0].point == anchor)
-        point = anchor;
+    for (size_t i = 0; point < anchor && i < later.count; i++)
+        point = later.at[i].point == anchor ? anchor : point;
     if (point == EW_NONE)
         return;
     move_to_point(w, outlined, point);

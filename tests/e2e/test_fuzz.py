@@ -49,7 +49,8 @@ def own(work):
         two(index, directory),
         two(journal),
     ]
-    return [bytes([kind]) + part for kind, part in enumerate(parts)]
+    _, _, *mapped = frames((GOLDEN / "3" / "merged.ewprof").read_bytes())
+    return [*(bytes([kind]) + part for kind, part in enumerate(parts)), b"\2" + two(*mapped)]
 
 
 def gcov(work):
@@ -101,7 +102,8 @@ def text(work):
     written_by_hand = [
         re.search(r"(?ms)^edgewise-profile.*?^end\n", path.read_text()) for path in (TESTS / "ir").glob("*.ll")
     ]
-    return [(work / "text").read_bytes(), *(found[0].encode() for found in written_by_hand if found)]
+    mapped = work.out(f"edgewise merge --text {GOLDEN}/3/merged.ewprof -o /dev/stdout").encode()
+    return [(work / "text").read_bytes(), mapped, *(found[0].encode() for found in written_by_hand if found)]
 
 
 def diff(work):

@@ -52,12 +52,20 @@ def test_a_damaged_input_is_named_and_the_old_output_stays(runs):
     runs.run("cmp all.ewprof kept; ! ls *.tmp")
 
 
-@pytest.mark.parametrize("version", ["1", "2"])
+@pytest.mark.parametrize("version", ["1", "2", "3"])
 @pytest.mark.parametrize("profile", ["raw", "merged.ewprof"])
 def test_every_format_still_opens(work, profile, version):
     golden = GOLDEN.parent / version
     shown = json.loads(work.out(f"edgewise show --json --function '*' {golden / profile}"))
     assert shown == json.loads((golden / "shown.json").read_text())
+
+
+@pytest.mark.parametrize("version, source, format", [("1", "programs/machine.c", "lcov"), ("3", "golden/3/choose.cpp", "lcov2")])
+@pytest.mark.parametrize("profile", ["raw", "merged.ewprof"])
+def test_every_format_still_reports_as_it_did(work, profile, version, source, format):
+    golden = GOLDEN.parent / version
+    report = work.out(f"cp {TESTS / source} .; edgewise report -f {format} --root . {golden / profile}")
+    assert report.replace(f"{work}/", "") == (golden / "report.info").read_text()
 
 
 def test_a_damaged_pool_is_refused_or_read_without_a_crash(work):

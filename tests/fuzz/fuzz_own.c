@@ -1,5 +1,6 @@
 /* Our own files. A checksum would turn away every mutation, so the first byte says what the input
  * is, and for most kinds the harness packs it into sound frames. */
+#include "coverage/read/mapped.h"
 #include "opt/match/align.h"
 #include "profdata/abi/checksum.h"
 #include "profdata/format/journal.h"
@@ -58,6 +59,21 @@ static void read_index(struct ew_arena *arena, const struct ew_bytes parts[2])
                  "page", &error);
 }
 
+static void report(struct ew_arena *arena, const struct ew_function *function,
+                   const struct ew_record *record)
+{
+    struct ew_coverage coverage = {0};
+    struct ew_covered_file *file = ew_coverage_file(&coverage, "/a.c");
+    struct ew_covered_file **files = EW_NEW(arena, struct ew_covered_file *, function->files.count);
+    for (size_t i = 0; i < function->files.count; i++)
+        files[i] = file;
+    ew_cover_mapped_function(&coverage, arena, function, record, files);
+    ew_covered_file_settle(file);
+    ew_covered_file_finish(&coverage.arena, file);
+    ew_file_totals(file);
+    ew_arena_free(&coverage.arena);
+}
+
 /* Whatever was read can be analysed, and what is written from it can be read again. */
 static void use(struct ew_profile *profile)
 {
@@ -67,6 +83,8 @@ static void use(struct ew_profile *profile)
         if (!ew_function_decode(arena, record->description, &function))
             continue;
         ew_function_counts(arena, &function, record->counts);
+        if (ew_has_mapping(&function))
+            report(arena, &function, record);
         ew_align(arena, previous.anchors ? &previous : &function, &function);
         previous = function;
     }
