@@ -21,7 +21,7 @@ LEVELS = "-O0", "-O2"
 SANITIZED = "-O1 -fsanitize=undefined"
 # So that every build compiles the same text, and every run does the same.
 STEADY = ["-U__OPTIMIZE__", "-D__NO_INLINE__", "-Dluai_makeseed(L)=0", "-Dl_randomizePivot()=0"]
-THEIRS = [*STEADY, *llvm_cov.FLAGS, "-fcoverage-mcdc"]
+THEIRS, MCDC = [*STEADY, *llvm_cov.FLAGS], "-fcoverage-mcdc"
 
 
 def execute(program: Program, directory: Path, *prefix: str) -> None:
@@ -36,14 +36,14 @@ def our_facts(setup: Setup, made: Build) -> llvm_cov.Facts:
     return llvm_cov.read_ours(json.loads(report.output))
 
 
-def their_facts(setup: Setup, made: Build, dump: str, *prefix: str) -> llvm_cov.Theirs:
+def their_profile(setup: Setup, made: Build, *prefix: str) -> Path:
     execute(made.program, made.directory, *prefix)
     measure.run([setup.llvm("llvm-profdata"), "merge", "default.profraw", "-o", "profile"], made.directory)
-    return llvm_cov.read(setup.llvm("llvm-cov"), made.directory / "program", made.directory / "profile", dump)
+    return made.directory
 
 
-def dump_mapping(setup: Setup, program: Program) -> str:
-    command = [setup.compiler("clang", program.is_cxx), "-w", *THEIRS, *program.flags, "-c", "-emit-llvm", "-o/dev/null"]
+def dump_mapping(setup: Setup, program: Program, *flags: str) -> str:
+    command = [setup.compiler("clang", program.is_cxx), "-w", *THEIRS, *flags, *program.flags, "-c", "-emit-llvm", "-o/dev/null"]
     command += ["-Xclang", "-dump-coverage-mapping", "-Xclang", "-disable-llvm-passes"]
     return "".join(measure.run([*command, source], setup.work).output for source in program.sources)
 
@@ -65,12 +65,17 @@ class Result:
 
 def examine(setup: Setup, program: Program) -> Result:
     variants: dict[str, Variant] = {f"llvm-cov {level}": ("clang", [level, *THEIRS]) for level in LEVELS}
+    variants["llvm-cov MC/DC"] = "clang", [*THEIRS, MCDC]
     for flags in *LEVELS, SANITIZED:
-        variants[f"mapping {flags}"] = "edgewise", [*flags.split(), *STEADY, "--coverage", "-fcoverage-mcdc"]
+        variants[f"mapping {flags}"] = "edgewise", [*flags.split(), *STEADY, "--coverage", MCDC]
     made, dump = builds.build_all(setup, program, variants, keep=True), dump_mapping(setup, program)
     ours = {flags: our_facts(setup, made[f"mapping {flags}"]) for flags in (*LEVELS, SANITIZED)}
-    theirs = {level: their_facts(setup, made[f"llvm-cov {level}"], dump, "setarch", "-R") for level in LEVELS}
-    again = [their_facts(setup, made["llvm-cov -O0"], dump) for _ in range(3)]
+    tool, fixed = setup.llvm("llvm-cov"), ("setarch", "-R")
+    theirs = {level: llvm_cov.read(tool, their_profile(setup, made[f"llvm-cov {level}"], *fixed), dump) for level in LEVELS}
+    again = [llvm_cov.read(tool, their_profile(setup, made["llvm-cov -O0"]), dump) for _ in range(4)]
+    conditions = llvm_cov.read_conditions(tool, their_profile(setup, made["llvm-cov MC/DC"], *fixed), dump_mapping(setup, program, MCDC))
+    for each in *theirs.values(), *again:
+        each.facts.update(conditions)
     judge = llvm_cov.Judge(ours["-O0"], theirs["-O0"], cut_short(setup, program), again)
 
     result = Result(Counter(), Counter(), Counter())

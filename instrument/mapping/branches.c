@@ -49,7 +49,7 @@ static void index_regions(struct brancher *b)
     struct ew_mapper *m = b->m;
     EW_EACH (region, m->views.clang.regions) {
         uint32_t counter = plain_counter(region->counter);
-        if (region->kind != EW_LLVM_BRANCH || counter == EW_NONE ||
+        if (region->kind != EW_LLVM_BRANCH || counter == EW_NONE || ew_is_constant_branch(region) ||
             !m->views.at[region->view].source)
             continue;
         if (b->region_count[counter]++ == 0 || !is_written_label(m, b->region_of[counter]))

@@ -77,9 +77,6 @@ static void place_code(struct ew_mapper *m, struct ew_view *view, struct ew_outl
                                             location->only_jumps});
     }
     EW_SORT(outline->by_position, by_position);
-    outline->earliest = ew_new_ids(m->arena, outline->by_position.count + 1);
-    for (size_t i = outline->by_position.count; i-- > 0;)
-        outline->earliest[i] = EW_MIN(outline->earliest[i + 1], outline->by_position.at[i].point);
 }
 
 static bool holds_code(const struct ew_outlined *outlined)
@@ -135,9 +132,15 @@ static size_t first_code_from(const struct ew_outline *outline, struct ew_positi
     return at;
 }
 
-uint32_t ew_outline_anchor(const struct ew_outline *outline, struct ew_position from)
+uint32_t ew_outline_anchor(const struct ew_outline *outline, struct ew_position from,
+                           struct ew_position to)
 {
-    return outline->by_position.count > 0 ? outline->earliest[first_code_from(outline, from)] : 0;
+    enum { MOST_CODES = 64 }; /* what runs first is written near the start */
+    size_t first = first_code_from(outline, from), end = first_code_from(outline, to);
+    uint32_t anchor = outline->by_position.count > 0 ? EW_NONE : 0;
+    for (size_t i = first; i < (end > first ? end : outline->by_position.count) && i < first + MOST_CODES; i++)
+        anchor = EW_MIN(anchor, outline->by_position.at[i].point);
+    return end > first ? anchor : EW_MAX(anchor, ew_outline_point_before(outline, from));
 }
 
 uint32_t ew_outline_point_before(const struct ew_outline *outline, struct ew_position at)

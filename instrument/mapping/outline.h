@@ -23,13 +23,15 @@ struct ew_placed_code {
 struct ew_outline {
     EW_VECTOR(struct ew_outlined) regions; /* each before those in it; no branches */
     EW_VECTOR(struct ew_placed_code) by_position, by_family;
-    uint32_t *earliest; /* by index in `by_position`: the first point of all code from there on */
 };
 
 struct ew_outline ew_outline_of(struct ew_mapper *mapper, uint32_t view);
 
-/* The first point whose code is at or after a position; EW_NONE if there is none. */
-uint32_t ew_outline_anchor(const struct ew_outline *outline, struct ew_position from);
+/* The first point with code between two positions. If there is none, it is that of the code after
+ * them, or EW_NONE. Later code may come earlier in the function: a handler follows the first call
+ * that can throw to it. */
+uint32_t ew_outline_anchor(const struct ew_outline *outline, struct ew_position from,
+                           struct ew_position to);
 
 /* The point of the last code before a position, or else the first point. */
 uint32_t ew_outline_point_before(const struct ew_outline *outline, struct ew_position at);

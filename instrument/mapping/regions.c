@@ -14,9 +14,11 @@ struct walker {
     /* By how much clang's expressions exceed the flow here, for the dead ends that they miss. */
     uint64_t excess;
     uint32_t line_count; /* the count of the line that was last added */
-    bool follows_statement;
+    bool line_has_code, follows_statement;
     struct ew_map listed;
 };
+
+static const struct ew_position NOWHERE = {EW_NONE, 0};
 
 enum likeness { UNLIKE, NEAR, EQUAL };
 
@@ -52,17 +54,6 @@ static uint32_t point_by_flow(const struct walker *w, uint32_t counter, uint32_t
     return point;
 }
 
-/* The code after a region is not always later in the function: a handler comes after the first call
- * that can throw to it. */
-static uint32_t anchor_in(const struct walker *w, const struct ew_llvm_region *region,
-                          struct ew_position from)
-{
-    uint32_t anchor = ew_outline_anchor(&w->outline, from);
-    return region->kind == EW_LLVM_GAP || ew_outline_has_code(&w->outline, from, region->end)
-               ? anchor
-               : EW_MAX(anchor, ew_outline_point_before(&w->outline, from));
-}
-
 /* Whether the code before `at` comes after the point, and the point's flow ends on the way. */
 static bool is_past_dead_end(const struct walker *w, uint32_t point, struct ew_position at)
 {
@@ -89,7 +80,7 @@ static uint32_t count_in_macro(struct walker *w, const struct ew_llvm_region *re
         return EW_NEVER;
     uint32_t point = ew_point_of_condition(w->m, region);
     if (point == EW_NONE)
-        point = point_by_flow(w, region->counter, ew_outline_anchor(&w->outline, use));
+        point = point_by_flow(w, region->counter, ew_outline_anchor(&w->outline, use, NOWHERE));
     return point != EW_NONE ? ew_count_of_point(w->m, point)
                             : count_otherwise(w, region, region->counter);
 }
@@ -124,8 +115,9 @@ static void tie(struct walker *w, struct ew_outlined *outlined)
                          : EW_NONE;
     if (point == EW_NONE) {
         struct ew_position from = region->kind == EW_LLVM_GAP ? region->end : region->start;
-        point = point_by_flow(w, outlined->counter, anchor_in(w, region, from));
-        if (point != EW_NONE && is_past_dead_end(w, point, from))
+        point = point_by_flow(w, outlined->counter, ew_outline_anchor(&w->outline, from, region->kind == EW_LLVM_GAP ? NOWHERE : region->end));
+        if (point != EW_NONE ? is_past_dead_end(w, point, from)
+                             : !flow.surviving && !ew_outline_has_code(&w->outline, region->start, region->end) && !is_in_macro)
             return;
     }
     if (point == EW_NONE && !is_in_macro) /* clang does not count the loops of OpenMP */
@@ -192,7 +184,7 @@ static void open_regions(struct walker *w, struct ew_position up_to)
         }
         tie(w, opened);
         uint32_t roles = (region->kind == EW_LLVM_CODE ? EW_REGION_IS_CODE : 0) |
-                         (is_innermost(w, opened) ? EW_REGION_COUNTS_LINE : 0);
+                         (w->line_has_code && is_innermost(w, opened) ? EW_REGION_COUNTS_LINE : 0);
         bool is_implied = ew_position_key(region->start) == ew_position_key(up_to) ||
                           opened->count == w->line_count;
         if (region->kind == EW_LLVM_CODE || (roles && !is_implied))
@@ -209,7 +201,7 @@ static void move_past_statements(struct walker *w, struct ew_outlined *outlined,
     const struct ew_points *points = &w->m->points;
     if (ew_outline_code(&w->outline, outlined, outlined->region->start, at).count == 0)
         return;
-    uint32_t anchor = anchor_in(w, outlined->region, at);
+    uint32_t anchor = ew_outline_anchor(&w->outline, at, outlined->region->end);
     uint32_t point =
         ew_point_with_flow(w->m, w->m->by_all, ew_flow_at(w->m, outlined->point).all, anchor);
     ew_placed_codes later = ew_outline_code(&w->outline, outlined, at, outlined->region->end);
@@ -298,7 +290,8 @@ static void walk_line(struct walker *w, uint32_t number)
     while (code.size > 0 && (isspace(code.data[code.size - 1]) || code.data[code.size - 1] == '\\'))
         code.size--;
     w->line_count = EW_NONE;
-    if (code.size > 0) {
+    w->line_has_code = code.size > 0;
+    if (w->line_has_code) {
         struct ew_position at = {number, first_token(code) + 1};
         uint8_t first = code.data[at.column - 1], last = code.data[code.size - 1];
         open_regions(w, at);

@@ -24,23 +24,23 @@ def check_lines(program, trace, file):
 
 
 def check_outcomes(program, trace, file):
+    """Code that cannot run may have no branches."""
+    found = {
+        (line["line"], outcome["column"], outcome["name"]): count
+        for line in file["lines"]
+        for outcome, count in zip(line.get("outcomes", []), line.get("branches", []), strict=True)
+    }
     expected = {
         (*place, side): trace.outcomes[(*place, side)]
         for decision in program.decisions
         for place in decision.places
         for side in ("true", "false")
     }
-    with_branches = {line["line"] for line in file["lines"] if "branches" in line}
     for line, cases in program.switches.items():
-        if line not in with_branches and not trace.reached[line, 1]:
-            continue  # code that cannot run has no switches or decisions
         expected |= {(line, 1, f"case {case}"): trace.switched[line][case] for case in cases}
         expected[line, 1, "default"] = sum(n for value, n in trace.switched[line].items() if value not in cases)
-    assert expected == {
-        (line["line"], outcome["column"], outcome["name"]): count
-        for line in file["lines"]
-        for outcome, count in zip(line.get("outcomes", []), line.get("branches", []), strict=True)
-    }
+    reached = {line for line, _ in +trace.reached}
+    assert found == {key: count for key, count in expected.items() if key in found or key[0] in reached}
 
 
 def check_conditions(program, trace, file):

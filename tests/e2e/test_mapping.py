@@ -48,24 +48,20 @@ def test_lines_have_what_their_comments_say_in_every_build(work, source):
 
 @pytest.mark.parametrize("name", ["machine.c", "conditions.c"])
 def test_the_report_is_llvm_covs(work, name):
-    """But for our lines for headings, and for what llvm-cov says of a function that setjmp returns to."""
     (source,) = TESTS.glob(f"*/{name}")
-    text = work.write(name, source.read_text()).read_text().splitlines()
-    clang = f"{llvm('clang')} -w -fcoverage-mcdc"
-    dump = work.out(f"{clang} {' '.join(llvm_cov.FLAGS)} -Xclang -dump-coverage-mapping {name} -o theirs")
-    work.run(f"LLVM_PROFILE_FILE=%ctheirs.profraw ./theirs; {llvm('llvm-profdata')} merge theirs.profraw -o theirs.profdata")
+    work.write(name, source.read_text())
     work.run(f"{compiler(name)} --coverage -fcoverage-mcdc {name}; ./a.out")
-    ours = llvm_cov.read_ours(json.loads(work.out("edgewise report -f json edgewise-profiles")))
-    theirs = llvm_cov.read(llvm("llvm-cov"), work / "theirs", work / "theirs.profdata", dump)
-    compared = llvm_cov.compare(ours, theirs)
+    ours = llvm_cov.read_ours(json.loads(work.out("edgewise report -f json")))
+    dump = work.out(
+        f"""{llvm('clang')} -w -fcoverage-mcdc {' '.join(llvm_cov.FLAGS)} -Xclang -dump-coverage-mapping {name} -o program
+        LLVM_PROFILE_FILE=%ctheirs.profraw ./program >&2; {llvm('llvm-profdata')} merge theirs.profraw -o profile"""
+    )
+    theirs = llvm_cov.read(llvm("llvm-cov"), work.path, dump)
+    theirs.facts.update(llvm_cov.read_conditions(llvm("llvm-cov"), work.path, dump))
+    compared, judge = llvm_cov.compare(ours, theirs), llvm_cov.Judge(ours, theirs, cut_short=["guarded", "check"])
     assert {key[0] for key, a, b in compared if a == b} == set(llvm_cov.MEASURES)
-    jumped_to = [range(first, last + 1) for function, _, first, last in theirs.bodies if function in ("guarded", "check")]
-    different = [
-        (key, a, b)
-        for key, a, b in compared
-        if a != b and (b is not None or text[key[2]] != "{") and not any(key[2] in lines for lines in jumped_to)
-    ]
-    assert different == []
+    assert sum(a == b for _, a, b in compared) > 0.9 * len(compared)
+    assert [each for each in compared if judge.kind(*each) == llvm_cov.UNEXPLAINED] == []
 
 
 def test_outcomes_have_places_and_names_in_every_format(work):

@@ -226,7 +226,7 @@ class Program:
             self.block(depth, jumps)
 
     def loop(self, depth: int, jumps: str) -> None:
-        if self.random.random() < 0.15:
+        if depth > 0 and self.random.random() < 0.2:
             self.put(self.random.choice(["for (;;) ", "while (1) "]))
             self.block(depth, "break continue", " v = spend(v);")
             return

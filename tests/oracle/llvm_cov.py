@@ -11,6 +11,7 @@ from pathlib import Path
 from typing import Any
 
 MEASURES = ("lines", "regions", "outcomes", "functions", "conditions")
+SIZES = "sizes"  # of each condition's decision; not compared
 CODE, EXPANSION = 0, 1
 FLAGS = ["-fprofile-instr-generate", "-fcoverage-mapping", "-fprofile-continuous"]  # or it misses static destructors
 
@@ -38,7 +39,8 @@ def read_ours(report: dict[str, Any]) -> Facts:
         for function in file["functions"]:
             facts["functions", path, function["line"], ()].append(function["count"])
         for line, column, end_line, end_column, count, *macros in file.get("regions", []):
-            facts["regions", path, line, (column,) if macros else (column, end_line, end_column)].append(count)
+            in_macro = macros or (line, column) == (end_line, end_column)
+            facts["regions", path, line, (column,) if in_macro else (column, end_line, end_column)].append(count)
         for line in file["lines"]:
             number = line["line"]
             facts["lines", path, number, ()].append(line["count"])
@@ -47,7 +49,9 @@ def read_ours(report: dict[str, Any]) -> Facts:
                     facts["outcomes", path, number, (outcome["column"], outcome["name"])].append(count)
                 else:
                     facts["outcomes", path, outcome.get("label_line", number), ("label",)].append(count)
+            sizes = Counter(condition["decision"] for condition in line.get("conditions", []))
             for condition in line.get("conditions", []):
+                facts[SIZES, path, condition["line"], (condition["column"],)].append(sizes[condition["decision"]])
                 facts["conditions", path, condition["line"], (condition["column"],)].append(condition["true"])
     return facts
 
@@ -70,6 +74,9 @@ class _Function:
         # A macro that a system header's macro uses has no use of its own.
         self.views = {0, *self.uses}
         self.seen: Counter[tuple[Any, ...]] = Counter()
+
+    def has_use(self, view: int) -> bool:
+        return view == 0 or view in self.uses and self.has_use(self.uses[view][5])
 
     def is_macro(self, view: int) -> bool:
         if view not in self.uses:
@@ -140,6 +147,7 @@ def read_their_conditions(exported: dict[str, Any], dump: str) -> Facts:
     """llvm-cov judges each instance of a template alone, so a condition is taken as shown if it is in any."""
     shown: dict[tuple[Key, tuple[Any, ...]], bool] = defaultdict(bool)
     expressions = read_expressions(dump)
+    facts: Facts = defaultdict(list)
     for each in exported["data"][0]["functions"]:
         function = _Function(each)
         sides = expressions.get(each["name"], [])
@@ -149,9 +157,9 @@ def read_their_conditions(exported: dict[str, Any], dump: str) -> Facts:
             for (branch, both), is_shown in zip(sorted(mine, key=lambda c: c[1][2] != "1"), record[9]):
                 conditions.remove((branch, both))
                 path, place, _, within = function.place(branch, branch[6], "condition")
-                if "0" not in both[:2]:
+                if "0" not in both[:2] and function.has_use(branch[6]):
+                    facts[SIZES, path, place[0], (place[1],)].append(len(record[9]))
                     shown[("conditions", path, place[0], (place[1],)), within] |= is_shown
-    facts: Facts = defaultdict(list)
     for (key, _), is_shown in shown.items():
         facts[key].append(is_shown)
     return facts
@@ -164,17 +172,20 @@ def _lies_in(function: _Function, branch: list[int], decision: list[Any]) -> boo
     return bool(view == decision[6] and decision[:2] <= region[:2] and region[2:4] <= decision[2:4])
 
 
-def read(llvm_cov: str, program: Path, profile: Path, dump: str) -> Theirs:
-    """`dump` is what clang printed with -dump-coverage-mapping."""
+def _export(llvm_cov: str, directory: Path, option: str) -> str:
+    command = [llvm_cov, "export", "program", "-instr-profile=profile", option]
+    return subprocess.run(command, cwd=directory, check=True, capture_output=True, text=True, errors="replace").stdout
 
-    def export(option: str) -> str:
-        command = [llvm_cov, "export", str(program), f"-instr-profile={profile}", option]
-        return subprocess.run(command, check=True, capture_output=True, text=True, errors="replace").stdout
 
-    exported = json.loads(export("-skip-expansions"))
-    theirs = read_theirs(exported, export("-format=lcov"), dump)
-    theirs.facts.update(read_their_conditions(exported, dump))
-    return theirs
+def read(llvm_cov: str, directory: Path, dump: str) -> Theirs:
+    """The directory has a `program` and its `profile`. `dump` is what clang printed with -dump-coverage-mapping."""
+    exported = json.loads(_export(llvm_cov, directory, "-skip-expansions"))
+    return read_theirs(exported, _export(llvm_cov, directory, "-format=lcov"), dump)
+
+
+def read_conditions(llvm_cov: str, directory: Path, dump: str) -> Facts:
+    """From a build of its own, since with MC/DC clang loses the uses of some macros."""
+    return read_their_conditions(json.loads(_export(llvm_cov, directory, "-skip-expansions")), dump)
 
 
 def move_functions_to_bodies(ours: Facts, theirs: Theirs) -> None:
@@ -195,7 +206,7 @@ def compare(ours: Facts, theirs: Theirs) -> list[tuple[Key, Any, Any]]:
 
 
 def pair(ours: Facts, theirs: Facts) -> Iterable[tuple[Key, Any, Any]]:
-    for key in sorted({*ours, *theirs}, key=str):
+    for key in sorted({key for key in (*ours, *theirs) if key[0] != SIZES}, key=str):
         a, b = Counter(ours.get(key, [])), Counter(theirs.get(key, []))
         yield from ((key, value, value) for value in (a & b).elements())
         only_a, only_b = sorted((a - b).elements()), sorted((b - a).elements())
@@ -218,6 +229,9 @@ class Judge:
         for name, path, first, last in theirs.bodies:
             for line in range(first, last + 1):
                 self.bodies[path, line].add(name)
+        self.starting: dict[tuple[str, int], list[int]] = defaultdict(list)
+        for key, counts in theirs.facts.items():
+            self.starting[key[1:3]] += counts if key[0] == "regions" else []
         self.cut_short = set(cut_short)
         varying = {key for run in again for key, a, b in pair(theirs.facts, run.facts) if a != b}
         self.varying = {name for key in varying for name in self.bodies[key[1:3]]}
@@ -226,14 +240,49 @@ class Judge:
         return bool(self.bodies[key[1:3]] & self.varying)
 
     def kind(self, key: Key, a: Any, b: Any) -> str:
-        measure, path, line, _ = key
-        text = source_lines(path)[line - 1].strip()
+        measure, path, line, place = key
         if self.varies(key):
             return VARIES
         if a == b:
             return EQUAL
-        if measure == "lines" and b is None and ("functions", path, line, ()) in self.ours:
-            return HEADING
+        if measure == "lines" and (kind := self._kind_of_line(path, line, a, b)):
+            return kind
+        if measure == "conditions":
+            ours, theirs = (set(facts.get((SIZES, path, line, place), [])) for facts in (self.ours, self.theirs.facts))
+            evaluated = [n for side in ("true", "false") for n in self.ours.get(("outcomes", path, line, (*place, side)), [])]
+            if a is None and evaluated and 0 in evaluated:
+                return "choice: no MC/DC where a constant has ruled the code out"
+            if a is not None and (b is None or ours != theirs):
+                return "llvm-cov: drops or splits a decision that is nested, has `!(`, or is large"
+        if measure == "functions" and None in (a, b) and self._is_in_macro(path, line):
+            return "choice: a function that a macro defines is listed at its use"
+        if measure == "outcomes" and a is None and place == ("label",) and self._switches_on_constant(path, line):
+            return "choice: a switch on a constant has no outcomes"
         if None not in (a, b) and self.bodies[path, line] & self.cut_short:
             return "llvm-cov: takes it that every call returns"
         return UNEXPLAINED
+
+    def _kind_of_line(self, path: str, line: int, a: int | None, b: int | None) -> str:
+        text = source_lines(path)[line - 1].strip()
+        if b is None and ("functions", path, line, ()) in self.ours:
+            return HEADING
+        if a is None and (re.match(r"$|#|/?\*|//", text) or source_lines(path)[line - 2].endswith("\\")):
+            return "choice: comments and directives are no code"
+        if b is None and self.bodies[path, line] and re.search(r"\w.*[;{,]$|^[{}]", re.sub(r"\s*/[*/].*", "", text)):
+            return "llvm-cov: leaves out a line of code"
+        if a is not None and b is not None and a == max(self.starting[path, line], default=None):
+            return "choice: a line that starts with a region has that region's count"
+        first = next(n for n in range(line, 0, -1) if n == 1 or re.search(r"[;{}]\s*(/[*/].*)?$|^\s*$", source_lines(path)[n - 2]))
+        if None not in (a, b) and first < line and [a] == self.theirs.facts.get(("lines", path, first, ())):
+            return "llvm-cov: gives a macro's arguments the count of an outer region"
+        return ""
+
+    def _is_in_macro(self, path: str, line: int) -> bool:
+        return bool(re.search(r"^[A-Z_]+\(|\\$", source_lines(path)[line - 1]))
+
+    def _switches_on_constant(self, path: str, line: int) -> bool:
+        """Its cases were not emitted, so the line of its heading ran and yet has no outcomes in our report."""
+        text = source_lines(path)
+        start = next((n for n in range(line, max(0, line - 200), -1) if re.search(r"\bswitch\b", text[n - 1])), 0)
+        labels = [n for n in range(start, line + 1) if ("outcomes", path, n, ("label",)) in self.ours]
+        return start > 0 and not labels

@@ -50,6 +50,8 @@ def compare(bin_dir: Path, cwd: Path) -> Comparison:
     ours: dict[tuple[str, str], list[int]] = {}
     shown = subprocess.check_output([bin_dir / "edgewise", "show", "--json", "-f", "*", cwd])
     for function in json.loads(shown)["functions"]:
+        if not function["edges"] and not function["entries"] and len(naive.get((function["symbol"], function["unit"]), [])) != 2:
+            continue  # where it was not emitted
         _add(ours, (function["symbol"], function["unit"]), [b["count"] for b in function["blocks"]])
 
     for key in naive.keys() - ours.keys():  # coverage leaves out the C++ library, and what the compiler makes up
