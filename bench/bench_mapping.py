@@ -42,6 +42,16 @@ def their_profile(setup: Setup, made: Build, *prefix: str) -> Path:
     return made.directory
 
 
+def other_runs(setup: Setup, made: Build, dump: str) -> list[llvm_cov.Theirs]:
+    """At random addresses; only those that count differently."""
+    runs, seen = [], {(made.directory / "profile").read_bytes()}
+    for _ in range(12):
+        if (profile := (their_profile(setup, made) / "profile").read_bytes()) not in seen:
+            seen.add(profile)
+            runs.append(llvm_cov.read(setup.llvm("llvm-cov"), made.directory, dump))
+    return runs
+
+
 def dump_mapping(setup: Setup, program: Program, *flags: str) -> str:
     command = [setup.compiler("clang", program.is_cxx), "-w", *THEIRS, *flags, *program.flags, "-c", "-emit-llvm", "-o/dev/null"]
     command += ["-Xclang", "-dump-coverage-mapping", "-Xclang", "-disable-llvm-passes"]
@@ -53,7 +63,7 @@ def cut_short(setup: Setup, program: Program) -> list[str]:
     directory = setup.fresh(program.name, "mapping_naive")
     naive.build(setup.bin, program.sources, [*STEADY, *program.flags], "--coverage", directory)
     execute(program, directory, "setarch", "-R")
-    return naive.compare(setup.bin, directory).cut_short
+    return naive.cut_short(directory)
 
 
 @dataclass
@@ -72,7 +82,7 @@ def examine(setup: Setup, program: Program) -> Result:
     ours = {flags: our_facts(setup, made[f"mapping {flags}"]) for flags in (*LEVELS, SANITIZED)}
     tool, fixed = setup.llvm("llvm-cov"), ("setarch", "-R")
     theirs = {level: llvm_cov.read(tool, their_profile(setup, made[f"llvm-cov {level}"], *fixed), dump) for level in LEVELS}
-    again = [llvm_cov.read(tool, their_profile(setup, made["llvm-cov -O0"]), dump) for _ in range(4)]
+    again = other_runs(setup, made["llvm-cov -O0"], dump)
     conditions = llvm_cov.read_conditions(tool, their_profile(setup, made["llvm-cov MC/DC"], *fixed), dump_mapping(setup, program, MCDC))
     for each in *theirs.values(), *again:
         each.facts.update(conditions)

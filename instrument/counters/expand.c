@@ -8,8 +8,7 @@
 
 static void expand_increment(struct ew_job *job, LLVMValueRef mark, LLVMValueRef counters)
 {
-    ew_build_before(job, mark);
-    ew_build_increment(job, counters, LLVMGetOperand(mark, 0), LLVMGetOperand(mark, 1));
+    ew_build_increment(job, mark, counters, LLVMGetOperand(mark, 0), LLVMGetOperand(mark, 1));
     LLVMInstructionEraseFromParent(mark);
 }
 

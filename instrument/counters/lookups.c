@@ -55,7 +55,7 @@ void ew_lookup_planner_start(struct ew_lookup_planner *planner)
 struct block {
     ew_values events; /* its marks and its calls that may move, in order */
     bool is_needed;   /* some path from its start reaches a mark before such a call */
-    bool is_done;
+    bool is_done, starts_fresh;
     LLVMValueRef phi, at_end; /* `at_end` is NULL if the address is stale there */
 };
 
@@ -65,6 +65,9 @@ struct placer {
     struct ew_ir_graph graph;
     struct block *blocks;
     ew_counter_uses uses;
+    /* Without optimization a phi costs a load and a store in every block, so the address goes from
+     * block to block in this variable, which also stands for the address that it holds. */
+    LLVMValueRef variable;
 };
 
 static void find_needs(struct placer *p)
@@ -113,6 +116,9 @@ static bool should_be_fresh(const struct placer *p, uint32_t b)
 static LLVMValueRef value_at_start(struct placer *p, uint32_t b)
 {
     const struct ew_cfg *cfg = &p->graph.cfg;
+    p->blocks[b].starts_fresh = true;
+    if (p->variable)
+        return p->variable;
     LLVMValueRef shared = p->blocks[cfg->edge[ew_in_edge(cfg, b, 0)].src].at_end;
     EW_EACH_IN (e, cfg, b)
         if (p->blocks[cfg->edge[e].src].at_end != shared)
@@ -122,6 +128,13 @@ static LLVMValueRef value_at_start(struct placer *p, uint32_t b)
     struct ew_job *job = p->planner->job;
     return p->blocks[b].phi =
                ew_build_phi(job, p->graph.block[b], LLVMPointerTypeInContext(job->context, 0));
+}
+
+static LLVMValueRef load_before(const struct placer *p, LLVMValueRef at)
+{
+    struct ew_job *job = p->planner->job;
+    ew_build_before(job, at);
+    return ew_unchecked(job, LLVMBuildLoad2(job->builder, LLVMTypeOf(p->variable), p->variable, ""));
 }
 
 static void place_in_block(struct placer *p, uint32_t b)
@@ -134,24 +147,32 @@ static void place_in_block(struct placer *p, uint32_t b)
             continue;
         }
         counters = counters ? counters : ew_look_up_counters(p->planner->job, *event);
-        EW_PUSH(p->arena, p->uses, (struct ew_counter_use){*event, counters});
+        EW_PUSH(p->arena, p->uses,
+                (struct ew_counter_use){*event, counters == p->variable ? load_before(p, *event) : counters});
     }
     block->at_end = counters;
     block->is_done = true;
 }
 
 /* A phi has an entry for each of a switch's cases, even where they are one edge of the graph. */
-static void fill_phis_after(struct placer *p, uint32_t b)
+static void pass_on(struct placer *p, uint32_t b)
 {
+    struct ew_job *job = p->planner->job;
     const struct ew_ir_graph *graph = &p->graph;
     struct block *block = &p->blocks[b];
     for (uint32_t i = graph->successor_start[b]; i < graph->successor_start[b + 1]; i++) {
-        LLVMValueRef phi = p->blocks[graph->cfg.edge[graph->successor_edge[i]].dst].phi;
-        if (!phi)
+        const struct block *next = &p->blocks[graph->cfg.edge[graph->successor_edge[i]].dst];
+        if (p->variable ? !next->starts_fresh : !next->phi)
             continue;
         if (!block->at_end)
-            block->at_end = ew_look_up_counters(p->planner->job, graph->terminator[b]);
-        LLVMAddIncoming(phi, &block->at_end,
+            block->at_end = ew_look_up_counters(job, graph->terminator[b]);
+        if (p->variable) {
+            ew_build_before(job, graph->terminator[b]);
+            if (block->at_end != p->variable)
+                ew_unchecked(job, LLVMBuildStore(job->builder, block->at_end, p->variable));
+            return;
+        }
+        LLVMAddIncoming(next->phi, &block->at_end,
                         &(LLVMBasicBlockRef){LLVMGetInstructionParent(graph->terminator[b])}, 1);
     }
 }
@@ -163,6 +184,11 @@ ew_counter_uses ew_insert_lookups(struct ew_arena *arena, const struct ew_lookup
         .arena = arena, .planner = planner, .graph = ew_ir_graph_read(arena, function)};
     uint32_t block_count = p.graph.cfg.block_count;
     p.blocks = EW_NEW(arena, struct block, block_count);
+    if (ew_attribute_get(function, EW_OPT_NONE) && block_count > 1) {
+        struct ew_job *job = planner->job;
+        ew_build_before(job, LLVMGetFirstInstruction(p.graph.block[0]));
+        p.variable = LLVMBuildAlloca(job->builder, LLVMPointerTypeInContext(job->context, 0), "");
+    }
     find_needs(&p);
     for (uint32_t b = 0; b < block_count; b++)
         if (!ew_dfs_reaches(&p.graph.dfs, b))
@@ -170,6 +196,6 @@ ew_counter_uses ew_insert_lookups(struct ew_arena *arena, const struct ew_lookup
     for (uint32_t i = 0; i < p.graph.dfs.reached; i++)
         place_in_block(&p, p.graph.dfs.rpo[i]);
     for (uint32_t b = 0; b < block_count; b++)
-        fill_phis_after(&p, b);
+        pass_on(&p, b);
     return p.uses;
 }

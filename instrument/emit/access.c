@@ -3,6 +3,7 @@
 #include "base/text/text.h"
 #include "pipeline/target.h"
 
+#include <inttypes.h>
 #include <string.h>
 
 /* As assembly the call is hidden from the back end, which would otherwise give every leaf function
@@ -11,15 +12,17 @@
 
 /* The whole lookup, given the module's position. Optimized code keeps the rare call out of line, at
  * the end of the function's section; unoptimized code keeps it in place, for debuggers. */
-#define FAST_CODE                                                                                  \
-    "movq __edgewise_tls_offset(%rip), %r11\n\tmovq %fs:(%r11), %r11\n\taddq $1, %r11\n\t"
-#define SLOW_CODE ATTACH_CODE "\n\taddq $1, %r11\n\t"
+#define FAST_CODE "movq __edgewise_tls_offset(%rip), $0\n\tmovq %fs:($0), $0\n\taddq $1, $0\n\t"
 #define FOUND ".Ledgewise_found${:uid}"
 #define RARE ".Ledgewise_rare${:uid}"
-static const char INLINE_LOOKUP[] = FAST_CODE "jc " FOUND "\n\t" SLOW_CODE FOUND ":";
 static const char SPLIT_LOOKUP[] =
-    FAST_CODE "jnc " RARE "\n\t.subsection 1\n" RARE ":\n\t" SLOW_CODE "jmp " FOUND
+    FAST_CODE "jnc " RARE "\n\t.subsection 1\n" RARE ":\n\t" ATTACH_CODE "\n\taddq $1, $0\n\tjmp " FOUND
               "\n\t.previous\n" FOUND ":";
+
+/* This takes any register, since the back end is slow to find one by its name. */
+static const char ANY_REGISTER[] = "=&r,*m,~{memory},~{flags}";
+static const char INLINE_LOOKUP[] = FAST_CODE "jc " FOUND "\n\txchgq $0, %r11\n\t" ATTACH_CODE
+                                              "\n\txchgq $0, %r11\n\taddq $1, $0\n" FOUND ":";
 
 LLVMValueRef ew_module_position(struct ew_job *job)
 {
@@ -72,34 +75,53 @@ static bool is_written_by_hand(const struct ew_job *job)
     return targets_x86(job) && ew_attribute_get(function_at_builder(job), EW_OPT_NONE);
 }
 
-static LLVMValueRef build_assembly(struct ew_job *job, LLVMTypeRef result, const char *code,
-                                   const char *constraints, LLVMValueRef *arguments, unsigned count)
+static LLVMValueRef assembly_of(struct ew_job *job, LLVMTypeRef type, const char *code,
+                                const char *constraints)
 {
     if (job->settings.has_intel_syntax && targets_x86(job))
         code = ew_format(&job->arena, ".att_syntax\n\t%s\n\t.intel_syntax noprefix", code);
+    return LLVMGetInlineAsm(type, code, strlen(code), constraints, strlen(constraints), true, false,
+                            LLVMInlineAsmDialectATT, false);
+}
+
+static LLVMValueRef build_assembly(struct ew_job *job, LLVMTypeRef result, const char *code,
+                                   const char *constraints, LLVMValueRef *arguments, unsigned count)
+{
     LLVMTypeRef parameters[2];
     for (unsigned i = 0; i < count && i < EW_LENGTH(parameters); i++)
         parameters[i] = LLVMTypeOf(arguments[i]);
     LLVMTypeRef type = LLVMFunctionType(result, parameters, count, false);
-    LLVMValueRef assembly =
-        LLVMGetInlineAsm(type, code, strlen(code), constraints, strlen(constraints), true, false,
-                         LLVMInlineAsmDialectATT, false);
-    LLVMValueRef call =
-        ew_unchecked(job, LLVMBuildCall2(job->builder, type, assembly, arguments, count, ""));
+    LLVMValueRef call = ew_unchecked(
+        job, LLVMBuildCall2(job->builder, type, assembly_of(job, type, code, constraints), arguments, count, ""));
     ew_attribute_set(call, EW_NO_UNWIND, 0);
     return call;
 }
 
-/* Volatile, so that what is in memory when a thread stops is a true prefix of what it did. On
- * x86-64 this is one instruction, which a signal handler cannot split. */
-void ew_build_increment(struct ew_job *job, LLVMValueRef counters, LLVMValueRef index,
-                        LLVMValueRef amount)
+/* The back end takes long over each piece of assembly, so an increment joins a lookup before it. */
+static void increment_by_hand(struct ew_job *job, LLVMValueRef at, LLVMValueRef counters,
+                              uint64_t index)
 {
-    if (is_written_by_hand(job) && amount == ew_int(job, 64, 1)) {
-        const char *code = ew_format(&job->arena, "incq %llu($0)",
-                                     LLVMConstIntGetZExtValue(index) * sizeof(uint64_t));
+    const char *code = ew_format(&job->arena, "incq %" PRIu64 "($0)", index * sizeof(uint64_t));
+    LLVMValueRef lookup = LLVMIsACallInst(counters);
+    if (!lookup || LLVMGetPreviousInstruction(at) != lookup ||
+        LLVMGetCalledValue(lookup) != assembly_of(job, LLVMGetCalledFunctionType(lookup), INLINE_LOOKUP, ANY_REGISTER)) {
         build_assembly(job, LLVMVoidTypeInContext(job->context), code, "r,~{memory},~{flags}",
                        &counters, 1);
+        return;
+    }
+    code = ew_format(&job->arena, "%s\n\t%s", INLINE_LOOKUP, code);
+    LLVMSetOperand(counters, 1,
+                   assembly_of(job, LLVMGetCalledFunctionType(counters), code, ANY_REGISTER));
+}
+
+/* Volatile, so that what is in memory when a thread stops is a true prefix of what it did. On
+ * x86-64 this is one instruction, which a signal handler cannot split. */
+void ew_build_increment(struct ew_job *job, LLVMValueRef at, LLVMValueRef counters, LLVMValueRef index,
+                        LLVMValueRef amount)
+{
+    ew_build_before(job, at);
+    if (is_written_by_hand(job) && amount == ew_int(job, 64, 1)) {
+        increment_by_hand(job, at, counters, LLVMConstIntGetZExtValue(index));
         return;
     }
     LLVMValueRef address =
@@ -148,7 +170,7 @@ static LLVMValueRef look_up_in_assembly(struct ew_job *job)
     LLVMValueRef position = ew_module_position(job);
     LLVMValueRef lookup = build_assembly(job, LLVMPointerTypeInContext(job->context, 0),
                                          is_written_by_hand(job) ? INLINE_LOOKUP : SPLIT_LOOKUP,
-                                         "=&{r11},*m,~{flags}", &position, 1);
+                                         is_written_by_hand(job) ? ANY_REGISTER : "=&{r11},*m,~{flags}", &position, 1);
     LLVMAddCallSiteAttribute(
         lookup, 1,
         LLVMCreateTypeAttribute(job->context,

@@ -51,6 +51,20 @@ struct ew_outlined *ew_outline_open(struct ew_arena *arena, const struct ew_outl
     return &outline->regions.at[cursor->next++];
 }
 
+/* A statement that ends in a macro has a region for all of the macro, around those of its parts. */
+static const struct ew_llvm_region *innermost_first(const struct ew_llvm_mapping *clang,
+                                                    const struct ew_llvm_view *view)
+{
+    const struct ew_llvm_region *first = &clang->regions.at[view->first_region], *inner = first;
+    for (const struct ew_llvm_region *at = first + 1;
+         at < first + view->region_count && ew_position_key(at->start) == ew_position_key(first->start); at++)
+        if (at->kind <= EW_LLVM_EXPANSION &&
+            (ew_position_key(at->end) < ew_position_key(inner->end) ||
+             (ew_position_key(at->end) == ew_position_key(inner->end) && at->kind == EW_LLVM_EXPANSION)))
+            inner = at;
+    return inner;
+}
+
 static uint32_t counter_of(const struct ew_llvm_mapping *clang, const struct ew_llvm_region *region)
 {
     for (size_t depth = 0; region->kind == EW_LLVM_EXPANSION && depth < clang->views.count;
@@ -58,7 +72,7 @@ static uint32_t counter_of(const struct ew_llvm_mapping *clang, const struct ew_
         const struct ew_llvm_view *view = &clang->views.at[region->expanded];
         if (view->region_count == 0)
             break;
-        region = &clang->regions.at[view->first_region];
+        region = innermost_first(clang, view);
     }
     return region->counter;
 }

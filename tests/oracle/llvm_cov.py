@@ -253,7 +253,11 @@ class Judge:
             if a is None and evaluated and 0 in evaluated:
                 return "choice: no MC/DC where a constant has ruled the code out"
             if a is not None and (b is None or ours != theirs):
-                return "llvm-cov: drops or splits a decision that is nested, has `!(`, or is large"
+                return "llvm-cov: drops or splits a decision that is nested or large"
+            if self._follows_negation(path, line):
+                return "llvm-cov: has wrong results for vectors through `!(`"
+        if a is None and self._is_in_macro(path, line - 1) and not self.bodies[path, line]:
+            return "ours: leaves out a macro whose use clang's mapping lacks"
         if measure == "functions" and None in (a, b) and self._is_in_macro(path, line):
             return "choice: a function that a macro defines is listed at its use"
         if measure == "outcomes" and a is None and place == ("label",) and self._switches_on_constant(path, line):
@@ -266,16 +270,21 @@ class Judge:
         text = source_lines(path)[line - 1].strip()
         if b is None and ("functions", path, line, ()) in self.ours:
             return HEADING
-        if a is None and (re.match(r"$|#|/?\*|//", text) or source_lines(path)[line - 2].endswith("\\")):
-            return "choice: comments and directives are no code"
+        if text.startswith("#") or a is None and (re.match(r"$|/?\*|//", text) or source_lines(path)[line - 2].endswith("\\")):
+            return "choice: comments are no code, and a `#define` is not where its macro runs"
         if b is None and self.bodies[path, line] and re.search(r"\w.*[;{,]$|^[{}]", re.sub(r"\s*/[*/].*", "", text)):
             return "llvm-cov: leaves out a line of code"
-        if a is not None and b is not None and a == max(self.starting[path, line], default=None):
+        if a is not None and b is not None and a in self.starting[path, line] and (
+            a == max(self.starting[path, line]) or text.startswith((":", "?"))):
             return "choice: a line that starts with a region has that region's count"
         first = next(n for n in range(line, 0, -1) if n == 1 or re.search(r"[;{}]\s*(/[*/].*)?$|^\s*$", source_lines(path)[n - 2]))
         if None not in (a, b) and first < line and [a] == self.theirs.facts.get(("lines", path, first, ())):
             return "llvm-cov: gives a macro's arguments the count of an outer region"
         return ""
+
+    def _follows_negation(self, path: str, line: int) -> bool:
+        """Of a parenthesis or of a macro, on this line or the one after."""
+        return bool(re.search(r"!\w*\(", "".join(source_lines(path)[line - 1 : line + 1])))
 
     def _is_in_macro(self, path: str, line: int) -> bool:
         return bool(re.search(r"^[A-Z_]+\(|\\$", source_lines(path)[line - 1]))

@@ -4,7 +4,7 @@ import json
 import os
 import re
 import subprocess
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field
 from pathlib import Path
 
@@ -41,17 +41,25 @@ def _add(totals: dict[tuple[str, str], list[int]], key: tuple[str, str], counts:
     totals[key] = [a + b for a, b in zip(counts, totals.get(key, [0] * len(counts)), strict=True)]
 
 
+def _read(cwd: Path) -> Iterator[tuple[tuple[str, str], list[int]]]:
+    """For each block, how often it started and how often it ended."""
+    for line in (cwd / "naive.txt").read_text().splitlines():
+        name, unit, numbers = line.split("\t")
+        yield (name, unit and os.path.normpath(unit)), [int(n) for n in numbers.split()]
+
+
+def cut_short(cwd: Path) -> list[str]:
+    return [name for (name, _), counters in _read(cwd) if counters[::2] != counters[1::2]]
+
+
 def compare(bin_dir: Path, cwd: Path) -> Comparison:
     """Compare the block counts that one run of `program` left in `cwd`."""
     naive: dict[tuple[str, str], list[int]] = {}
-    for line in (cwd / "naive.txt").read_text().splitlines():
-        name, unit, numbers = line.split("\t")
-        _add(naive, (name, unit and os.path.normpath(unit)), [int(n) for n in numbers.split()])
+    for key, counters in _read(cwd):
+        _add(naive, key, counters)
     ours: dict[tuple[str, str], list[int]] = {}
     shown = subprocess.check_output([bin_dir / "edgewise", "show", "--json", "-f", "*", cwd])
     for function in json.loads(shown)["functions"]:
-        if not function["edges"] and not function["entries"] and len(naive.get((function["symbol"], function["unit"]), [])) != 2:
-            continue  # where it was not emitted
         _add(ours, (function["symbol"], function["unit"]), [b["count"] for b in function["blocks"]])
 
     for key in naive.keys() - ours.keys():  # coverage leaves out the C++ library, and what the compiler makes up

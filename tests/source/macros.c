@@ -12,7 +12,27 @@
     for (int i = 0; i < 2; i++) {  \
         statement;                 \
     }
+#define SET(to, v) ((to) = (v))
+#define CLEAR(to) SET(to, 0)
+#define RESET CLEAR(sink)
 int sink;
+
+static void end_in_macros(int n)
+{
+    for (int i = 0; i < n; i++)
+        CLEAR(sink); // count 4
+    while (n-- > 2)
+        RESET; // count 2
+    if (n > 9)
+        CLEAR(sink); // count 0
+    if (n)
+        sink++;
+    else
+        RESET; // count 0
+    switch (n)
+    case 7:
+        CLEAR(sink); // count 0
+}
 
 static void use(int n)
 {
@@ -32,4 +52,5 @@ int main(void)
 {
     for (int n = 0; n < 3; n++)
         use(n);
+    end_in_macros(4);
 }
