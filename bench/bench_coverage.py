@@ -3,6 +3,7 @@
 from collections.abc import Mapping, Sequence
 from functools import partial
 
+import bench_mapping
 import builds
 import measure
 import programs
@@ -54,13 +55,25 @@ def compare(setup: Setup, level: str, made: Sequence[Mapping[str, Build]]) -> No
     title = f"{level}, run time over the same compiler's"
     measure.print_ratios(title, names, {name: row[:-1] for name, row in rows.items()})
     measure.print_table(title, [last], {name: [f"{row[-1]:.3f}"] for name, row in rows.items()})
-    rows = {
-        ours: [each[ours].compile_s / each[theirs].compile_s for each in made[:-1]]
-        for ours, theirs in (("edgewise", "clang source-based"), ("edgewise, MC/DC", "clang source-based, MC/DC"))
-    }
-    measure.print_ratios(f"{level}, compile time over clang's source-based", names, rows)
     reports = [time_reports(setup, each) for each in made[:-1]]
     measure.print_ratios(f"{level}, llvm-cov export over our report", names, {f: [r[f] for r in reports] for f in reports[0]})
+
+
+def compile_ratio(setup: Setup, program: programs.Program, level: str) -> float:
+    """Ours over clang's source-based, with the two taking turns on each file."""
+    totals = {"edgewise": 0.0, "clang source-based": 0.0}
+    for source in program.sources:
+        for name in totals:
+            family, flags = KINDS[name]
+            command = [setup.compiler(family, program.is_cxx), "-w", level, *flags, *program.flags]
+            totals[name] += measure.run([*command, "-c", source, "-o", "timed.o"], setup.work).cpu_s
+    return totals["edgewise"] / totals["clang source-based"]
+
+
+def run_compiles(setup: Setup) -> None:
+    chosen = [get(setup.sources) for get in bench_mapping.PROGRAMS]
+    rows = {level: [compile_ratio(setup, program, level) for program in chosen] for level in bench_mapping.LEVELS}
+    measure.print_ratios("compile time over clang's source-based", [program.name for program in chosen], rows)
 
 
 def run(setup: Setup) -> None:

@@ -31,6 +31,7 @@ SUITES = {
     "stale": bench_stale.run,
     "sampled": bench_sampled.run,
     "coverage": bench_coverage.run,
+    "coverage-compiles": bench_coverage.run_compiles,
     "runtime": bench_runtime.run,
     "servers": bench_servers.run,
     "reports": bench_reports.run,

@@ -78,17 +78,16 @@ int main(int argc, char **argv)
 }
 """,
     )
-    work.run("edgewise-cc --coverage a.c; ./a.out; edgewise report -f html -o site")
+    work.run("edgewise-cc --coverage a.c; ./a.out")
     missed = ["case '<'", "6:16 true in ODD: (n) % 2", "8:12 true", "8:24 false"]
     records = [row.split(",", 2)[2] for row in work.out("edgewise report -f lcov2").splitlines() if "BRDA" in row]
     assert {name.rsplit(",", 1)[0] for name in records if name.endswith(",1")} == {"default", "8:12 false"}
-    annotated, page = work.out("edgewise report -f annotated"), work.out("cat site/files/*")
+    annotated = work.out("edgewise report -f annotated")
     for name in missed:
         assert any(record.startswith(name + ",") for record in records)
     assert "never taken: case '<'" in annotated and "never taken: 8:12 true" in annotated
     code, marks = re.search(r"(.*argv\[1\].*)\n(.*)", annotated).groups()
     assert "".join(letter for letter, mark in zip(code, marks) if mark == "^") == "argv[1][0] == '&'"
-    assert re.search("case (&#39;|')&lt;", page) and re.search(r"<mark>argv\[1\]\[0\] == .*&amp;.*</mark>", page)
 
 
 def test_macros_can_be_left_out_by_name(work):

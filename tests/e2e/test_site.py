@@ -6,6 +6,7 @@ import shutil
 import xml.etree.ElementTree as xml
 
 import pytest
+from conftest import needs_llvm
 from selenium import webdriver
 from selenium.webdriver.chrome.service import Service
 from selenium.webdriver.common.by import By
@@ -85,3 +86,13 @@ def test_a_second_report_replaces_the_first(work):
         "gcc --coverage a.c b.c; edgewise report -f html; touch coverage-html/files/mine.html; edgewise report -f html -x b.c"
     )
     assert sorted(path.name.split(".")[0] for path in (work / "coverage-html/files").iterdir()) == ["a", "mine"]
+
+
+@needs_llvm
+def test_a_line_shows_what_did_not_run_and_what_to_test(work, browser):
+    work.write("a.c", "int main(int n, char **words)\n{\n\t/* é */ return n > 5 && words[1][0] == '<';\n}\n")
+    work.run("edgewise-cc --coverage -fcoverage-mcdc a.c; ./a.out; edgewise report -f html -o site")
+    browser.get(next(work.path.glob("site/files/*")).as_uri())
+    assert texts(browser, "mark") == ["words[1][0] == '<'"]
+    page = browser.page_source
+    assert "3:18 true" in page and "to show it independent" in page
