@@ -56,7 +56,9 @@ def compare(setup: Setup, level: str, made: Sequence[Mapping[str, Build]]) -> No
     measure.print_ratios(title, names, {name: row[:-1] for name, row in rows.items()})
     measure.print_table(title, [last], {name: [f"{row[-1]:.3f}"] for name, row in rows.items()})
     reports = [time_reports(setup, each) for each in made[:-1]]
-    measure.print_ratios(f"{level}, llvm-cov export over our report", names, {f: [r[f] for r in reports] for f in reports[0]})
+    measure.print_ratios(
+        f"{level}, llvm-cov export over our report", names, {f: [r[f] for r in reports] for f in reports[0]}
+    )
 
 
 def compile_ratio(setup: Setup, program: programs.Program, level: str) -> float:

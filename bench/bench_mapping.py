@@ -2,6 +2,7 @@
 
 import json
 from collections import Counter
+from collections.abc import Callable
 from dataclasses import dataclass
 from functools import partial
 from pathlib import Path
@@ -16,7 +17,7 @@ from programs import Program
 from programs_parsers import cmark, jq, libyaml, pugixml
 from programs_search import minisat, re2
 
-PROGRAMS = [programs.lua, programs.sqlite, cmark, jq, libyaml, minisat, pugixml, re2]
+PROGRAMS: list[Callable[[Path], Program]] = [programs.lua, programs.sqlite, cmark, jq, libyaml, minisat, pugixml, re2]
 LEVELS = "-O0", "-O2"
 SANITIZED = "-O1 -fsanitize=undefined"
 # So that every build compiles the same text, and every run does the same.
@@ -53,7 +54,16 @@ def other_runs(setup: Setup, made: Build, dump: str) -> list[llvm_cov.Theirs]:
 
 
 def dump_mapping(setup: Setup, program: Program, *flags: str) -> str:
-    command = [setup.compiler("clang", program.is_cxx), "-w", *THEIRS, *flags, *program.flags, "-c", "-emit-llvm", "-o/dev/null"]
+    command = [
+        setup.compiler("clang", program.is_cxx),
+        "-w",
+        *THEIRS,
+        *flags,
+        *program.flags,
+        "-c",
+        "-emit-llvm",
+        "-o/dev/null",
+    ]
     command += ["-Xclang", "-dump-coverage-mapping", "-Xclang", "-disable-llvm-passes"]
     return "".join(measure.run([*command, source], setup.work).output for source in program.sources)
 
@@ -81,9 +91,13 @@ def examine(setup: Setup, program: Program) -> Result:
     made, dump = builds.build_all(setup, program, variants, keep=True), dump_mapping(setup, program)
     ours = {flags: our_facts(setup, made[f"mapping {flags}"]) for flags in (*LEVELS, SANITIZED)}
     tool, fixed = setup.llvm("llvm-cov"), ("setarch", "-R")
-    theirs = {level: llvm_cov.read(tool, their_profile(setup, made[f"llvm-cov {level}"], *fixed), dump) for level in LEVELS}
+    theirs = {
+        level: llvm_cov.read(tool, their_profile(setup, made[f"llvm-cov {level}"], *fixed), dump) for level in LEVELS
+    }
     again = other_runs(setup, made["llvm-cov -O0"], dump)
-    conditions = llvm_cov.read_conditions(tool, their_profile(setup, made["llvm-cov MC/DC"], *fixed), dump_mapping(setup, program, MCDC))
+    conditions = llvm_cov.read_conditions(
+        tool, their_profile(setup, made["llvm-cov MC/DC"], *fixed), dump_mapping(setup, program, MCDC)
+    )
     for each in *theirs.values(), *again:
         each.facts.update(conditions)
     judge = llvm_cov.Judge(ours["-O0"], theirs["-O0"], cut_short(setup, program), again)
@@ -113,7 +127,7 @@ def run(setup: Setup) -> None:
         rows = {}
         for name in llvm_cov.MEASURES:
             counts = [(r.measures[level, name, True], r.measures[level, name, False]) for r in results]
-            share = sum(same for same, _ in counts) / sum(map(sum, counts))
+            share = sum(same for same, _ in counts) / sum(same + other for same, other in counts)
             rows[name] = [*(f"{same} / {other}" for same, other in counts), f"{share:.3%}"]
         measure.print_table(f"{level}: equal / different", [*names, "equal"], rows)
     kinds = sorted({kind for result in results for kind in result.kinds})

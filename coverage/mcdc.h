@@ -3,8 +3,8 @@
  * A condition is shown to be independent by two vectors that ran, that have different results, and
  * in which no other condition is true in one and false in the other.
  *
- * A decision with too many vectors is judged by masking MC/DC: a condition is shown once it has been
- * true and false without being masked. */
+ * A decision with too many vectors is judged by masking MC/DC: a condition is shown once it has
+ * been true and false without being masked. */
 #ifndef EW_COVERAGE_MCDC_H
 #define EW_COVERAGE_MCDC_H
 

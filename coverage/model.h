@@ -70,7 +70,8 @@ struct ew_covered_function {
     uint32_t line, end_line;
     const char *name; /* mangled */
     uint64_t count;
-    uint64_t body; /* the key of the position of its body, which its instances share; 0 if unknown */
+    uint64_t
+        body; /* the key of the position of its body, which its instances share; 0 if unknown */
 };
 
 struct ew_covered_file {

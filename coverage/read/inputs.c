@@ -22,7 +22,7 @@ struct finder {
     struct ew_map gcov_stems;
     ew_strings candidates; /* files that may be objects */
     ew_strings with_notes;
-    bool *has_notes;       /* by candidate */
+    bool *has_notes; /* by candidate */
 };
 
 static uint64_t stem_key(struct ew_arena *arena, const char *path, size_t suffix_length)

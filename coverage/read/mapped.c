@@ -97,8 +97,11 @@ void ew_cover_heading(struct ew_coverage *coverage, const struct ew_function *fu
 {
     if (function->start.number != 0 && files[function->start.file])
         EW_PUSH(&coverage->arena, files[function->start.file]->functions,
-                (struct ew_covered_function){function->start.number, function->mapping.end_line, ew_coverage_name(coverage, function->key.name), count,
-function->key.purpose == EW_COVERAGE ? ew_position_key(function->mapping.start) : 0});
+                (struct ew_covered_function){function->start.number, function->mapping.end_line,
+                                             ew_coverage_name(coverage, function->key.name), count,
+                                             function->key.purpose == EW_COVERAGE
+                                                 ? ew_position_key(function->mapping.start)
+                                                 : 0});
 }
 
 void ew_cover_mapped_function(struct ew_coverage *coverage, struct ew_arena *scratch,

@@ -62,7 +62,8 @@ static int cover_record(struct reading *r, struct ew_task task, const struct ew_
         EW_NEW(task.scratch, struct ew_covered_file *, function.files.count);
     bool any = false;
     for (size_t f = 0; f < function.files.count; f++)
-        any |= (files[f] = find_file(r, &r->parts[task.worker], record->origin, function.files.at[f])) != NULL;
+        any |= (files[f] = find_file(r, &r->parts[task.worker], record->origin,
+                                     function.files.at[f])) != NULL;
     if (any && ew_has_mapping(&function))
         cover_mapped(r, task, &function, record, files);
     else if (any)

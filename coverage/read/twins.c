@@ -91,12 +91,18 @@ static const char *choose(struct separator *s, ew_strings directories, struct ew
     const char *link = s->origins.module ? s->origins.link_directory : NULL, *best = NULL;
     bool is_unsure = false;
     EW_EACH (directory, directories) {
-        int order = !best ? 1 : link ? EW_COMPARE(nearness(*directory, link), nearness(best, link)) : 0;
-        is_unsure = order > 0 ? false
-                              : is_unsure ||
-                                    (order == 0 &&
-                                     strcmp(ew_locate(s->locator, best, twin.name, twin.content_hash).path,
-                                            ew_locate(s->locator, *directory, twin.name, twin.content_hash).path) != 0);
+        int order = !best  ? 1
+                    : link ? EW_COMPARE(nearness(*directory, link), nearness(best, link))
+                           : 0;
+        is_unsure =
+            order > 0
+                ? false
+                : is_unsure ||
+                      (order == 0 &&
+                       strcmp(
+                           ew_locate(s->locator, best, twin.name, twin.content_hash).path,
+                           ew_locate(s->locator, *directory, twin.name, twin.content_hash).path) !=
+                           0);
         best = order > 0 ? *directory : best;
     }
     if (is_unsure && ew_map_mark(s->arena, &s->warned, key_of(twin)))
@@ -124,7 +130,8 @@ static const char *find_origin(const struct ew_origins *origins, struct ew_bytes
         if (index >= s->places.count)
             return origins->module ? origins->link_directory : NULL;
         const struct places *places = &s->places.at[index];
-        return choose(s, places->of_objects.count ? places->of_objects : places->of_programs, *file);
+        return choose(s, places->of_objects.count ? places->of_objects : places->of_programs,
+                      *file);
     }
     return NULL;
 }
@@ -134,15 +141,17 @@ int ew_list_object(struct ew_profile *profile, const char *object, ew_ids *recor
 {
     if (profile->origins)
         profile->origins->link_directory = ew_path_directory(&profile->arena, object);
-    return ew_notes_list_functions(
-        profile, ew_object_section(&profile->arena, object, EW_NOTES_SECTION), records, object, error);
+    return ew_notes_list_functions(profile,
+                                   ew_object_section(&profile->arena, object, EW_NOTES_SECTION),
+                                   records, object, error);
 }
 
 int ew_separate_twins(struct ew_locator *locator, const struct ew_inputs *inputs,
                       ew_strings objects, struct ew_profile *profile, struct ew_error *error)
 {
     struct separator *s = EW_NEW(&locator->arena, struct separator, 1);
-    *s = (struct separator){.origins.find = find_origin, .arena = &locator->arena, .locator = locator};
+    *s = (struct separator){
+        .origins.find = find_origin, .arena = &locator->arena, .locator = locator};
     if (lie_apart(objects))
         find_twins(s, profile);
     if (s->twins.count == 0)
@@ -153,8 +162,8 @@ int ew_separate_twins(struct ew_locator *locator, const struct ew_inputs *inputs
         status = ew_list_object(profile, s->listing = objects.at[i], &(ew_ids){0}, error);
     s->listing = NULL;
 
-    /* The old arena stays, since the locator's hints lie in it. Each input is loaded alone, because a
-     * loader takes equal binaries for one. */
+    /* The old arena stays, since the locator's hints lie in it. Each input is loaded alone, because
+     * a loader takes equal binaries for one. */
     *profile = (struct ew_profile){.origins = &s->origins};
     for (size_t i = 0; status == 0 && i < inputs->list.count; i++) {
         struct ew_loader loader = {.profile = profile};

@@ -8,8 +8,8 @@
 #include "coverage/sources/locate.h"
 #include "profdata/io/inputs.h"
 
-/* If `profile` has twins, loads it again from `inputs` and `objects`, with an origin for each record
- * of a twin. `objects` may also be programs and libraries. */
+/* If `profile` has twins, loads it again from `inputs` and `objects`, with an origin for each
+ * record of a twin. `objects` may also be programs and libraries. */
 int ew_separate_twins(struct ew_locator *locator, const struct ew_inputs *inputs,
                       ew_strings objects, struct ew_profile *profile, struct ew_error *error);
 

@@ -117,8 +117,9 @@ static struct pair *spare_pair(struct export *x, uint32_t file, const char *dire
 
 static uint32_t report_file(struct export *x, uint32_t record, struct ew_source_file file)
 {
-    struct ew_located source =
-        ew_locate(&x->coverage_inputs->locator, x->coverage_inputs->profile.records.at[record].origin, file.name, file.content_hash);
+    struct ew_located source = ew_locate(&x->coverage_inputs->locator,
+                                         x->coverage_inputs->profile.records.at[record].origin,
+                                         file.name, file.content_hash);
     return ew_map_get(&x->by_path, ew_string_key(source.path));
 }
 

@@ -134,7 +134,8 @@ static LLVMValueRef load_before(const struct placer *p, LLVMValueRef at)
 {
     struct ew_job *job = p->planner->job;
     ew_build_before(job, at);
-    return ew_unchecked(job, LLVMBuildLoad2(job->builder, LLVMTypeOf(p->variable), p->variable, ""));
+    return ew_unchecked(job,
+                        LLVMBuildLoad2(job->builder, LLVMTypeOf(p->variable), p->variable, ""));
 }
 
 static void place_in_block(struct placer *p, uint32_t b)
@@ -148,7 +149,8 @@ static void place_in_block(struct placer *p, uint32_t b)
         }
         counters = counters ? counters : ew_look_up_counters(p->planner->job, *event);
         EW_PUSH(p->arena, p->uses,
-                (struct ew_counter_use){*event, counters == p->variable ? load_before(p, *event) : counters});
+                (struct ew_counter_use){*event, counters == p->variable ? load_before(p, *event)
+                                                                        : counters});
     }
     block->at_end = counters;
     block->is_done = true;

@@ -16,8 +16,8 @@
 #define FOUND ".Ledgewise_found${:uid}"
 #define RARE ".Ledgewise_rare${:uid}"
 static const char SPLIT_LOOKUP[] =
-    FAST_CODE "jnc " RARE "\n\t.subsection 1\n" RARE ":\n\t" ATTACH_CODE "\n\taddq $1, $0\n\tjmp " FOUND
-              "\n\t.previous\n" FOUND ":";
+    FAST_CODE "jnc " RARE "\n\t.subsection 1\n" RARE ":\n\t" ATTACH_CODE
+              "\n\taddq $1, $0\n\tjmp " FOUND "\n\t.previous\n" FOUND ":";
 
 /* This takes any register, since the back end is slow to find one by its name. */
 static const char ANY_REGISTER[] = "=&r,*m,~{memory},~{flags}";
@@ -91,8 +91,9 @@ static LLVMValueRef build_assembly(struct ew_job *job, LLVMTypeRef result, const
     for (unsigned i = 0; i < count && i < EW_LENGTH(parameters); i++)
         parameters[i] = LLVMTypeOf(arguments[i]);
     LLVMTypeRef type = LLVMFunctionType(result, parameters, count, false);
-    LLVMValueRef call = ew_unchecked(
-        job, LLVMBuildCall2(job->builder, type, assembly_of(job, type, code, constraints), arguments, count, ""));
+    LLVMValueRef call = ew_unchecked(job, LLVMBuildCall2(job->builder, type,
+                                                         assembly_of(job, type, code, constraints),
+                                                         arguments, count, ""));
     ew_attribute_set(call, EW_NO_UNWIND, 0);
     return call;
 }
@@ -104,7 +105,8 @@ static void increment_by_hand(struct ew_job *job, LLVMValueRef at, LLVMValueRef 
     const char *code = ew_format(&job->arena, "incq %" PRIu64 "($0)", index * sizeof(uint64_t));
     LLVMValueRef lookup = LLVMIsACallInst(counters);
     if (!lookup || LLVMGetPreviousInstruction(at) != lookup ||
-        LLVMGetCalledValue(lookup) != assembly_of(job, LLVMGetCalledFunctionType(lookup), INLINE_LOOKUP, ANY_REGISTER)) {
+        LLVMGetCalledValue(lookup) !=
+            assembly_of(job, LLVMGetCalledFunctionType(lookup), INLINE_LOOKUP, ANY_REGISTER)) {
         build_assembly(job, LLVMVoidTypeInContext(job->context), code, "r,~{memory},~{flags}",
                        &counters, 1);
         return;
@@ -116,8 +118,8 @@ static void increment_by_hand(struct ew_job *job, LLVMValueRef at, LLVMValueRef 
 
 /* Volatile, so that what is in memory when a thread stops is a true prefix of what it did. On
  * x86-64 this is one instruction, which a signal handler cannot split. */
-void ew_build_increment(struct ew_job *job, LLVMValueRef at, LLVMValueRef counters, LLVMValueRef index,
-                        LLVMValueRef amount)
+void ew_build_increment(struct ew_job *job, LLVMValueRef at, LLVMValueRef counters,
+                        LLVMValueRef index, LLVMValueRef amount)
 {
     ew_build_before(job, at);
     if (is_written_by_hand(job) && amount == ew_int(job, 64, 1)) {
@@ -168,9 +170,10 @@ static LLVMValueRef look_up_in_assembly(struct ew_job *job)
 {
     static const char kind[] = "elementtype";
     LLVMValueRef position = ew_module_position(job);
-    LLVMValueRef lookup = build_assembly(job, LLVMPointerTypeInContext(job->context, 0),
-                                         is_written_by_hand(job) ? INLINE_LOOKUP : SPLIT_LOOKUP,
-                                         is_written_by_hand(job) ? ANY_REGISTER : "=&{r11},*m,~{flags}", &position, 1);
+    LLVMValueRef lookup = build_assembly(
+        job, LLVMPointerTypeInContext(job->context, 0),
+        is_written_by_hand(job) ? INLINE_LOOKUP : SPLIT_LOOKUP,
+        is_written_by_hand(job) ? ANY_REGISTER : "=&{r11},*m,~{flags}", &position, 1);
     LLVMAddCallSiteAttribute(
         lookup, 1,
         LLVMCreateTypeAttribute(job->context,

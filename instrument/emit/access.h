@@ -15,8 +15,8 @@ LLVMValueRef ew_look_up_counters(struct ew_job *job, LLVMValueRef at);
 LLVMBasicBlockRef ew_build_rarely(struct ew_job *job, LLVMValueRef condition, LLVMValueRef at);
 
 /* Adds `amount` to a counter, before `at`. */
-void ew_build_increment(struct ew_job *job, LLVMValueRef at, LLVMValueRef counters, LLVMValueRef index,
-                        LLVMValueRef amount);
+void ew_build_increment(struct ew_job *job, LLVMValueRef at, LLVMValueRef counters,
+                        LLVMValueRef index, LLVMValueRef amount);
 
 /* Calls one of the samplers of runtime/core/sample.c, at the least cost to the code around it. */
 void ew_build_sampler_call(struct ew_job *job, const char *name, LLVMValueRef group,

@@ -9,7 +9,8 @@
 #include "instrument/mapping/points.h"
 
 /* Clang's expressions miss some dead ends: calls of _Noreturn functions, computed gotos, and
- * loops without an exit. So there is a second flow, which is the first less all that ends in a dead end. */
+ * loops without an exit. So there is a second flow, which is the first less all that ends in a dead
+ * end. */
 struct ew_flow {
     uint64_t all, surviving;
 };

@@ -12,7 +12,8 @@ static bool *find_deciding_counters(struct ew_mapper *m)
 {
     bool *decides = EW_NEW(m->arena, bool, m->views.clang.counter_count);
     EW_EACH (region, m->views.clang.regions)
-        if (region->kind == EW_LLVM_BRANCH && ew_llvm_tag(region->counter) == EW_LLVM_COUNTER && !ew_is_constant_branch(region))
+        if (region->kind == EW_LLVM_BRANCH && ew_llvm_tag(region->counter) == EW_LLVM_COUNTER &&
+            !ew_is_constant_branch(region))
             decides[region->counter >> 2] = true;
     return decides;
 }

@@ -65,7 +65,8 @@ static inline struct ew_flow ew_flow_at(const struct ew_mapper *mapper, uint32_t
 }
 
 /* The first point from `anchor` on that has this flow, or else the last before it; or EW_NONE. */
-uint32_t ew_point_with_flow(const struct ew_mapper *mapper, ew_blocks_by_flow blocks, uint64_t flow, uint32_t anchor);
+uint32_t ew_point_with_flow(const struct ew_mapper *mapper, ew_blocks_by_flow blocks, uint64_t flow,
+                            uint32_t anchor);
 
 /* Each returns an index among the mapping's counts. */
 uint32_t ew_count_of_point(struct ew_mapper *mapper, uint32_t point);

@@ -57,10 +57,13 @@ static const struct ew_llvm_region *innermost_first(const struct ew_llvm_mapping
 {
     const struct ew_llvm_region *first = &clang->regions.at[view->first_region], *inner = first;
     for (const struct ew_llvm_region *at = first + 1;
-         at < first + view->region_count && ew_position_key(at->start) == ew_position_key(first->start); at++)
+         at < first + view->region_count &&
+         ew_position_key(at->start) == ew_position_key(first->start);
+         at++)
         if (at->kind <= EW_LLVM_EXPANSION &&
             (ew_position_key(at->end) < ew_position_key(inner->end) ||
-             (ew_position_key(at->end) == ew_position_key(inner->end) && at->kind == EW_LLVM_EXPANSION)))
+             (ew_position_key(at->end) == ew_position_key(inner->end) &&
+              at->kind == EW_LLVM_EXPANSION)))
             inner = at;
     return inner;
 }
@@ -152,7 +155,8 @@ uint32_t ew_outline_anchor(const struct ew_outline *outline, struct ew_position 
     enum { MOST_CODES = 64 }; /* what runs first is written near the start */
     size_t first = first_code_from(outline, from), end = first_code_from(outline, to);
     uint32_t anchor = outline->by_position.count > 0 ? EW_NONE : 0;
-    for (size_t i = first; i < (end > first ? end : outline->by_position.count) && i < first + MOST_CODES; i++)
+    for (size_t i = first;
+         i < (end > first ? end : outline->by_position.count) && i < first + MOST_CODES; i++)
         anchor = EW_MIN(anchor, outline->by_position.at[i].point);
     return end > first ? anchor : EW_MAX(anchor, ew_outline_point_before(outline, from));
 }
@@ -163,7 +167,8 @@ uint32_t ew_outline_point_before(const struct ew_outline *outline, struct ew_pos
     return next > 0 ? outline->by_position.at[next - 1].point : 0;
 }
 
-bool ew_outline_has_code(const struct ew_outline *outline, struct ew_position from, struct ew_position to)
+bool ew_outline_has_code(const struct ew_outline *outline, struct ew_position from,
+                         struct ew_position to)
 {
     return first_code_from(outline, from) < first_code_from(outline, to);
 }

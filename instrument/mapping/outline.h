@@ -36,7 +36,8 @@ uint32_t ew_outline_anchor(const struct ew_outline *outline, struct ew_position 
 /* The point of the last code before a position, or else the first point. */
 uint32_t ew_outline_point_before(const struct ew_outline *outline, struct ew_position at);
 
-bool ew_outline_has_code(const struct ew_outline *outline, struct ew_position from, struct ew_position to);
+bool ew_outline_has_code(const struct ew_outline *outline, struct ew_position from,
+                         struct ew_position to);
 
 /* The code of a region's family from one position up to another, or to the region's end. */
 typedef EW_VECTOR(const struct ew_placed_code) ew_placed_codes;

@@ -98,8 +98,8 @@ struct ew_points ew_points_find(struct ew_arena *arena, struct ew_sources *sourc
                        .points = {.graph = graph,
                                   .first = EW_NEW(arena, uint32_t, (size_t)block_count + 1),
                                   .first_increment = ew_new_ids(arena, counter_count),
-.is_incremented = EW_NEW(arena, bool, counter_count),
-.opening_counter = ew_new_ids(arena, block_count)},
+                                  .is_incremented = EW_NEW(arena, bool, counter_count),
+                                  .opening_counter = ew_new_ids(arena, block_count)},
                        .counter_count = counter_count,
                        .sanitizer_mark = ew_metadata_kind(
                            LLVMGetTypeContext(LLVMTypeOf(graph->function)), "nosanitize")};

@@ -115,9 +115,14 @@ static void tie(struct walker *w, struct ew_outlined *outlined)
                          : EW_NONE;
     if (point == EW_NONE) {
         struct ew_position from = region->kind == EW_LLVM_GAP ? region->end : region->start;
-        point = point_by_flow(w, outlined->counter, ew_outline_anchor(&w->outline, from, region->kind == EW_LLVM_GAP ? NOWHERE : region->end));
-        if (point != EW_NONE ? is_past_dead_end(w, point, from)
-                             : !flow.surviving && !ew_outline_has_code(&w->outline, region->start, region->end) && !is_in_macro)
+        point =
+            point_by_flow(w, outlined->counter,
+                          ew_outline_anchor(&w->outline, from,
+                                            region->kind == EW_LLVM_GAP ? NOWHERE : region->end));
+        if (point != EW_NONE
+                ? is_past_dead_end(w, point, from)
+                : !flow.surviving &&
+                      !ew_outline_has_code(&w->outline, region->start, region->end) && !is_in_macro)
             return;
     }
     if (point == EW_NONE && !is_in_macro) /* clang does not count the loops of OpenMP */

@@ -42,8 +42,8 @@ static void extend_path(struct numberer *n, struct ew_path_step step, LLVMValueR
     struct ew_job *job = n->job;
     uint32_t width = n->paths.width[step.condition];
     uint32_t offset = n->paths.offset[step.condition][step.value];
-    LLVMValueRef path =
-        width == 1 ? LLVMConstNull(n->type) : LLVMBuildLoad2(job->builder, n->type, n->variable, "");
+    LLVMValueRef path = width == 1 ? LLVMConstNull(n->type)
+                                   : LLVMBuildLoad2(job->builder, n->type, n->variable, "");
     if (n->conditions[step.condition].next[step.value] < EW_FIRST_CONDITION)
         tell_apart(n, path, offset, 0, width, before);
     else if (width == 1 || offset > 0)
@@ -56,9 +56,9 @@ static LLVMValueRef build_bit_counter(struct numberer *n)
 {
     struct ew_job *job = n->job;
     LLVMBuilderRef builder = job->builder;
-    LLVMValueRef function = LLVMAddFunction(
-        job->module, "__edgewise_count_unmasked",
-        LLVMFunctionType(LLVMVoidTypeInContext(job->context), &n->type, 1, false));
+    LLVMValueRef function =
+        LLVMAddFunction(job->module, "__edgewise_count_unmasked",
+                        LLVMFunctionType(LLVMVoidTypeInContext(job->context), &n->type, 1, false));
     LLVMSetLinkage(function, LLVMInternalLinkage);
     ew_attribute_set(function, EW_NO_UNWIND, 0);
     ew_attribute_set(function, EW_NO_INLINE, 0);

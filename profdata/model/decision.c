@@ -17,7 +17,7 @@ struct ew_decision_paths ew_decision_paths(struct ew_arena *arena,
     }
     if (paths.vector_count > EW_MOST_VECTORS)
         paths.vector_count = 0;
-    paths.count_count = paths.vector_count                  ? paths.vector_count
+    paths.count_count = paths.vector_count                   ? paths.vector_count
                         : count <= EW_MOST_MASKED_CONDITIONS ? 2 * count
                                                              : 0;
     return paths;

@@ -205,7 +205,8 @@ static void decode_files(struct decoder *d)
 ew_source_files ew_function_files(struct ew_arena *arena, struct ew_bytes description)
 {
     struct ew_function function;
-    decode_files(&(struct decoder){.arena = arena, .in = ew_read(description), .function = &function});
+    decode_files(
+        &(struct decoder){.arena = arena, .in = ew_read(description), .function = &function});
     return function.files;
 }
 

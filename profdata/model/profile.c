@@ -96,7 +96,8 @@ void ew_profile_sort(struct ew_profile *profile)
     ew_records_sort(profile->records);
     for (size_t i = 0; i < profile->records.count; i++)
         *ew_map_slot(&profile->arena, &profile->by_description,
-                     identity(profile->records.at[i].description, profile->records.at[i].origin)) = (uint32_t)i;
+                     identity(profile->records.at[i].description, profile->records.at[i].origin)) =
+            (uint32_t)i;
 }
 
 static void absorb_histogram(struct ew_profile *profile, ew_histogram *into, ew_histogram from)

@@ -264,7 +264,11 @@ static bool add_function(struct parser *p)
         EW_PUSH(&p->arena, details.contexts,
                 (struct ew_context){context->stack, context->counts.at});
     }
-    struct ew_record record = {.key = function->key, .description = ew_written(&description), .counts = f->counts.at, .samples = f->samples.at, .details = &details};
+    struct ew_record record = {.key = function->key,
+                               .description = ew_written(&description),
+                               .counts = f->counts.at,
+                               .samples = f->samples.at,
+                               .details = &details};
     ew_profile_add_records(&p->profile, (ew_records){.at = &record, .count = 1});
     return true;
 }

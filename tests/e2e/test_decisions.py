@@ -48,13 +48,14 @@ def check_conditions(program, trace, file):
     for line in file["lines"]:
         for number in {condition["decision"] for condition in line.get("conditions", [])}:
             conditions = [condition for condition in line["conditions"] if condition["decision"] == number]
-            vectors = {(v["values"], v["result"]): v["count"] for v in line.get("vectors", []) if v["decision"] == number}
+            vectors = {
+                (v["values"], v["result"]): v["count"] for v in line.get("vectors", []) if v["decision"] == number
+            }
             found[tuple((c["line"], c["column"]) for c in conditions)] = conditions, vectors
     compound = [
         decision
         for decision in program.decisions
-        if len(decision.places) > 1
-        and (tuple(decision.places) in found or trace.reached[decision.places[0]])
+        if len(decision.places) > 1 and (tuple(decision.places) in found or trace.reached[decision.places[0]])
     ]
     assert set(found) == {tuple(decision.places) for decision in compound}
     for decision in compound:

@@ -10,7 +10,12 @@ import pytest
 from conftest import TESTS, llvm, needs_llvm
 
 pytestmark = needs_llvm
-BUILDS = ["-O0", "-O2", "-O1 -g -fsanitize=address,undefined", "-O2 -fcoverage-mcdc -fsanitize=undefined -fsanitize-trap=all"]
+BUILDS = [
+    "-O0",
+    "-O2",
+    "-O1 -g -fsanitize=address,undefined",
+    "-O2 -fcoverage-mcdc -fsanitize=undefined -fsanitize-trap=all",
+]
 
 
 def compiler(name):
@@ -147,7 +152,10 @@ int main(void)
 @pytest.mark.parametrize("level", ["-O0", "-O2"])
 def test_generated_code_counts_in_the_file_that_it_names(work, level):
     work.write("scan.c", SCANNER)
-    work.write("scan.l", "%%\na    { n++; }\nbb   { n += rule > 1 ? 1 : 2; }\nc {\n  return 3; }\n%%\n\nint main(void)\n{\n    return scan(2);\n}\n")
+    work.write(
+        "scan.l",
+        "%%\na    { n++; }\nbb   { n += rule > 1 ? 1 : 2; }\nc {\n  return 3; }\n%%\n\nint main(void)\n{\n    return scan(2);\n}\n",
+    )
     work.run(f"edgewise-cc {level} --coverage scan.c; ./a.out")
     assert work.lcov()["scan.l"] == {
         "lines": {2: 0, 3: 1, 4: 0, 5: 0, 8: 1, 9: 1, 10: 1, 11: 1},

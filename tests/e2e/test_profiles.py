@@ -60,7 +60,9 @@ def test_every_format_still_opens(work, profile, version):
     assert shown == json.loads((golden / "shown.json").read_text())
 
 
-@pytest.mark.parametrize("version, source, format", [("1", "programs/machine.c", "lcov"), ("3", "golden/3/choose.cpp", "lcov2")])
+@pytest.mark.parametrize(
+    "version, source, format", [("1", "programs/machine.c", "lcov"), ("3", "golden/3/choose.cpp", "lcov2")]
+)
 @pytest.mark.parametrize("profile", ["raw", "merged.ewprof"])
 def test_every_format_still_reports_as_it_did(work, profile, version, source, format):
     golden = GOLDEN.parent / version

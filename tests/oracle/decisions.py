@@ -2,7 +2,6 @@
 
 import random
 from collections import Counter, defaultdict
-from collections.abc import Callable
 from dataclasses import dataclass, field
 
 FUNCTIONS = 5
@@ -189,7 +188,7 @@ class Program:
         for _ in range(self.random.randrange(1, 5 - depth if depth < 3 else 3)):
             simple = [self.assign, self.assign, self.jump, self.boolean, self.select]
             nested = [self.if_, self.if_, self.loop, self.switch] + [self.try_, self.guarded] * self.cxx
-            kinds: list[Callable[[int, str], None]] = simple + nested * (depth < 3)
+            kinds = simple + nested * (depth < 3)
             self.start()
             self.random.choice(kinds)(depth, jumps)
             self.put("\n")

@@ -122,7 +122,7 @@ def read_theirs(exported: dict[str, Any], lcov: str, dump: str) -> Theirs:
     text_lines: set[tuple[str, int]] = set()
     for each in exported["data"][0]["functions"]:
         function = _Function(each)
-        body = max((r for r in each["regions"] if r[5] == 0 and r[7] == CODE), key=lambda r: r[2:4])
+        body = max((r for r in each["regions"] if r[5] == 0 and r[7] == CODE), key=lambda r: (r[2], r[3]))
         theirs.bodies.append((each["name"].split(":")[-1], function.files[0], body[0], body[2]))
         sums[("functions", function.files[0], body[0], ()), (body[1],)] += each["count"]
         for region in (region for region in each["regions"] if region[5] in function.views):
@@ -131,7 +131,9 @@ def read_theirs(exported: dict[str, Any], lcov: str, dump: str) -> Theirs:
             if region[7] == CODE:
                 path, shown, in_macro, within = function.place(region, region[5], "code")
                 sums[("regions", path, shown[0], (shown[1],) if in_macro else (*shown[1:4],)), within] += region[4]
-        for key, within, count in _outcomes(function, each["branches"], expressions.get(each["name"], [])[: len(each["branches"])]):
+        for key, within, count in _outcomes(
+            function, each["branches"], expressions.get(each["name"], [])[: len(each["branches"])]
+        ):
             sums[key, within] += count
     for (key, _), count in sums.items():
         theirs.facts[key].append(count)
@@ -249,7 +251,9 @@ class Judge:
             return kind
         if measure == "conditions":
             ours, theirs = (set(facts.get((SIZES, path, line, place), [])) for facts in (self.ours, self.theirs.facts))
-            evaluated = [n for side in ("true", "false") for n in self.ours.get(("outcomes", path, line, (*place, side)), [])]
+            evaluated = [
+                n for side in ("true", "false") for n in self.ours.get(("outcomes", path, line, (*place, side)), [])
+            ]
             if a is None and evaluated and 0 in evaluated:
                 return "choice: no MC/DC where a constant has ruled the code out"
             if a is not None and (b is None or ours != theirs):
@@ -270,14 +274,26 @@ class Judge:
         text = source_lines(path)[line - 1].strip()
         if b is None and ("functions", path, line, ()) in self.ours:
             return HEADING
-        if text.startswith("#") or a is None and (re.match(r"$|/?\*|//", text) or source_lines(path)[line - 2].endswith("\\")):
+        if (
+            text.startswith("#")
+            or a is None
+            and (re.match(r"$|/?\*|//", text) or source_lines(path)[line - 2].endswith("\\"))
+        ):
             return "choice: comments are no code, and a `#define` is not where its macro runs"
         if b is None and self.bodies[path, line] and re.search(r"\w.*[;{,]$|^[{}]", re.sub(r"\s*/[*/].*", "", text)):
             return "llvm-cov: leaves out a line of code"
-        if a is not None and b is not None and a in self.starting[path, line] and (
-            a == max(self.starting[path, line]) or text.startswith((":", "?"))):
+        if (
+            a is not None
+            and b is not None
+            and a in self.starting[path, line]
+            and (a == max(self.starting[path, line]) or text.startswith((":", "?")))
+        ):
             return "choice: a line that starts with a region has that region's count"
-        first = next(n for n in range(line, 0, -1) if n == 1 or re.search(r"[;{}]\s*(/[*/].*)?$|^\s*$", source_lines(path)[n - 2]))
+        first = next(
+            n
+            for n in range(line, 0, -1)
+            if n == 1 or re.search(r"[;{}]\s*(/[*/].*)?$|^\s*$", source_lines(path)[n - 2])
+        )
         if None not in (a, b) and first < line and [a] == self.theirs.facts.get(("lines", path, first, ())):
             return "llvm-cov: gives a macro's arguments the count of an outer region"
         return ""

@@ -43,7 +43,7 @@ static int constants(void)
 {
     do {
         no = 0;
-    } while (0);          // outcomes
+    } while (0); // outcomes
     if (sizeof(int) == 1) // count 1; outcomes
         return 1;         // count 0
     while (1)             // outcomes

@@ -3,8 +3,11 @@ int sink;
 
 struct Base {
     virtual ~Base();
-    int used() { return 0; } // calls 1
-    int unused(int n)        // calls 0
+    int used()
+    {
+        return 0;
+    }                 // calls 1
+    int unused(int n) // calls 0
     {
         if (n)        // count 0
             return 1; // count 0
@@ -14,7 +17,7 @@ struct Base {
 
 Base::~Base() // calls 2
 {             // count 2
-}             // count 2
+} // count 2
 
 struct Derived : Base {
     explicit Derived(int n) // calls 1
@@ -25,12 +28,23 @@ struct Derived : Base {
     int field;
 };
 
-Derived::~Derived() {} // calls 1; count 1
+Derived::~Derived()
+{
+} // calls 1; count 1
 
-inline int never_called() { return 1; }     // calls 0; count 0
-static int nor_this() { return 2; }         // calls 0; count 0
-constexpr int folded(int n) { return n; }   // calls 0; count 0
-template <int N> int instance(int n)        // calls 3
+inline int never_called()
+{
+    return 1;
+} // calls 0; count 0
+static int nor_this()
+{
+    return 2;
+} // calls 0; count 0
+constexpr int folded(int n)
+{
+    return n;
+}                                    // calls 0; count 0
+template <int N> int instance(int n) // calls 3
 {
     return n > N ? 1 : 0; // count 3; outcomes 2 1
 }

@@ -21,7 +21,7 @@ static void classify(int c)
     default:           // count 4
         sink++;        // count 4
         break;
-    case -9000 ... -1: // count 1
+    case -9000 ... - 1: // count 1
         sink--;
     }
 }

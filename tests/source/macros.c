@@ -3,14 +3,14 @@
 
 #define LARGER(a, b) ((a) > (b) ? (a) : (b)) // no code
 #define CLAMP(v) LARGER(v, 0)
-#define RETURN_IF(c) \
-    do {             \
-        if (c)       \
-            return;  \
+#define RETURN_IF(c)                                                                               \
+    do {                                                                                           \
+        if (c)                                                                                     \
+            return;                                                                                \
     } while (0)
-#define TWICE(statement)           \
-    for (int i = 0; i < 2; i++) {  \
-        statement;                 \
+#define TWICE(statement)                                                                           \
+    for (int i = 0; i < 2; i++) {                                                                  \
+        statement;                                                                                 \
     }
 #define SET(to, v) ((to) = (v))
 #define CLEAR(to) SET(to, 0)
