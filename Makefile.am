@@ -166,6 +166,7 @@ lib_edgewise_plugin_so_SOURCES = \
     ir/diamond.c ir/diamond.h ir/embed.c ir/embed.h ir/estimate.c ir/estimate.h ir/fingerprint.c \
     ir/fingerprint.h ir/graph.c ir/graph.h ir/host.h ir/identity.c ir/identity.h ir/job.h \
     ir/sites.c ir/sites.h ir/ssa.c ir/ssa.h ir/values.c ir/values.h ir/verify.c ir/verify.h \
+    ir/wide.c ir/wide.h \
     ir/llvm/backend.cpp ir/llvm/edit.cpp ir/llvm/host.hpp ir/llvm/passes.cpp \
     instrument/source/code.c instrument/source/code.h instrument/source/describe.c \
     instrument/source/describe.h instrument/source/may_not_return.c \
@@ -187,10 +188,15 @@ lib_edgewise_plugin_so_SOURCES = \
     opt/annotate/annotate.c opt/annotate/annotate.h opt/annotate/binding.c opt/annotate/binding.h \
     opt/annotate/contexts.c opt/annotate/contexts.h opt/annotate/instances.h opt/annotate/values.c \
     opt/annotate/values.h opt/annotate/weights.c opt/annotate/weights.h \
-    opt/transform/branchless.c opt/transform/branchless.h opt/transform/layout.c \
-    opt/transform/layout.h opt/transform/loop_plan.c opt/transform/loop_plan.h \
-    opt/transform/loop_prefix.c opt/transform/loop_prefix.h opt/transform/rotate.c \
-    opt/transform/rotate.h \
+    opt/transform/branchless.c opt/transform/branchless.h opt/transform/byte_class.c \
+    opt/transform/byte_class.h opt/transform/layout.c opt/transform/layout.h \
+    opt/transform/loop_plan.c opt/transform/loop_plan.h opt/transform/loop_prefix.c \
+    opt/transform/loop_prefix.h opt/transform/rotate.c opt/transform/rotate.h opt/transform/scan.c \
+    opt/transform/scan.h opt/transform/scan_loop.c opt/transform/scan_loop.h \
+    opt/transform/scan_rewrite.c opt/transform/scan_rewrite.h opt/transform/scan_tests.c \
+    opt/transform/scan_tests.h opt/transform/scan_unrolled.c opt/transform/scan_unrolled.h \
+    opt/transform/scan_weights.c opt/transform/scan_weights.h opt/transform/trip.c \
+    opt/transform/trip.h opt/transform/trip_replay.c opt/transform/trip_replay.h \
     plugin/options.c plugin/options.h plugin/passes.c plugin/passes.h plugin/register.cpp
 lib_edgewise_plugin_so_CPPFLAGS = $(AM_CPPFLAGS) -isystem $(LLVM_INCLUDEDIR)
 lib_edgewise_plugin_so_CXXFLAGS = $(LLVM_CXXFLAGS) -fPIC -fvisibility=hidden -Wall -Wextra $(WERROR) -g0

@@ -85,6 +85,19 @@ struct ew_estimate ew_ir_estimate(struct ew_arena *arena, const struct ew_ir_gra
                                 ew_frequency_find(arena, cfg, &graph->cycles, probability)};
 }
 
+void ew_set_probabilities(struct ew_job *job, LLVMValueRef terminator, const double *shares)
+{
+    unsigned count = LLVMGetNumSuccessors(terminator);
+    double sum = 0;
+    for (unsigned i = 0; i < count; i++)
+        sum += EW_MAX(shares[i], 0);
+    uint64_t *weights = EW_NEW(&job->arena, uint64_t, count);
+    for (unsigned i = 0; i < count; i++)
+        weights[i] = shares[i] > 0 ? (uint64_t)(shares[i] / sum * (1 << 30)) : 0;
+    ew_set_metadata(job, terminator, "prof",
+                    ew_tagged_numbers(job, "branch_weights", 32, weights, count));
+}
+
 enum ew_outcome ew_print_frequencies(struct ew_job *job)
 {
     EW_EACH_FUNCTION (function, job->module) {

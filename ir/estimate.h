@@ -18,6 +18,9 @@ static inline double ew_edge_frequency(const struct ew_cfg *cfg, struct ew_estim
     return estimate.frequency[cfg->edge[edge].src] * estimate.probability[edge];
 }
 
+/* Gives a branch or switch weights in proportion to `shares`, one for each successor. */
+void ew_set_probabilities(struct ew_job *job, LLVMValueRef terminator, const double *shares);
+
 /* A pass that prints every function's probabilities and frequencies on standard output. */
 enum ew_outcome ew_print_frequencies(struct ew_job *job);
 

@@ -18,6 +18,9 @@ struct ew_host;
  * reach". The encoding is private to LLVM, so the plugin checks it when it is loaded. */
 #define EW_TOUCHES_HIDDEN_MEMORY (3u << 2)
 
+/* The same for "only reads what its arguments point to". */
+#define EW_READS_ARGUMENT_MEMORY 1u
+
 /* Fails the compilation. */
 void ew_host_error(LLVMModuleRef module, const char *message);
 
@@ -45,6 +48,15 @@ void ew_host_hoist_block(LLVMBasicBlockRef block, LLVMValueRef before);
 void ew_host_rewrite_debug_uses(LLVMValueRef value,
                                 LLVMValueRef (*replacement)(void *context, LLVMBasicBlockRef block),
                                 void *context);
+
+/* What an instruction gives for these constant operands; NULL if LLVM cannot tell. */
+LLVMValueRef ew_host_fold(LLVMValueRef instruction, LLVMValueRef *operands);
+
+/* Removes the flags, attributes and metadata that make a result poison or undefined. */
+void ew_host_drop_assumptions(LLVMValueRef instruction);
+
+/* The value for which a switch takes its `index`th successor, which is not the default. */
+LLVMValueRef ew_host_case_value(LLVMValueRef terminator, unsigned index);
 
 void ew_host_remove_incoming(LLVMValueRef phi, unsigned index);
 /* Of an `indirectbr`. Its last destination takes the place of the one removed. */

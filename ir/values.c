@@ -2,6 +2,7 @@
 
 #include "base/os/path.h"
 
+#include <llvm-c/DebugInfo.h>
 #include <string.h>
 
 const char *ew_name_of(LLVMValueRef value)
@@ -169,6 +170,22 @@ LLVMValueRef ew_incoming_from(LLVMValueRef phi, LLVMBasicBlockRef block)
     while (LLVMGetIncomingBlock(phi, i) != block)
         i++;
     return LLVMGetIncomingValue(phi, i);
+}
+
+void ew_redirect(LLVMBasicBlockRef from, LLVMBasicBlockRef old, LLVMBasicBlockRef target)
+{
+    LLVMValueRef terminator = LLVMGetBasicBlockTerminator(from);
+    for (unsigned i = 0; i < LLVMGetNumSuccessors(terminator); i++)
+        if (LLVMGetSuccessor(terminator, i) == old)
+            LLVMSetSuccessor(terminator, i, target);
+}
+
+uint32_t ew_first_line(LLVMBasicBlockRef block)
+{
+    EW_EACH_INSTRUCTION (instruction, block)
+        if (LLVMInstructionGetDebugLoc(instruction) && LLVMGetDebugLocLine(instruction) != 0)
+            return LLVMGetDebugLocLine(instruction);
+    return 0;
 }
 
 LLVMValueRef ew_int(struct ew_job *job, unsigned bits, uint64_t value)

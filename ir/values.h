@@ -86,6 +86,12 @@ LLVMValueRef ew_block_start(LLVMBasicBlockRef block);
 /* `block` is one of the phi's. */
 LLVMValueRef ew_incoming_from(LLVMValueRef phi, LLVMBasicBlockRef block);
 
+/* Makes the edges from one block to `old` go to `target`. No phi changes. */
+void ew_redirect(LLVMBasicBlockRef from, LLVMBasicBlockRef old, LLVMBasicBlockRef target);
+
+/* 0 without debug information. */
+uint32_t ew_first_line(LLVMBasicBlockRef block);
+
 LLVMValueRef ew_int(struct ew_job *job, unsigned bits, uint64_t value);
 
 unsigned ew_metadata_kind(LLVMContextRef context, const char *name);

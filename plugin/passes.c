@@ -12,6 +12,7 @@
 #include "opt/transform/branchless.h"
 #include "opt/transform/layout.h"
 #include "opt/transform/rotate.h"
+#include "opt/transform/scan.h"
 #include "plugin/options.h"
 
 #include <stdio.h>

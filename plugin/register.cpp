@@ -56,7 +56,8 @@ struct EdgewisePass : PassInfoMixin<EdgewisePass> {
 
 void register_passes(PassBuilder &builder)
 {
-    if (MemoryEffects::inaccessibleMemOnly().toIntValue() != EW_TOUCHES_HIDDEN_MEMORY)
+    if (MemoryEffects::inaccessibleMemOnly().toIntValue() != EW_TOUCHES_HIDDEN_MEMORY ||
+        MemoryEffects::argMemOnly(ModRefInfo::Ref).toIntValue() != EW_READS_ARGUMENT_MEMORY)
         report_fatal_error("edgewise: this LLVM encodes the memory attribute in an unknown way");
     auto ran = std::make_shared<unsigned>(0);
     auto at = [&builder, ran](ew_point point) {

@@ -238,6 +238,8 @@ static int settle_mode(struct parser *p, struct ew_error *error)
     if ((p->emits_ir && !p->lto) || p->sanitizes || settings->samples)
         for (int step = 0; step < EW_STEP_COUNT; step++)
             settings->disabled[step] |= ew_pass_has_step(EW_PASS_LAYOUT, step);
+    /* Not every sanitizer marks the functions that it will check. */
+    settings->disabled[EW_STEP_SCANNING] |= p->sanitizes;
     return 0;
 }
 

@@ -2,6 +2,7 @@
 #include "ir/host.h"
 
 #include <llvm/ADT/SetVector.h>
+#include <llvm/Analysis/ConstantFolding.h>
 #include <llvm/IR/DebugInfoMetadata.h>
 #include <llvm/IR/Instructions.h>
 #include <llvm/IR/Module.h>
@@ -67,6 +68,26 @@ void ew_host_rewrite_debug_uses(LLVMValueRef value,
     for (DbgVariableRecord *record : records)
         record->replaceVariableLocationOp(unwrap(value),
                                           unwrap(replacement(context, wrap(record->getParent()))));
+}
+
+LLVMValueRef ew_host_fold(LLVMValueRef instruction, LLVMValueRef *operands)
+{
+    Instruction *folded = unwrap<Instruction>(instruction);
+    unsigned count = folded->getNumOperands();
+    return wrap(ConstantFoldInstOperands(folded, {unwrap<Constant>(operands, count), count},
+                                         folded->getModule()->getDataLayout()));
+}
+
+void ew_host_drop_assumptions(LLVMValueRef instruction)
+{
+    unwrap<Instruction>(instruction)->dropPoisonGeneratingAnnotations();
+    unwrap<Instruction>(instruction)->dropUBImplyingAttrsAndMetadata();
+}
+
+LLVMValueRef ew_host_case_value(LLVMValueRef terminator, unsigned index)
+{
+    return wrap(
+        SwitchInst::CaseIt::fromSuccessorIndex(unwrap<SwitchInst>(terminator), index)->getCaseValue());
 }
 
 void ew_host_remove_incoming(LLVMValueRef phi, unsigned index)

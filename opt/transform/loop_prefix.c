@@ -1,13 +1,5 @@
 #include "opt/transform/loop_prefix.h"
 
-static void redirect(LLVMBasicBlockRef from, LLVMBasicBlockRef old, LLVMBasicBlockRef target)
-{
-    LLVMValueRef terminator = LLVMGetBasicBlockTerminator(from);
-    for (unsigned i = 0; i < LLVMGetNumSuccessors(terminator); i++)
-        if (LLVMGetSuccessor(terminator, i) == old)
-            LLVMSetSuccessor(terminator, i, target);
-}
-
 static void keep_incoming(LLVMValueRef phi, LLVMBasicBlockRef block, bool keep_it)
 {
     for (unsigned i = LLVMCountIncoming(phi); i-- > 0;)
@@ -28,7 +20,7 @@ void ew_copy_loop_prefix(struct ew_job *job, struct ew_arena *arena,
     /* What leaves the copies takes the originals' values, for the repair to sort out. */
     for (size_t i = 0; i < count; i++) {
         LLVMValueRef terminator = LLVMGetBasicBlockTerminator(copies[i]);
-        redirect(copies[i], copies[0], blocks[0]);
+        ew_redirect(copies[i], copies[0], blocks[0]);
         LLVMSetMetadata(terminator, ew_metadata_kind(job->context, "llvm.loop"), NULL);
         for (unsigned s = 0; s < LLVMGetNumSuccessors(terminator); s++) {
             LLVMBasicBlockRef next = LLVMGetSuccessor(terminator, s);
@@ -39,7 +31,7 @@ void ew_copy_loop_prefix(struct ew_job *job, struct ew_arena *arena,
         }
         EW_PUSH(arena, *copied, (struct ew_copied_block){blocks[i], copies[i]});
     }
-    redirect(preheader, blocks[0], copies[0]);
+    ew_redirect(preheader, blocks[0], copies[0]);
     EW_EACH_PHI (phi, blocks[0])
         keep_incoming(phi, preheader, false);
     EW_EACH_PHI (phi, copies[0])

@@ -5,18 +5,6 @@
 #include "opt/transform/loop_plan.h"
 #include "opt/transform/loop_prefix.h"
 
-#include <llvm-c/DebugInfo.h>
-
-static uint32_t line_of_loop(const struct ew_ir_graph *graph, uint32_t header)
-{
-    EW_EACH_INSTRUCTION (instruction, graph->block[header]) {
-        LLVMMetadataRef location = LLVMInstructionGetDebugLoc(instruction);
-        if (location && LLVMDILocationGetLine(location) != 0)
-            return LLVMDILocationGetLine(location);
-    }
-    return 0;
-}
-
 static bool has_plan(ew_loop_plans plans)
 {
     EW_EACH (plan, plans)
@@ -83,7 +71,7 @@ static bool rotate_function(struct ew_job *job, LLVMValueRef function, uint64_t 
             ew_journal_put_loop(
                 journal, &(struct ew_loop_entry){.function = ew_name_of(function),
                                                  .verdict = plans.at[i].verdict,
-                                                 .line = line_of_loop(&graph, plans.at[i].header),
+                                                 .line = ew_first_line(graph.block[plans.at[i].header]),
                                                  .blocks = graph.cycles.size[plans.at[i].header],
                                                  .entries = ew_round_count(plans.at[i].entries),
                                                  .trips = ew_round_count(plans.at[i].trips)});
