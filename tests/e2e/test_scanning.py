@@ -1,0 +1,88 @@
+"""The step `scanning`, on loops whose bytes end at a guard page."""
+
+import os
+import random
+import re
+
+import pytest
+import scans
+from conftest import BIN, llvm, needs_llvm
+from scans import Scan
+
+pytestmark = needs_llvm
+needs_aarch64 = pytest.mark.skipif(not (BIN.parent / "lib/edgewise/runtime-aarch64.o").exists(), reason="no AArch64")
+AARCH64 = "--target=aarch64-linux-gnu -fuse-ld=lld"
+
+IDIOMS = {
+    "blanks": Scan(
+        "const int8_t *p = a; int c; while ((c = AT(p)) == ' ' || c == '\\t' || c == '\\n') p++; return p - a;",
+        usual=b"  \t\n",
+        byte="int8_t",
+    ),
+    "identifier": Scan(
+        "size_t i = 0; while (i < n && ((unsigned)(AT(a + i) | 32) - 'a' < 26 || AT(a + i) == '_')) i++; return i;",
+        usual=b"azAZ_",
+    ),
+    "find": Scan("for (size_t i = 0; i < n; i++) if (AT(a + i) == key) return i; return -1;", stop=200, key=200),
+    "find_last": Scan(
+        "const uint8_t *p = a; while (p > a - n && AT(p) != '/') p--; return a - p;", stop=ord("/"), direction=-1
+    ),
+    "prefix": Scan("unsigned i = key; while (++i != n + key + 1) if (AT(a + i) != AT(b + i)) break; return i;"),
+    "compare": Scan("while (AT(a) && AT(a) == AT(b)) a++, b++; return AT(a) ? AT(a) - AT(b) : 999;"),
+    "by_eight": Scan(
+        f"const uint8_t *p = a; do {{}} while ({'AT(++p) == AT(++b) && ' * 8} p < a + n); return p - a;",
+    ),
+    "escapes": Scan(
+        """const uint8_t *p = a;
+        for (;; p++) switch (AT(p)) {
+            case 0: case '"': return p - a;
+            case '\\\\': effects += p - a; p++; break;
+            case '\\n': effects *= 3;
+        }""",
+        usual=b"etaoinshrdlu" * 4 + b"\\\n",
+    ),
+}
+# Its key must not move the index out of the bytes.
+IDIOMS["prefix"].body = "a -= (uint8_t)key; b -= (uint8_t)key; key = (uint8_t)key;" + IDIOMS["prefix"].body
+
+
+def train(work, loops):
+    work.copy("scans.h", "scan_driver.c")
+    work.write("loops.c", scans.source(loops))
+    work.run(
+        f"""{llvm("clang")} -w -c -O1 scan_driver.c; {llvm("clang")} -w -c -DTRACED loops.c -o traced.o
+        edgewise-cc -w -O2 -fprofile-generate=raw loops.c scan_driver.o traced.o; ./a.out train"""
+    )
+
+
+def optimize(work, flags=""):
+    """Builds and checks the loops, and returns the names of those that were widened."""
+    others = "scan_driver.o traced.o"
+    if "aarch64" in flags:
+        work.run(f"{llvm('clang')} {AARCH64} -w -c -O1 -DTRACED scan_driver.c loops.c; mv loops.o traced.o")
+    work.run(f"edgewise-cc -w -O2 -fprofile-use=raw {flags} loops.c {others}")
+    work.run("qemu-aarch64 ./a.out" if "aarch64" in flags else "./a.out")
+    told = re.split(r"(?m)^(\S+) in \S+$", work.out("edgewise explain '*' a.out"))
+    return {name for name, text in zip(told[1::2], told[2::2]) if ": widened" in text}
+
+
+@pytest.mark.parametrize(
+    "flags",
+    [
+        "",
+        "-g -flto=thin -fuse-ld=lld",
+        "-flto -fuse-ld=lld",
+        "-masm=intel -fno-integrated-as",
+        pytest.param(AARCH64, marks=needs_aarch64),
+    ],
+)
+def test_common_loops_are_widened_and_stop_where_they_did(work, flags):
+    train(work, IDIOMS)
+    assert optimize(work, flags) == set(IDIOMS)
+
+
+@pytest.mark.parametrize("flags, count", [("", 150), pytest.param(AARCH64, 40, marks=needs_aarch64)])
+def test_random_loops(work, flags, count):
+    rng = random.Random(f"{os.environ.get('EDGEWISE_SEED', 1)} {count}")
+    train(work, {f"loop{number}": scans.generate(rng) for number in range(count)})
+    assert len(optimize(work, flags)) >= count / 3
