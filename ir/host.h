@@ -52,6 +52,9 @@ void ew_host_rewrite_debug_uses(LLVMValueRef value,
 /* What an instruction gives for these constant operands; NULL if LLVM cannot tell. */
 LLVMValueRef ew_host_fold(LLVMValueRef instruction, LLVMValueRef *operands);
 
+/* Whether two instructions differ at most in their operands, flags and alignment. */
+bool ew_host_same_operation(LLVMValueRef a, LLVMValueRef b);
+
 /* Removes the flags, attributes and metadata that make a result poison or undefined. */
 void ew_host_drop_assumptions(LLVMValueRef instruction);
 

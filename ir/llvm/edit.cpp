@@ -78,6 +78,12 @@ LLVMValueRef ew_host_fold(LLVMValueRef instruction, LLVMValueRef *operands)
                                          folded->getModule()->getDataLayout()));
 }
 
+bool ew_host_same_operation(LLVMValueRef a, LLVMValueRef b)
+{
+    return unwrap<Instruction>(a)->isSameOperationAs(unwrap<Instruction>(b),
+                                                     Instruction::CompareIgnoringAlignment);
+}
+
 void ew_host_drop_assumptions(LLVMValueRef instruction)
 {
     unwrap<Instruction>(instruction)->dropPoisonGeneratingAnnotations();

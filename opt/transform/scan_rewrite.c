@@ -283,8 +283,12 @@ static void build_direct_exit(const struct rewriter *r, LLVMValueRef bytes)
     ew_values values = {0};
     EW_EACH_PHI (phi, r->scan->join)
         EW_PUSH(r->arena, values,
-                ew_replay_value(&exit, ew_incoming_from(phi, trip->blocks.at[trip->blocks.count - 1])));
+                ew_replay_value(&exit, ew_trip_incoming(trip, phi)));
     build_jump(r, r->scan->join, values.at);
+    /* The jump may close an outer loop, whose hints count only if all its latches have them. */
+    unsigned hints = ew_metadata_kind(r->job->context, "llvm.loop");
+    LLVMSetMetadata(LLVMGetBasicBlockTerminator(LLVMGetInsertBlock(r->job->builder)), hints,
+                    LLVMGetMetadata(LLVMGetBasicBlockTerminator(trip->blocks.at[trip->blocks.count - 1]), hints));
 }
 
 static void build_skip(struct rewriter *r)

@@ -34,7 +34,8 @@ static bool read_load(struct ew_trip *trip, LLVMValueRef value, bool lags, struc
     return step != 0 && step >= -MOST_STRIDE && step <= MOST_STRIDE;
 }
 
-bool ew_read_byte(struct ew_trip *trip, LLVMValueRef value, struct ew_byte *byte,
+/* A byte, or an extension of one. */
+static bool read_byte(struct ew_trip *trip, LLVMValueRef value, struct ew_byte *byte,
                   enum ew_extension *extension)
 {
     bool lags = false;
@@ -217,10 +218,10 @@ static bool read_comparison(struct reader *r, LLVMValueRef left, LLVMIntPredicat
 {
     struct ew_test test = {.place = r->place, .predicate = predicate, .operand = {left, right}};
     enum ew_extension other;
-    bool has_byte = ew_read_byte(r->trip, left, &test.byte[0], &test.extension);
+    bool has_byte = read_byte(r->trip, left, &test.byte[0], &test.extension);
     if (has_byte && test.extension == EW_ZERO_EXTENDED)
         test.predicate = PREDICATES[predicate].as_unsigned;
-    if (has_byte && ew_read_byte(r->trip, right, &test.byte[1], &other) && other == test.extension)
+    if (has_byte && read_byte(r->trip, right, &test.byte[1], &other) && other == test.extension)
         test.kind = EW_VERSUS_BYTE;
     else if (!ew_trip_affine(r->trip, right, &test.side[1]) || test.side[1].step != 0)
         return false;

@@ -51,10 +51,6 @@ bool ew_trip_tests_bytes(struct ew_trip trip);
 /* Appends the tests in the path's order. Returns NULL, or what cannot be expressed. */
 const char *ew_read_tests(struct ew_trip *trip, ew_tests *tests);
 
-/* Whether a value is such a byte, or an extension of one. */
-bool ew_read_byte(struct ew_trip *trip, LLVMValueRef value, struct ew_byte *byte,
-                  enum ew_extension *extension);
-
 /* Whether `a` is `b` with its bytes `offset` further on. Classes are not compared. */
 bool ew_tests_match(const struct ew_test *a, const struct ew_test *b, int64_t offset);
 

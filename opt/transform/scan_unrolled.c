@@ -73,23 +73,29 @@ static struct ew_trip exit_trip(const struct reroller *r, size_t copy)
     return trip;
 }
 
-/* Whether what `later` brings is what `first` would, `offset` bytes further on. */
-static bool is_shifted(const struct reroller *r, LLVMValueRef phi, struct ew_trip *first,
-                       struct ew_trip *later, int64_t offset)
+/* Whether `b`, of the later trip, is what `a` would be `offset` bytes further on. A load in `a` then
+ * reads what the program does. */
+static bool is_shifted(struct ew_trip *first, LLVMValueRef a, struct ew_trip *later, LLVMValueRef b,
+                       int64_t offset, int stride)
 {
-    LLVMValueRef a = ew_incoming_from(phi, first->blocks.at[first->blocks.count - 1]);
-    LLVMValueRef b = ew_incoming_from(phi, later->blocks.at[later->blocks.count - 1]);
     struct ew_affine x, y;
+    a = ew_trip_resolve(first, a);
+    b = ew_trip_resolve(later, b);
+    if (LLVMTypeOf(a) != LLVMTypeOf(b))
+        return false;
     if (ew_trip_affine(first, a, &x) && ew_trip_affine(later, b, &y))
-        return x.step % r->scan->stride == 0 && ew_affine_is(&y, &x, x.step / r->scan->stride * offset);
-    struct ew_byte p, q;
-    enum ew_extension extensions[2];
-    if (!ew_read_byte(first, a, &p, &extensions[0]) || !ew_read_byte(later, b, &q, &extensions[1]))
-        return a == b && ew_trip_place(first, a) == EW_NONE;
-    bool is_tested = false;
-    for (unsigned i = 0; i < ew_test_byte_count(&r->copies.at[0]); i++)
-        is_tested |= p.load == r->copies.at[0].byte[i].load;
-    return is_tested && extensions[0] == extensions[1] && ew_affine_is(&q.address, &p.address, offset);
+        return x.step % stride == 0 && ew_affine_is(&y, &x, x.step / stride * offset);
+    if (ew_trip_place(first, a) == EW_NONE || ew_trip_place(later, b) == EW_NONE)
+        return a == b;
+    if (first->fuel == 0 || !(ew_is_arithmetic(a) || ew_is_plain_load(a)) ||
+        !ew_host_same_operation(a, b) ||
+        (LLVMGetInstructionOpcode(a) == LLVMOr && LLVMGetIsDisjoint(a) != LLVMGetIsDisjoint(b)))
+        return false;
+    first->fuel--;
+    for (unsigned i = 0; i < (unsigned)LLVMGetNumOperands(a); i++)
+        if (!is_shifted(first, LLVMGetOperand(a, i), later, LLVMGetOperand(b, i), offset, stride))
+            return false;
+    return true;
 }
 
 /* By block: whether the join leads there without entering the loop again. */
@@ -168,7 +174,7 @@ static void find_common_exit(struct reroller *r)
     for (size_t c = 1; c < r->copies.count; c++) {
         struct ew_trip later = exit_trip(r, c);
         EW_EACH_PHI (phi, r->graph->block[join])
-            if (!is_shifted(r, phi, &first, &later, (int64_t)c))
+            if (!is_shifted(&first, ew_trip_incoming(&first, phi), &later, ew_trip_incoming(&later, phi), (int64_t)c, scan->stride))
                 return;
         if (!can_bypass(r, &later, after_join))
             return;

@@ -306,7 +306,7 @@ struct ew_trip ew_trip_read(struct ew_arena *arena, ew_blocks blocks)
     EW_EACH_PHI (phi, blocks.at[0])
         EW_PUSH(arena, trial.variables, (struct ew_variable){.phi = phi, .step = 1});
     EW_EACH_PHI (phi, blocks.at[0]) {
-        LLVMValueRef next = ew_trip_resolve(&trial, ew_incoming_from(phi, blocks.at[blocks.count - 1]));
+        LLVMValueRef next = ew_trip_resolve(&trial, ew_trip_incoming(&trial, phi));
         struct ew_affine now = {{{phi, EW_NOT_EXTENDED, 1}}, 1, 0, 0}, then = now;
         bool steps =
             next == phi || (ew_trip_affine(&trial, next, &then) && ew_affine_same_terms(&now, &then));

@@ -64,6 +64,12 @@ uint32_t ew_trip_place(const struct ew_trip *trip, LLVMValueRef value);
 /* Looks through the phis that the path decides. */
 LLVMValueRef ew_trip_resolve(struct ew_trip *trip, LLVMValueRef value);
 
+/* What the last block brings to a phi of one of its successors. */
+static inline LLVMValueRef ew_trip_incoming(const struct ew_trip *trip, LLVMValueRef phi)
+{
+    return ew_incoming_from(phi, trip->blocks.at[trip->blocks.count - 1]);
+}
+
 /* NULL unless the value is a phi of the header. */
 const struct ew_variable *ew_trip_variable(const struct ew_trip *trip, LLVMValueRef value);
 

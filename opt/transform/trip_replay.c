@@ -13,6 +13,8 @@ static LLVMValueRef build_copy(struct ew_replay *replay, LLVMValueRef instructio
     for (unsigned i = 0; i < count; i++)
         LLVMSetOperand(copy, i, operands[i]);
     ew_host_drop_assumptions(copy);
+    if (LLVMIsALoadInst(copy))
+        LLVMSetAlignment(copy, 1);
     LLVMInsertIntoBuilder(replay->job->builder, copy);
     return copy;
 }
