@@ -74,7 +74,7 @@ void ew_host_keep_global(LLVMValueRef global);
 void ew_host_exempt_from_sanitizers(LLVMValueRef global);
 void ew_host_erase_named_metadata(LLVMModuleRef module, const char *name);
 bool ew_host_is_library_function(const struct ew_host *host, LLVMValueRef function);
-bool ew_host_has_metadata(LLVMValueRef function, const char *kind);
+bool ew_host_has_metadata(LLVMValueRef global, const char *kind);
 /* The number by which LLVM's value profiles know a function, also after link-time renaming. */
 uint64_t ew_host_profile_id(LLVMValueRef function);
 /* The same for a function of another module, given as NAME, or as FILE;NAME if it is static. */

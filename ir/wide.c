@@ -78,7 +78,7 @@ static LLVMTypeRef vector_of(struct ew_job *job, unsigned count, unsigned bits)
     return LLVMVectorType(LLVMIntTypeInContext(job->context, bits), count);
 }
 
-LLVMValueRef ew_build_wide_load(struct ew_job *job, LLVMValueRef address)
+static LLVMValueRef build_vector_load(struct ew_job *job, LLVMValueRef address)
 {
     LLVMValueRef function = LLVMGetBasicBlockParent(LLVMGetInsertBlock(job->builder));
     bool x86 = is_x86(job->module);
@@ -89,7 +89,7 @@ LLVMValueRef ew_build_wide_load(struct ew_job *job, LLVMValueRef address)
     if (x86 && job->settings.has_intel_syntax)
         text = ew_format(&job->arena, ".att_syntax\n\t%s\n\t.intel_syntax noprefix", text);
     const char *constraints = x86 ? "=x,*m" : "=w,*Q";
-    LLVMTypeRef bytes = vector_of(job, EW_LANES, 8), pointer = LLVMTypeOf(address);
+    LLVMTypeRef bytes = vector_of(job, EW_VECTOR_BYTES, 8), pointer = LLVMTypeOf(address);
     LLVMTypeRef type = LLVMFunctionType(bytes, &pointer, 1, false);
     LLVMValueRef load =
         LLVMBuildCall2(job->builder, type,
@@ -108,36 +108,46 @@ LLVMValueRef ew_build_wide_load(struct ew_job *job, LLVMValueRef address)
     return LLVMBuildFreeze(job->builder, load, "");
 }
 
-static LLVMValueRef splat(struct ew_job *job, LLVMValueRef element, unsigned count)
+LLVMValueRef ew_build_wide_load(struct ew_job *job, LLVMValueRef address, unsigned lanes)
 {
-    LLVMValueRef none = LLVMGetPoison(LLVMVectorType(LLVMTypeOf(element), count));
+    if (lanes == EW_VECTOR_BYTES)
+        return build_vector_load(job, address);
+    LLVMValueRef half = ew_int(job, 64, lanes / 2), order[EW_MOST_LANES];
+    LLVMValueRef low = ew_build_wide_load(job, address, lanes / 2);
+    LLVMValueRef high = ew_build_wide_load(
+        job, LLVMBuildGEP2(job->builder, LLVMInt8TypeInContext(job->context), address, &half, 1, ""),
+        lanes / 2);
+    for (unsigned i = 0; i < lanes; i++)
+        order[i] = ew_int(job, 32, i);
+    return LLVMBuildShuffleVector(job->builder, low, high, LLVMConstVector(order, lanes), "");
+}
+
+LLVMValueRef ew_build_splat(struct ew_job *job, LLVMValueRef element, unsigned lanes)
+{
+    LLVMValueRef none = LLVMGetPoison(LLVMVectorType(LLVMTypeOf(element), lanes));
     LLVMValueRef first = LLVMBuildInsertElement(job->builder, none, element, ew_int(job, 64, 0), "");
     return LLVMBuildShuffleVector(job->builder, first, none,
-                                  LLVMConstNull(vector_of(job, count, 32)), "");
+                                  LLVMConstNull(vector_of(job, lanes, 32)), "");
 }
 
-LLVMValueRef ew_build_splat(struct ew_job *job, LLVMValueRef byte)
-{
-    return splat(job, byte, EW_LANES);
-}
-
-LLVMValueRef ew_build_lane_mask(struct ew_job *job, LLVMValueRef lanes)
+LLVMValueRef ew_build_lane_mask(struct ew_job *job, LLVMValueRef truths)
 {
     LLVMBuilderRef b = job->builder;
+    unsigned lanes = LLVMGetVectorSize(LLVMTypeOf(truths));
     if (is_x86(job->module))
-        return LLVMBuildBitCast(b, lanes, LLVMIntTypeInContext(job->context, EW_LANES), "");
+        return LLVMBuildBitCast(b, truths, LLVMIntTypeInContext(job->context, lanes), "");
     /* NEON cannot gather a bit from each lane, but one narrowing shift keeps four. */
-    LLVMValueRef pairs = LLVMBuildBitCast(b, LLVMBuildSExt(b, lanes, vector_of(job, EW_LANES, 8), ""),
-                                          vector_of(job, EW_LANES / 2, 16), "");
-    pairs = LLVMBuildLShr(b, pairs, splat(job, ew_int(job, 16, 4), EW_LANES / 2), "");
-    return LLVMBuildBitCast(b, LLVMBuildTrunc(b, pairs, vector_of(job, EW_LANES / 2, 8), ""),
-                            LLVMInt64TypeInContext(job->context), "");
+    LLVMValueRef pairs = LLVMBuildBitCast(b, LLVMBuildSExt(b, truths, vector_of(job, lanes, 8), ""),
+                                          vector_of(job, lanes / 2, 16), "");
+    pairs = LLVMBuildLShr(b, pairs, ew_build_splat(job, ew_int(job, 16, 4), lanes / 2), "");
+    return LLVMBuildBitCast(b, LLVMBuildTrunc(b, pairs, vector_of(job, lanes / 2, 8), ""),
+                            LLVMIntTypeInContext(job->context, 4 * lanes), "");
 }
 
 LLVMValueRef ew_build_false_lanes(struct ew_job *job, LLVMValueRef mask, bool from_last)
 {
     LLVMValueRef bits = ew_build_intrinsic(job, from_last ? "llvm.ctlz" : "llvm.cttz",
                                            (LLVMValueRef[]){mask, ew_int(job, 1, 0)});
-    bits = LLVMBuildZExtOrBitCast(job->builder, bits, LLVMInt64TypeInContext(job->context), "");
+    bits = LLVMBuildIntCast2(job->builder, bits, LLVMInt64TypeInContext(job->context), false, "");
     return is_x86(job->module) ? bits : LLVMBuildLShr(job->builder, bits, ew_int(job, 64, 2), "");
 }

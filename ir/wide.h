@@ -8,7 +8,7 @@
 
 #include "ir/values.h"
 
-enum { EW_LANES = 16 };
+enum { EW_VECTOR_BYTES = 16, EW_MOST_LANES = 64 };
 
 /* NULL, or why the function must not read bytes that its source does not. */
 const char *ew_wide_obstacle(LLVMValueRef function);
@@ -16,11 +16,13 @@ const char *ew_wide_obstacle(LLVMValueRef function);
 /* Whether `size_bytes` bytes from `address` on lie in one page, whatever the size of pages. */
 LLVMValueRef ew_build_within_page(struct ew_job *job, LLVMValueRef address, unsigned size_bytes);
 
-LLVMValueRef ew_build_wide_load(struct ew_job *job, LLVMValueRef address);
-LLVMValueRef ew_build_splat(struct ew_job *job, LLVMValueRef byte);
+/* `lanes` is 16 times a power of two. */
+LLVMValueRef ew_build_wide_load(struct ew_job *job, LLVMValueRef address, unsigned lanes);
+
+LLVMValueRef ew_build_splat(struct ew_job *job, LLVMValueRef element, unsigned lanes);
 
 /* A vector of truth values as an integer, which is 0 if none is true. */
-LLVMValueRef ew_build_lane_mask(struct ew_job *job, LLVMValueRef lanes);
+LLVMValueRef ew_build_lane_mask(struct ew_job *job, LLVMValueRef truths);
 
 /* How many lanes of a mask come before its first true one, or after its last, as an i64. */
 LLVMValueRef ew_build_false_lanes(struct ew_job *job, LLVMValueRef mask, bool from_last);

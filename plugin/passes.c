@@ -10,6 +10,7 @@
 #include "opt/annotate/annotate.h"
 #include "opt/annotate/values.h"
 #include "opt/transform/branchless.h"
+#include "opt/transform/imported_tables.h"
 #include "opt/transform/layout.h"
 #include "opt/transform/rotate.h"
 #include "opt/transform/scan.h"

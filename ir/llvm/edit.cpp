@@ -149,9 +149,9 @@ void ew_host_erase_named_metadata(LLVMModuleRef module, const char *name)
     unwrap(module)->getNamedMetadata(name)->eraseFromParent();
 }
 
-bool ew_host_has_metadata(LLVMValueRef function, const char *kind)
+bool ew_host_has_metadata(LLVMValueRef global, const char *kind)
 {
-    return unwrap<Function>(function)->hasMetadata(kind);
+    return unwrap<GlobalObject>(global)->hasMetadata(kind);
 }
 
 uint64_t ew_host_profile_id(LLVMValueRef function)

@@ -11,7 +11,7 @@ struct range {
 
 /* The runs of the bytes that are in the class, or of those that are not. */
 struct ranges {
-    struct range at[128];
+    struct range at[EW_BYTE_VALUES / 2];
     unsigned count, cost;
     bool are_inside;
 };
@@ -24,7 +24,7 @@ bool ew_classes_equal(const struct ew_byte_class *a, const struct ew_byte_class 
 static struct ranges find_ranges(const struct ew_byte_class *class, bool inside)
 {
     struct ranges ranges = {.are_inside = inside};
-    for (unsigned first = 0; first < EW_LENGTH(class->has); first++) {
+    for (unsigned first = 0; first < EW_BYTE_VALUES; first++) {
         if (class->has[first] != inside || class->has[(uint8_t)(first - 1)] == inside)
             continue;
         uint8_t last = (uint8_t)first;
@@ -47,9 +47,9 @@ unsigned ew_class_cost(const struct ew_byte_class *class)
     return cheaper_ranges(class).cost;
 }
 
-static LLVMValueRef every_lane(struct ew_job *job, int byte)
+static LLVMValueRef every_lane(struct ew_job *job, LLVMValueRef like, int byte)
 {
-    return ew_build_splat(job, ew_int(job, 8, (uint8_t)byte));
+    return ew_build_splat(job, ew_int(job, 8, (uint8_t)byte), LLVMGetVectorSize(LLVMTypeOf(like)));
 }
 
 /* SSE2 compares only signed bytes, so the range is moved to the low end of those. */
@@ -57,9 +57,9 @@ static LLVMValueRef build_in_range(struct ew_job *job, struct range range, LLVMV
 {
     LLVMBuilderRef b = job->builder;
     if (range.first == range.last)
-        return LLVMBuildICmp(b, LLVMIntEQ, bytes, every_lane(job, range.first), "");
-    LLVMValueRef moved = LLVMBuildAdd(b, bytes, every_lane(job, INT8_MIN - range.first), "");
-    return LLVMBuildICmp(b, LLVMIntSLT, moved, every_lane(job, INT8_MIN + range.last - range.first + 1), "");
+        return LLVMBuildICmp(b, LLVMIntEQ, bytes, every_lane(job, bytes, range.first), "");
+    LLVMValueRef moved = LLVMBuildAdd(b, bytes, every_lane(job, bytes, INT8_MIN - range.first), "");
+    return LLVMBuildICmp(b, LLVMIntSLT, moved, every_lane(job, bytes, INT8_MIN + range.last - range.first + 1), "");
 }
 
 LLVMValueRef ew_build_outside_class(struct ew_job *job, const struct ew_byte_class *class,
@@ -67,7 +67,7 @@ LLVMValueRef ew_build_outside_class(struct ew_job *job, const struct ew_byte_cla
 {
     struct ranges ranges = cheaper_ranges(class);
     if (ranges.count == 0)
-        return ew_build_splat(job, ew_int(job, 1, !class->has[0]));
+        return ew_build_splat(job, ew_int(job, 1, !class->has[0]), LLVMGetVectorSize(LLVMTypeOf(bytes)));
     LLVMValueRef found = build_in_range(job, ranges.at[0], bytes);
     for (unsigned i = 1; i < ranges.count; i++)
         found = LLVMBuildOr(job->builder, found, build_in_range(job, ranges.at[i], bytes), "");

@@ -4,8 +4,10 @@
 
 #include "ir/values.h"
 
+enum { EW_BYTE_VALUES = 256 };
+
 struct ew_byte_class {
-    bool has[256];
+    bool has[EW_BYTE_VALUES];
 };
 
 bool ew_classes_equal(const struct ew_byte_class *a, const struct ew_byte_class *b);

@@ -4,12 +4,23 @@
 #include "ir/wide.h"
 #include "opt/journal.h"
 #include "opt/summary.h"
+#include "opt/transform/imported_tables.h"
 #include "opt/transform/scan_rewrite.h"
 #include "opt/transform/scan_unrolled.h"
 
 #include <stdlib.h>
 
-enum { MOST_VECTOR_INSTRUCTIONS = 24 };
+/* From timing five kinds of scan on a Zen 5. If lengths are random, widening gains from a mean of 1
+ * byte on; if they are predicted, only from about 16. The profile does not tell which, but the
+ * shortest runs are the likeliest to be predicted. */
+static const double LEAST_RUN_BYTES = 2.5, PREDICTED_RUN_BYTES = 14;
+static const double RUN_BYTES_PER_INSTRUCTION = 0.25;
+
+/* A second vector pays from a mean of 7 bytes, and two more from about 16. */
+static const double LANES_PER_RUN_BYTE = 2;
+
+/* More take as long as the mispredicted branch that they replace. */
+enum { MOST_VECTOR_INSTRUCTIONS = 48 };
 
 struct widener {
     struct ew_job *job;
@@ -51,19 +62,25 @@ static double run_bytes(const struct ew_scan *scan)
     return abs(scan->stride) * idle / (1 - idle) + (abs(scan->stride) - 1) / 2.0;
 }
 
-static const char *check_cost(struct ew_arena *arena, const struct ew_scan *scan)
+/* Chooses how many bytes to test at once: enough for most runs to end among them. */
+static const char *weigh(struct ew_scan *scan)
 {
     unsigned cost = 0;
     EW_EACH (test, scan->tests)
         cost += test->kind == EW_IN_CLASS ? ew_class_cost(&test->class) : 2;
     if (cost > MOST_VECTOR_INSTRUCTIONS)
         return "its class of bytes has too many ranges";
-    double least = getenv("EW_LEAST") ? atof(getenv("EW_LEAST")) : 3;
+    double run = run_bytes(scan), least = LEAST_RUN_BYTES + cost * RUN_BYTES_PER_INSTRUCTION;
+    if (getenv("EW_LEAST")) least += atof(getenv("EW_LEAST")) - 3;
     if (scan->stride > 1 && !scan->join)
-        least = 16;
-    return run_bytes(scan) < least
-               ? ew_format(arena, "its runs average %.1f bytes, and it takes %.1f to gain", run_bytes(scan), least)
-               : NULL;
+        least += PREDICTED_RUN_BYTES;
+    if (run < least)
+        return ew_format(scan->trip.arena, "its runs average %.1f bytes, and it takes %.1f to gain", run, least);
+    scan->lanes = EW_VECTOR_BYTES;
+    while (!getenv("EW_ONE") && scan->lanes < EW_MOST_LANES && scan->lanes < LANES_PER_RUN_BYTE * run &&
+           2 * scan->lanes / EW_VECTOR_BYTES * cost <= MOST_VECTOR_INSTRUCTIONS)
+        scan->lanes *= 2;
+    return NULL;
 }
 
 static const char *find_obstacle(struct ew_job *job, const struct ew_ir_graph *graph, uint32_t header,
@@ -74,7 +91,7 @@ static const char *find_obstacle(struct ew_job *job, const struct ew_ir_graph *g
         obstacle = check_edges(job, graph, header);
     if (!obstacle && abs(scan->stride) > 1)
         obstacle = ew_scan_reroll(graph, scan);
-    return obstacle ? obstacle : check_cost(scan->trip.arena, scan);
+    return obstacle ? obstacle : weigh(scan);
 }
 
 static void write_entry(struct widener *w, const struct ew_ir_graph *graph, struct ew_estimate estimate,
@@ -117,7 +134,7 @@ static bool widen_next_scan(struct widener *w, struct ew_arena *arena, LLVMValue
             continue;
         }
         write_entry(w, &graph, estimate, header,
-                    ew_format(arena, "widened: it scans 16 bytes at a time, in runs of %.1f", run_bytes(&scan)));
+                    ew_format(arena, "widened: it scans %u bytes at a time, in runs of %.1f", scan.lanes, run_bytes(&scan)));
         ew_scan_rewrite(job, &graph, &scan);
         EW_EACH_BLOCK (block, function)
             if (ew_ir_block_id(&graph, block) == EW_NONE)
@@ -150,6 +167,7 @@ enum ew_outcome ew_widen_scans(struct ew_job *job)
     EW_EACH_FUNCTION (function, job->module)
         if (ew_has_counts(job, function) && LLVMCountBasicBlocks(function) > 1)
             changed |= widen_function(&w, function);
+    changed |= ew_drop_imported_tables(job);
     changed |= ew_journal_commit(job, &w.journal);
     return changed ? EW_CHANGED : EW_UNCHANGED;
 }

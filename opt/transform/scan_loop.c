@@ -1,5 +1,7 @@
 #include "opt/transform/scan_loop.h"
 
+#include "opt/transform/scan_stores.h"
+
 #include <string.h>
 
 /* These bound the search for other idle paths. */
@@ -55,17 +57,26 @@ static struct ew_trip read_path(const struct finder *f, struct ew_route *route)
 static const char *find_effect(LLVMBasicBlockRef block)
 {
     EW_EACH_INSTRUCTION (at, block) {
-        if (LLVMIsAStoreInst(at))
-            return "its usual trip stores";
-        if (LLVMIsALoadInst(at) && !ew_is_plain_load(at))
-            return "a load is volatile, atomic or in another address space";
-        if (!LLVMIsALoadInst(at) && !LLVMIsAPHINode(at) && !LLVMIsABranchInst(at) &&
+        bool accesses = LLVMIsALoadInst(at) || LLVMIsAStoreInst(at);
+        if (accesses && !ew_is_plain_access(at))
+            return "an access is volatile, atomic or in another address space";
+        if (!accesses && !LLVMIsAPHINode(at) && !LLVMIsABranchInst(at) &&
             !LLVMIsASwitchInst(at) && !ew_is_arithmetic(at) && !ew_calls_named(at, "llvm.assume") &&
             !ew_calls_named(at, "llvm.experimental.noalias.scope.decl"))
             return ew_is_call(at) ? "its usual trip makes a call"
                                   : "its usual trip does more than test and step";
     }
     return NULL;
+}
+
+static ew_values find_stores(const struct ew_trip *trip)
+{
+    ew_values stores = {0};
+    EW_EACH (block, trip->blocks)
+        EW_EACH_INSTRUCTION (at, *block)
+            if (LLVMIsAStoreInst(at))
+                EW_PUSH(trip->arena, stores, at);
+    return stores;
 }
 
 static const char *check_variables(struct ew_scan *scan)
@@ -103,34 +114,69 @@ static bool steps_alike(const struct ew_trip *a, const struct ew_trip *b)
     return true;
 }
 
-static void join_path(struct finder *f)
+/* Unites the classes, if the tests differ in just one. */
+static bool unite_tests(ew_tests *known, ew_tests tests)
 {
-    struct ew_scan *scan = f->scan;
-    ew_ids likeliest = scan->idle.at[0].edges;
-    if (likeliest.count == f->path.count &&
-        memcmp(likeliest.at, f->path.at, likeliest.count * sizeof *likeliest.at) == 0)
-        return;
-    f->paths++;
-    struct ew_route route;
-    struct ew_trip trip = read_path(f, &route);
-    ew_tests tests = {0};
-    if (ew_read_tests(&trip, &tests) || tests.count != scan->tests.count ||
-        !steps_alike(&scan->trip, &trip))
-        return;
     size_t differing = 0, differences = 0;
     for (size_t i = 0; i < tests.count; i++) {
-        if (!ew_tests_match(&scan->tests.at[i], &tests.at[i], 0))
-            return;
-        if (!ew_classes_equal(&scan->tests.at[i].class, &tests.at[i].class)) {
+        if (!ew_tests_match(&known->at[i], &tests.at[i], 0))
+            return false;
+        if (!ew_classes_equal(&known->at[i].class, &tests.at[i].class)) {
             differing = i;
             differences++;
         }
     }
-    if (differences != 1)
+    for (size_t byte = 0; differences == 1 && byte < EW_BYTE_VALUES; byte++)
+        known->at[differing].class.has[byte] |= tests.at[differing].class.has[byte];
+    return differences == 1;
+}
+
+/* If an option chooses between two paths, keeps the bytes that are idle either way. */
+static bool drop_option(ew_tests *known, ew_tests tests)
+{
+    size_t option = tests.count;
+    for (size_t i = 0; i < tests.count; i++) {
+        if (ew_tests_match(&known->at[i], &tests.at[i], 0))
+            continue;
+        if (option < tests.count || tests.at[i].kind != EW_INVARIANT)
+            return false;
+        struct ew_test opposite = tests.at[i];
+        opposite.predicate = ew_negated(opposite.predicate);
+        if (!ew_tests_match(&known->at[i], &opposite, 0))
+            return false;
+        option = i;
+    }
+    if (option == tests.count)
+        return false;
+    known->count = 0;
+    for (size_t i = 0; i < tests.count; i++) {
+        for (size_t byte = 0; byte < EW_BYTE_VALUES; byte++)
+            known->at[i].class.has[byte] &= tests.at[i].class.has[byte];
+        if (i != option)
+            known->at[known->count++] = known->at[i];
+    }
+    return true;
+}
+
+static void join_path(struct finder *f)
+{
+    struct ew_scan *scan = f->scan;
+    struct ew_route route;
+    struct ew_trip trip = read_path(f, &route);
+    ew_tests tests = {0};
+    ew_values stores = find_stores(&trip);
+    f->paths++;
+    if (route.edges.count == scan->idle.at[0].edges.count &&
+        memcmp(route.edges.at, scan->idle.at[0].edges.at, route.edges.count * sizeof(uint32_t)) == 0)
         return;
-    for (size_t byte = 0; byte < EW_LENGTH(tests.at[differing].class.has); byte++)
-        scan->tests.at[differing].class.has[byte] |= tests.at[differing].class.has[byte];
-    EW_PUSH(f->arena, scan->idle, route);
+    if (ew_read_tests(&trip, &tests) || tests.count != scan->tests.count ||
+        !steps_alike(&scan->trip, &trip) || stores.count != scan->stores.count)
+        return;
+    for (size_t i = 0; i < stores.count; i++)
+        if (stores.at[i] != scan->stores.at[i])
+            return;
+    if (unite_tests(&scan->tests, tests) || (!scan->carries && drop_option(&scan->tests, tests)))
+        EW_PUSH(f->arena, scan->idle, route);
 }
 
 static void join_paths_from(struct finder *f, uint32_t b)
@@ -167,7 +213,9 @@ static const char *read_scan(struct finder *f)
     EW_EACH (block, scan->trip.blocks)
         if ((obstacle = find_effect(*block)))
             return obstacle;
-    if ((obstacle = check_variables(scan)) || (obstacle = ew_read_tests(&scan->trip, &scan->tests)) ||
+    scan->stores = find_stores(&scan->trip);
+    scan->carries = scan->stores.count > 0;
+    if ((obstacle = ew_check_stores(&scan->trip, scan->stores)) || (obstacle = check_variables(scan)) || (obstacle = ew_read_tests(&scan->trip, &scan->tests)) ||
         (obstacle = find_stride(scan)))
         return obstacle;
     f->path.count = 0;

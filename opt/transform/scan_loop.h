@@ -1,5 +1,5 @@
 /* Recognizes a scan: a loop most of whose trips are idle. An idle trip tests bytes, steps the
- * induction variables and does nothing else. What the loop's other trips do does not matter.
+ * induction variables, and leaves nothing else that the next one does not overwrite. What the loop's other trips do does not matter.
  *
  * The likeliest path through the loop must be idle. Other paths join it if they differ only in the
  * class of one byte, as those of `c == ' ' || c == '\n'` do. */
@@ -22,7 +22,9 @@ struct ew_scan {
     ew_tests tests;      /* a trip that passes them all is idle */
     ew_routes idle;      /* that of `trip` first */
     int stride;          /* the bytes of a trip: -1, 1, or up to 16 if the loop is unrolled */
-    bool carries;        /* a variable takes its value from the trip before */
+    unsigned lanes;      /* how many bytes to test at once; for the caller to choose */
+    ew_values stores;    /* of `trip`, each to one place */
+    bool carries;        /* a trip leaves more than its steps: it stores, or sets another variable */
 
     /* If it does not matter which copy of an unrolled test fails: the block where their exits meet,
      * the way there from the first copy, and all the ways there. */

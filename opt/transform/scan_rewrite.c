@@ -1,17 +1,20 @@
 #include "opt/transform/scan_rewrite.h"
 
 #include "ir/wide.h"
+#include "opt/transform/scan_stores.h"
 #include "opt/transform/scan_weights.h"
 #include "opt/transform/trip_replay.h"
 
 #include <llvm-c/DebugInfo.h>
+
+enum { NEAR_BYTES = 16 };
 
 /* Bytes that lie within a few of each other, and share one check of the page. */
 struct stream {
     struct ew_byte anchor; /* the one that the trip loads first */
     int64_t lowest, highest; /* offsets from the anchor's load */
     LLVMValueRef address;
-    LLVMValueRef lanes[2 * EW_LANES + 1]; /* by offset from `lowest` */
+    LLVMValueRef lanes[2 * NEAR_BYTES + 1]; /* by offset from `lowest` */
 };
 typedef EW_VECTOR(struct stream) streams;
 
@@ -36,7 +39,7 @@ static struct stream *find_stream(streams all, const struct ew_byte *byte)
 {
     EW_EACH (stream, all)
         if (ew_affine_same_terms(&stream->anchor.address, &byte->address) &&
-            offset_in(stream, byte) >= -EW_LANES && offset_in(stream, byte) <= EW_LANES)
+            offset_in(stream, byte) >= -NEAR_BYTES && offset_in(stream, byte) <= NEAR_BYTES)
             return stream;
     return NULL;
 }
@@ -56,7 +59,7 @@ static streams find_streams(const struct ew_scan *scan)
     return all;
 }
 
-/* A carried variable is known to follow its formula only from the second trip on. */
+/* What a trip carries over is computed from the last one that was skipped, so there must be one. */
 uint32_t ew_scan_guarded_blocks(const struct ew_scan *scan)
 {
     uint32_t count = scan->carries ? (uint32_t)scan->trip.blocks.count : scan->trip.last_invariant_load;
@@ -164,15 +167,19 @@ static void require(const struct rewriter *r, LLVMValueRef condition, double pro
 /* Going backward, the last lane holds the first trip's byte. */
 static int64_t first_lane_offset(const struct rewriter *r)
 {
-    return r->scan->stride < 0 ? 1 - EW_LANES : 0;
+    return r->scan->stride < 0 ? 1 - (int64_t)r->scan->lanes : 0;
 }
 
 static void build_checks(struct rewriter *r)
 {
     struct ew_job *job = r->job;
     const struct ew_scan *scan = r->scan;
-    for (uint32_t place = 0, count = ew_scan_guarded_blocks(scan); place < count; place++)
+    for (uint32_t place = 0, count = ew_scan_guarded_blocks(scan); place < count; place++) {
+        EW_EACH_INSTRUCTION (at, scan->trip.blocks.at[place])
+            if (LLVMIsALoadInst(at))
+                require(r, ew_build_apart(&r->now, at, scan->stores, scan->lanes), EW_NEARLY_ALWAYS);
         require(r, ew_replay_branch(&r->now, place), scan->estimate.probability[scan->idle.at[0].edges.at[place]]);
+    }
     EW_EACH (index, scan->trip.narrow_indices)
         require(r,
                 LLVMBuildICmp(job->builder, index->predicate, speculate(r, index->value),
@@ -185,7 +192,7 @@ static void build_checks(struct rewriter *r)
         require(r,
                 ew_build_within_page(job,
                                      build_offset(r, stream->address, stream->lowest + first_lane_offset(r)),
-                                     (unsigned)(stream->highest - stream->lowest) + EW_LANES),
+                                     (unsigned)(stream->highest - stream->lowest) + r->scan->lanes),
                 EW_NEARLY_ALWAYS);
     }
 }
@@ -196,7 +203,7 @@ static LLVMValueRef build_lanes(const struct rewriter *r, const struct ew_byte *
     int64_t offset = offset_in(stream, byte);
     LLVMValueRef *lanes = &stream->lanes[offset - stream->lowest];
     if (!*lanes)
-        *lanes = ew_build_wide_load(r->job, build_offset(r, stream->address, offset + first_lane_offset(r)));
+        *lanes = ew_build_wide_load(r->job, build_offset(r, stream->address, offset + first_lane_offset(r)), r->scan->lanes);
     return *lanes;
 }
 
@@ -207,7 +214,7 @@ static LLVMValueRef build_failing_lanes(struct rewriter *r, const struct ew_test
         return ew_build_outside_class(r->job, &test->class, lanes);
     LLVMValueRef other = test->kind == EW_VERSUS_BYTE
                              ? build_lanes(r, &test->byte[1])
-                             : ew_build_splat(r->job, narrow_to_byte(r, speculate(r, test->operand[1])));
+                             : ew_build_splat(r->job, narrow_to_byte(r, speculate(r, test->operand[1])), r->scan->lanes);
     return LLVMBuildICmp(r->job->builder, ew_negated(test->predicate), lanes, other, "");
 }
 
@@ -250,7 +257,7 @@ static LLVMValueRef build_trips_within(struct rewriter *r, const struct ew_test 
     LLVMValueRef trips =
         LLVMBuildZExtOrBitCast(b, LLVMBuildSub(b, side[rises], side[!rises], ""), i64, "");
     if (rounding > 0) {
-        trips = build_least(r, trips, ew_int(job, 64, EW_LANES * step));
+        trips = build_least(r, trips, ew_int(job, 64, r->scan->lanes * step));
         trips = LLVMBuildUDiv(b, LLVMBuildAdd(b, trips, ew_int(job, 64, rounding), ""),
                               ew_int(job, 64, step), "");
     }
@@ -260,7 +267,7 @@ static LLVMValueRef build_trips_within(struct rewriter *r, const struct ew_test 
                            ew_int(job, 64, 0), "");
 }
 
-/* `count` is at least 1 if a variable is carried. */
+/* `count` is at least 1 if the scan carries anything over. */
 static LLVMValueRef *build_after_trips(const struct rewriter *r, LLVMValueRef count)
 {
     struct ew_trip *trip = &r->scan->trip;
@@ -272,6 +279,8 @@ static LLVMValueRef *build_after_trips(const struct rewriter *r, LLVMValueRef co
     for (size_t i = 0; i < trip->variables.count; i++)
         if (trip->variables.at[i].is_carried)
             values[i] = ew_replay_value(&last, trip->variables.at[i].next);
+    EW_EACH (store, r->scan->stores)
+        ew_replay_value(&last, *store);
     return values;
 }
 
@@ -297,7 +306,7 @@ static void build_skip(struct rewriter *r)
     LLVMBuilderRef b = job->builder;
     const struct ew_scan *scan = r->scan;
     uint64_t stride = scan->stride < 0 ? 1 : (uint64_t)scan->stride;
-    LLVMValueRef mask = build_stop_mask(r), all = ew_int(job, 64, EW_LANES / stride), room = NULL;
+    LLVMValueRef mask = build_stop_mask(r), all = ew_int(job, 64, r->scan->lanes / stride), room = NULL;
     EW_EACH (test, scan->tests)
         if (test->kind == EW_BOUND)
             room = build_least(r, room, build_trips_within(r, test));

@@ -156,7 +156,7 @@ static bool read_class(struct reader *r, LLVMValueRef condition, LLVMValueRef wa
     if (!read_formula(r->trip, condition, false, &formula) || !formula.byte.load)
         return false;
     struct ew_test test = {.kind = EW_IN_CLASS, .place = r->place, .byte[0] = formula.byte};
-    for (unsigned byte = 0; byte < EW_LENGTH(test.class.has); byte++) {
+    for (unsigned byte = 0; byte < EW_BYTE_VALUES; byte++) {
         LLVMValueRef result = evaluate(&formula, byte);
         if (!result || !(LLVMIsAConstantInt(result) || LLVMIsUndef(result)))
             return false;
@@ -166,7 +166,7 @@ static bool read_class(struct reader *r, LLVMValueRef condition, LLVMValueRef wa
     }
     EW_EACH (known, *r->tests) {
         if (ew_tests_match(known, &test, 0)) {
-            for (unsigned byte = 0; byte < EW_LENGTH(test.class.has); byte++)
+            for (unsigned byte = 0; byte < EW_BYTE_VALUES; byte++)
                 known->class.has[byte] &= test.class.has[byte];
             known->spans_blocks |= known->place != r->place;
             return true;
@@ -273,7 +273,7 @@ static bool read_condition(struct reader *r, LLVMValueRef condition, bool wanted
                    read_comparison(r, right, PREDICATES[predicate].swapped, left);
         }
     }
-    return read_comparison(r, condition, LLVMIntEQ, truth);
+    return read_comparison(r, condition, wanted ? LLVMIntNE : LLVMIntEQ, LLVMConstNull(type));
 }
 
 const char *ew_read_tests(struct ew_trip *trip, ew_tests *tests)

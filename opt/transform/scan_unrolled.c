@@ -10,7 +10,7 @@ struct reroller {
     struct ew_scan *scan;
     uint32_t header;
     ew_tests copies;
-    ew_ids way_out[EW_LANES]; /* by copy: edges, from the one that leaves the loop */
+    ew_ids way_out[EW_VECTOR_BYTES]; /* by copy: edges, from the one that leaves the loop */
 };
 
 static bool only_computes(const struct ew_ir_graph *graph, uint32_t b)
@@ -206,7 +206,7 @@ const char *ew_scan_reroll(const struct ew_ir_graph *graph,
             !ew_classes_equal(&test->class, &r.copies.at[0].class))
             return uneven;
     }
-    if (scan->carries || (int)r.copies.count != scan->stride || EW_LANES % scan->stride != 0)
+    if (scan->carries || (int)r.copies.count != scan->stride || EW_VECTOR_BYTES % scan->stride != 0)
         return uneven;
     scan->tests = kept;
     find_common_exit(&r);

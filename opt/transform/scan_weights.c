@@ -1,7 +1,5 @@
 #include "opt/transform/scan_weights.h"
 
-#include "ir/wide.h"
-
 #include <math.h>
 
 /* By edge: the share of trips that take it and are not skipped. */
@@ -47,6 +45,6 @@ struct ew_scan_odds ew_scan_reweigh(struct ew_job *job, const struct ew_ir_graph
             weigh_block(job, graph, graph->cfg.edge[*e].src, flow, cases);
     double idle = ew_routes_probability(scan->idle), exits = ew_routes_probability(scan->exits);
     return (struct ew_scan_odds){
-        .all_pass = EW_MIN(pow(idle, EW_LANES / fabs((double)scan->stride)), EW_NEARLY_ALWAYS),
+        .all_pass = EW_MIN(pow(idle, scan->lanes / fabs((double)scan->stride)), EW_NEARLY_ALWAYS),
         .exits_directly = exits > 0 ? EW_MIN(exits / (1 - idle), EW_NEARLY_ALWAYS) : 0};
 }

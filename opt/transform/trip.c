@@ -6,8 +6,8 @@
 enum { FUEL = 4000 };
 
 /* Of a narrow index: its largest step, and the largest constant that is moved out of its
- * extension. The margin is more than 16 such steps and two such constants. */
-enum { MOST_NARROW_STEP = 16, MOST_NARROW_OFFSET = 64, NARROW_MARGIN = 1024 };
+ * extension. The margin is more than EW_MOST_TRIPS such steps and two such constants. */
+enum { MOST_NARROW_STEP = 16, MOST_NARROW_OFFSET = 64, NARROW_MARGIN = 2048 };
 
 uint32_t ew_trip_place(const struct ew_trip *trip, LLVMValueRef value)
 {
@@ -93,11 +93,15 @@ bool ew_is_arithmetic(LLVMValueRef instruction)
     }
 }
 
+bool ew_is_plain_access(LLVMValueRef access)
+{
+    return !LLVMGetVolatile(access) && LLVMGetOrdering(access) == LLVMAtomicOrderingNotAtomic &&
+           width_of(LLVMGetOperand(access, LLVMIsAStoreInst(access) ? 1 : 0)) != 0;
+}
+
 bool ew_is_plain_load(LLVMValueRef value)
 {
-    return LLVMIsALoadInst(value) && !LLVMGetVolatile(value) &&
-           LLVMGetOrdering(value) == LLVMAtomicOrderingNotAtomic &&
-           width_of(LLVMGetOperand(value, 0)) != 0;
+    return LLVMIsALoadInst(value) && ew_is_plain_access(value);
 }
 
 static bool follows_from_variables(struct ew_trip *trip, LLVMValueRef value, bool may_step)
@@ -202,7 +206,7 @@ static void note_narrow_index(struct ew_trip *trip, LLVMValueRef value, bool is_
         step > 0 ? (struct ew_narrow_index){value, is_signed ? LLVMIntSLT : LLVMIntULT,
                                             least - NARROW_MARGIN}
                  : (struct ew_narrow_index){value, is_signed ? LLVMIntSGE : LLVMIntUGE,
-                                            least + (uint32_t)(-16 * step)};
+                                            least + (uint32_t)(-EW_MOST_TRIPS * step)};
     if (!ew_trip_has_narrow_index(trip, index))
         EW_PUSH(trip->arena, trip->narrow_indices, index);
 }

@@ -2,7 +2,7 @@
  *
  * On a path, every phi but the header's is just one of its operands. So a loop whose other paths
  * store, call or step differently can still have induction variables and invariants on this one.
- * What is said of loads holds only if the path writes nothing. */
+ * What is said of loads holds only if the path does not write what it reads. */
 #ifndef EW_OPT_TRANSFORM_TRIP_H
 #define EW_OPT_TRANSFORM_TRIP_H
 
@@ -32,7 +32,9 @@ struct ew_variable {
     int64_t step;
 };
 
-/* A 32-bit value whose extension was taken to be affine. That holds for the next 16 trips only if
+enum { EW_MOST_TRIPS = 64 };
+
+/* A 32-bit value whose extension was taken to be affine. That holds for the next EW_MOST_TRIPS only if
  * `value PREDICATE limit` does now. */
 struct ew_narrow_index {
     LLVMValueRef value;
@@ -83,6 +85,9 @@ bool ew_trip_has_narrow_index(const struct ew_trip *trip, struct ew_narrow_index
 
 /* Whether an instruction only computes an integer or a pointer, and cannot trap. */
 bool ew_is_arithmetic(LLVMValueRef instruction);
+
+/* Of a load or store: whether it is neither volatile nor atomic, and of ordinary memory. */
+bool ew_is_plain_access(LLVMValueRef access);
 bool ew_is_plain_load(LLVMValueRef value);
 
 /* Whether a value follows from the induction variables and from memory, in the same way on every

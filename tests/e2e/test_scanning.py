@@ -32,6 +32,12 @@ IDIOMS = {
     "by_eight": Scan(
         f"const uint8_t *p = a; do {{}} while ({'AT(++p) == AT(++b) && ' * 8} p < a + n); return p - a;",
     ),
+    "cursor": Scan(
+        "for (saved[0] = 0; saved[0] < n && AT(a + saved[0]) > ' '; saved[0]++) saved[1] = AT(a + saved[0]); return 0;"
+    ),
+    "option": Scan(
+        "const uint8_t *p = a; for (; AT(p); p++) if (n & 1 && AT(p) == '-') { effects++; break; } return p - a;"
+    ),
     "escapes": Scan(
         """const uint8_t *p = a;
         for (;; p++) switch (AT(p)) {

@@ -9,7 +9,7 @@
 #include <sys/mman.h>
 #include <unistd.h>
 
-enum { LONGEST = 70, WIDEST_GAP = 18, MIDDLE = 128, SIZE = 2 * MIDDLE };
+enum { LONGEST = 135, WIDEST_GAP = 66, MIDDLE = 160, SIZE = 2 * MIDDLE };
 
 static struct stream {
     uint8_t bytes[SIZE];
@@ -17,7 +17,7 @@ static struct stream {
     uint8_t *pages;   /* two, between guard pages */
 } streams[2];
 
-uint64_t effects;
+uint64_t effects, saved[2];
 static long page_bytes;
 
 static unsigned pick(unsigned count)
@@ -61,6 +61,13 @@ static const uint8_t *place(const struct scan *scan, const struct stream *stream
     return stream->pages + start + (MIDDLE - stream->first);
 }
 
+static uint64_t take_effects(void)
+{
+    uint64_t sum = effects + 1000 * saved[0] + 1000000 * saved[1];
+    effects = saved[0] = saved[1] = 0;
+    return sum;
+}
+
 static int check(const struct scan *scan, const struct scan *traced, int length, int gap)
 {
     fill(scan, length);
@@ -74,13 +81,11 @@ static int check(const struct scan *scan, const struct scan *traced, int length,
     size_t n = pick(2) ? pick((unsigned)length + 3) : LONGEST + pick(20);
     /* As a key for `int`, no byte is equal to one of these. */
     int key = scan->key + (pick(8) ? 0 : 256 - 512 * (int)pick(2));
-    effects = 0;
     uint64_t expected = traced->run(streams[0].bytes + MIDDLE, streams[1].bytes + MIDDLE, n, key);
-    uint64_t expected_effects = effects;
-    effects = 0;
+    uint64_t expected_effects = take_effects();
     const uint8_t *a = place(scan, &streams[0], gap);
     const uint8_t *b = place(scan, &streams[1], pick(2) ? gap : (int)pick(WIDEST_GAP));
-    if (scan->run(a, b, n, key) == expected && effects == expected_effects)
+    if (scan->run(a, b, n, key) == expected && take_effects() == expected_effects)
         return 0;
     printf("%s is wrong for length %d, gap %d and bound %zu\n", scan->name, length, gap, n);
     return 1;
@@ -98,14 +103,18 @@ int main(int argc, char **argv)
     }
     int wrong = 0;
     for (const struct scan *scan = optimized_scans; scan->name; scan++) {
+        /* The step chooses the width by the length. */
+        static const int lengths[] = {5, 12, 60};
+        int trained = lengths[(scan - optimized_scans) % 3];
         for (int round = 0; argc > 1 && round < 200; round++) {
-            fill(scan, 40 + round % 60);
+            fill(scan, trained + round % 5);
             scan->run(streams[0].bytes + MIDDLE, streams[1].bytes + MIDDLE, 90, scan->key);
         }
+        const struct scan *traced = &traced_scans[scan - optimized_scans];
         int failed = 0;
         for (int length = 0; argc == 1 && length <= LONGEST; length++)
-            for (int gap = 0; gap < 2 * WIDEST_GAP && !failed; gap++)
-                failed = check(scan, &traced_scans[scan - optimized_scans], length, gap % 2 ? gap / 2 : 0);
+            for (int gap = 0; gap < WIDEST_GAP && !failed; gap++)
+                failed = check(scan, traced, length, gap) || (gap % 8 == 0 && check(scan, traced, length, 0));
         wrong |= failed;
     }
     return wrong;

@@ -19,7 +19,7 @@ struct scan {
 extern const struct scan optimized_scans[], traced_scans[];
 
 /* For loops that need an effect. */
-extern uint64_t effects;
+extern uint64_t effects, saved[2];
 
 void note_read(const void *byte);
 
