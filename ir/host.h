@@ -38,6 +38,9 @@ LLVMBasicBlockRef ew_host_split_edge(LLVMValueRef terminator, unsigned index);
 /* Splits a block before `at` around a new one, which runs if `condition` holds. */
 LLVMBasicBlockRef ew_host_insert_if(LLVMValueRef condition, LLVMValueRef at);
 
+/* The same with two new blocks: the first runs if `condition` holds, and the second if not. */
+void ew_host_insert_if_else(LLVMValueRef condition, LLVMValueRef at, LLVMBasicBlockRef arms[2]);
+
 /* Copies blocks within their function. The copies refer to each other where the originals do. */
 void ew_host_copy_blocks(const LLVMBasicBlockRef *blocks, size_t count, LLVMBasicBlockRef *copies);
 
@@ -58,8 +61,8 @@ bool ew_host_same_operation(LLVMValueRef a, LLVMValueRef b);
 /* Removes the flags, attributes and metadata that make a result poison or undefined. */
 void ew_host_drop_assumptions(LLVMValueRef instruction);
 
-/* The value for which a switch takes its `index`th successor, which is not the default. */
-LLVMValueRef ew_host_case_value(LLVMValueRef terminator, unsigned index);
+/* The value for which a switch goes to its `index`th successor; that must not be the default. */
+LLVMValueRef ew_host_case_value(LLVMValueRef choice, unsigned index);
 
 void ew_host_remove_incoming(LLVMValueRef phi, unsigned index);
 /* Of an `indirectbr`. Its last destination takes the place of the one removed. */
@@ -71,6 +74,9 @@ bool ew_host_is_interposable(LLVMValueRef function);
 void ew_host_bind_runtime_calls(LLVMModuleRef module);
 
 void ew_host_keep_global(LLVMValueRef global);
+/* Erases the variables that `is_unwanted` picks. Only the list of those to keep may still use them.
+ */
+void ew_host_erase_globals(LLVMModuleRef module, bool (*is_unwanted)(LLVMValueRef global));
 void ew_host_exempt_from_sanitizers(LLVMValueRef global);
 void ew_host_erase_named_metadata(LLVMModuleRef module, const char *name);
 bool ew_host_is_library_function(const struct ew_host *host, LLVMValueRef function);
@@ -90,6 +96,15 @@ LLVMValueRef ew_host_clone_function(LLVMValueRef function);
 /* A copy in which a function keeps its body only if `keep` says so. */
 LLVMModuleRef ew_host_clone_module(LLVMModuleRef module,
                                    bool (*keep)(void *context, LLVMValueRef global), void *context);
+
+/* A special case list, read from several files; NULL if one is missing or malformed. */
+struct ew_host_list *ew_host_list_open(const char *const *paths, size_t count);
+void ew_host_list_close(struct ew_host_list *list);
+/* Whether a line PREFIX:PATTERN=CATEGORY in the section has a pattern that matches `text`. */
+bool ew_host_list_has(const struct ew_host_list *list, const char *section, const char *prefix,
+                      const char *text, const char *category);
+
+uint32_t ew_host_crc32(const char *text);
 
 bool ew_host_targets_elf(LLVMModuleRef module);
 

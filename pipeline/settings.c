@@ -8,6 +8,23 @@
 static const char *const MODES[EW_MODE_COUNT] = {"none", "train", "cover", "use"};
 static const char *const STAGES[EW_STAGE_COUNT] = {"whole", "before-link", "at-link"};
 
+static const struct {
+    const char *prefix;
+    size_t offset;
+} SELECTIONS[] = {
+    {"lists=", offsetof(struct ew_selection, lists)},
+    {"list-section=", offsetof(struct ew_selection, list_section)},
+    {"groups=", offsetof(struct ew_selection, groups)},
+    {"group=", offsetof(struct ew_selection, group)},
+    {"only-files=", offsetof(struct ew_selection, only_files)},
+    {"excluded-files=", offsetof(struct ew_selection, excluded_files)},
+};
+
+static const char **selection_field(struct ew_selection *selection, size_t row)
+{
+    return (const char **)((char *)selection + SELECTIONS[row].offset);
+}
+
 static int add_passes(unsigned *passes, const char *name, struct ew_error *error)
 {
     unsigned named = ew_passes_named(name);
@@ -15,10 +32,29 @@ static int add_passes(unsigned *passes, const char *name, struct ew_error *error
     return named ? 0 : ew_fail(error, "no pass or step is called '%s'", name);
 }
 
+int ew_settings_add_prefix_map(struct ew_settings *settings, const char *map,
+                               struct ew_error *error)
+{
+    for (unsigned i = 0; i < settings->prefix_map_count; i++)
+        if (strcmp(settings->prefix_maps[i], map) == 0)
+            return 0;
+    if (settings->prefix_map_count == EW_MOST_PREFIX_MAPS)
+        return ew_fail(error, "there are more than %d prefix maps; use fewer", EW_MOST_PREFIX_MAPS);
+    if (strchr(map, '=')) /* clang refuses any other */
+        settings->prefix_maps[settings->prefix_map_count++] = map;
+    return 0;
+}
+
 int ew_settings_parse(struct ew_settings *settings, const char *option, struct ew_error *error)
 {
     const char *value = strchr(option, '=') ? strchr(option, '=') + 1 : "";
     enum ew_step step;
+    for (size_t row = 0; row < EW_LENGTH(SELECTIONS); row++) {
+        if (ew_starts_with(option, SELECTIONS[row].prefix)) {
+            *selection_field(&settings->selection, row) = value;
+            return 0;
+        }
+    }
     if (ew_starts_with(option, "mode=")) {
         int mode = ew_find_name(MODES, EW_MODE_COUNT, "mode", value, error);
         if (mode < 0)
@@ -35,6 +71,10 @@ int ew_settings_parse(struct ew_settings *settings, const char *option, struct e
         settings->directory = value;
     } else if (strcmp(option, "strip-lines") == 0) {
         settings->strips_lines = true;
+    } else if (ew_starts_with(option, "prefix-map=")) {
+        return ew_settings_add_prefix_map(settings, value, error);
+    } else if (strcmp(option, "conditions") == 0) {
+        settings->measures_conditions = true;
     } else if (strcmp(option, "intel-syntax") == 0) {
         settings->has_intel_syntax = true;
     } else if (strcmp(option, "sampling") == 0) {
@@ -53,7 +93,8 @@ int ew_settings_parse(struct ew_settings *settings, const char *option, struct e
         return ew_fail(
             error,
             "unknown setting '%s'; choose from mode=, stage=, profile=, directory=, disable=, "
-            "print-before=, print-after=, strip-lines, intel-syntax, sampling, allow-lost-counts",
+            "print-before=, print-after=, prefix-map=, strip-lines, conditions, intel-syntax, "
+            "sampling, allow-lost-counts",
             option);
     }
     return 0;
@@ -71,12 +112,22 @@ ew_strings ew_settings_format(struct ew_arena *arena, const struct ew_settings *
         EW_PUSH(arena, options, ew_format(arena, "directory=%s", settings->directory));
     if (settings->strips_lines)
         EW_PUSH(arena, options, "strip-lines");
+    for (unsigned i = 0; ew_settings_need_lines(settings) && i < settings->prefix_map_count; i++)
+        EW_PUSH(arena, options, ew_format(arena, "prefix-map=%s", settings->prefix_maps[i]));
+    if (settings->measures_conditions)
+        EW_PUSH(arena, options, "conditions");
     if (settings->has_intel_syntax)
         EW_PUSH(arena, options, "intel-syntax");
     if (settings->samples)
         EW_PUSH(arena, options, "sampling");
     if (settings->allows_lost_counts)
         EW_PUSH(arena, options, "allow-lost-counts");
+    struct ew_selection selection = settings->selection;
+    for (size_t row = 0; row < EW_LENGTH(SELECTIONS); row++)
+        if (*selection_field(&selection, row))
+            EW_PUSH(arena, options,
+                    ew_format(arena, "%s%s", SELECTIONS[row].prefix,
+                              *selection_field(&selection, row)));
     for (int step = 0; step < EW_STEP_COUNT; step++)
         if (settings->disabled[step])
             EW_PUSH(arena, options, ew_format(arena, "disable=%s", ew_step_names[step]));

@@ -24,7 +24,8 @@ static const char STOP_BEFORE_LINKING[] =
 /* Flags that are accepted and dropped: they tune counting in ways that ours does not need. */
 static const char NEEDLESS[] = " -ftest-coverage -fprofile-abs-path -fprofile-correction"
                                " -fprofile-update=atomic -fprofile-update=prefer-atomic"
-                               " -fprofile-update=single -fedgewise-fibers ";
+                               " -fprofile-update=single -fprofile-continuous -fno-test-coverage"
+                               " -fedgewise-fibers ";
 
 static const char CLANGS_PROFILE[] = "default.profdata", OUR_PROFILES[] = "edgewise-profiles";
 
@@ -39,8 +40,7 @@ static bool is_listed(const char *list, const char *word)
     return false;
 }
 
-/* For FLAG or FLAG=VALUE: the value, "" if there is none. NULL for any other argument. */
-static const char *value_of(const char *argument, const char *flag)
+const char *ew_flag_value(const char *argument, const char *flag)
 {
     if (!ew_starts_with(argument, flag))
         return NULL;
@@ -67,24 +67,30 @@ static int take_our_flag(struct parser *p, const char *argument, struct ew_error
     if (is_listed(" --coverage -coverage -fedgewise-coverage -fprofile-arcs -fno-profile-arcs ",
                   argument)) {
         p->covers = !ew_starts_with(argument, "-fno-");
+    } else if (is_listed(" -fcoverage-mapping -fno-coverage-mapping ", argument)) {
+        p->maps_coverage = !ew_starts_with(argument, "-fno-");
+    } else if (is_listed(" -fcoverage-mcdc -fno-coverage-mcdc -fcondition-coverage"
+                         " -fno-condition-coverage ",
+                         argument)) {
+        settings->measures_conditions = !ew_starts_with(argument, "-fno-");
     } else if (is_listed(" -fno-profile-generate -fno-profile-instr-generate ", argument)) {
         p->trains = false;
     } else if (is_listed(" -fno-profile-use -fno-profile-instr-use ", argument)) {
         p->uses = false;
     } else if (is_listed(" -lgcov ", argument)) {
         p->command->wants_runtime = true;
-    } else if ((value = value_of(argument, "-fprofile-generate"))) {
+    } else if ((value = ew_flag_value(argument, "-fprofile-generate"))) {
         p->trains = true;
         settings->directory = *value ? value : settings->directory;
-    } else if ((value = value_of(argument, "-fprofile-instr-generate"))) {
+    } else if ((value = ew_flag_value(argument, "-fprofile-instr-generate"))) {
         p->trains = p->names_as_clang = true;
         settings->directory = *value ? value : settings->directory;
-    } else if ((value = value_of(argument, "-fprofile-instr-use"))) {
+    } else if ((value = ew_flag_value(argument, "-fprofile-instr-use"))) {
         p->uses = true;
         settings->profile = *value ? value : CLANGS_PROFILE;
-    } else if ((value = value_of(argument, "-fprofile-dir"))) {
+    } else if ((value = ew_flag_value(argument, "-fprofile-dir"))) {
         settings->directory = *value ? value : NULL;
-    } else if ((value = value_of(argument, "-fprofile-use"))) {
+    } else if ((value = ew_flag_value(argument, "-fprofile-use"))) {
         p->uses = true;
         settings->profile = *value ? value : NULL;
     } else if (is_listed(" -fedgewise-allow-lost-counts ", argument)) {
@@ -118,7 +124,7 @@ static void note_linker_word(struct parser *p, const char *word)
         is_listed(" --dependency-file -dependency-file ", p->last_linker_word))
         command->link_dependencies = word;
     if (ew_starts_with(option, "-dependency-file="))
-        command->link_dependencies = value_of(option, "-dependency-file");
+        command->link_dependencies = ew_flag_value(option, "-dependency-file");
     p->stops_early |= is_listed(" -r -i -Ur -relocatable ", option); /* a partial link */
     command->names_libc |= is_listed(" -lc libc.a libc.so libc.so.6 ", name);
     command->names_start_file |= ew_ends_with(name, "crt1.o");
@@ -138,8 +144,8 @@ static void note_link_flag(struct parser *p, const char *argument, const char *v
         note_linker_word(p, value ? ew_format(p->arena, "-l%s", value) : argument);
     if (is_listed(" -o --output ", argument))
         command->output = value;
-    else if (value_of(argument, "--output"))
-        command->output = value_of(argument, "--output");
+    else if (ew_flag_value(argument, "--output"))
+        command->output = ew_flag_value(argument, "--output");
     else if (ew_starts_with(argument, "-o") && !ew_starts_with(argument, "-obj"))
         command->output = argument + strlen("-o");
     if (is_listed(" -m16 -m32 -mx32 -m64 -mbig-endian ", argument))
@@ -175,20 +181,29 @@ static void note_clang_flag(struct parser *p, const char *argument, const char *
         "-Xclang", "--config"};
     for (size_t i = 0; i < EW_LENGTH(use_lines); i++)
         p->may_want_lines |= ew_starts_with(argument, use_lines[i]);
-    if (is_listed(" -fcoverage-mapping -fno-coverage-mapping ", argument))
-        p->maps_coverage = !ew_starts_with(argument, "-fno-");
     if (is_listed(" -target ", argument) || ew_starts_with(argument, "--target="))
-        p->command->target = value ? value : value_of(argument, "--target");
+        p->command->target = value ? value : ew_flag_value(argument, "--target");
     if (ew_starts_with(argument, "-masm="))
         p->command->settings.has_intel_syntax = strcmp(argument, "-masm=intel") == 0;
     p->emits_ir |= is_listed(" -emit-llvm ", argument);
     p->sanitizes |= ew_starts_with(argument, "-fsanitize=");
-    if (value_of(argument, "-flto") || is_listed(" -fno-lto ", argument))
+    if (ew_flag_value(argument, "-flto") || is_listed(" -fno-lto ", argument))
         p->lto = !ew_starts_with(argument, "-fno-");
     if (ew_starts_with(argument, "-fuse-ld=") || ew_starts_with(argument, "--ld-path="))
         p->uses_lld = strstr(ew_path_base(strchr(argument, '=')), "lld");
     if (ew_starts_with(argument, "-x") || is_listed(" --language ", argument))
         p->language = value ? value : argument + 2;
+}
+
+static int note_prefix_map(struct parser *p, const char *argument, struct ew_error *error)
+{
+    static const char *const flags[] = {"-ffile-prefix-map", "-fdebug-prefix-map",
+                                        "-fcoverage-prefix-map"};
+    for (size_t i = 0; i < EW_LENGTH(flags); i++)
+        if (ew_flag_value(argument, flags[i]))
+            return ew_settings_add_prefix_map(&p->command->settings,
+                                              ew_flag_value(argument, flags[i]), error);
+    return 0;
 }
 
 /* As for clang, a directory stands for the default.profdata in it, if there is one. */
@@ -208,16 +223,15 @@ static int settle_mode(struct parser *p, struct ew_error *error)
         return ew_fail(error, "%s cannot be combined with %s; drop one of them",
                        p->uses ? "-fprofile-use" : "-fedgewise-sampling",
                        p->covers ? "--coverage" : "-fprofile-generate");
-    if (p->maps_coverage && p->trains)
-        return ew_fail(
-            error,
-            "-fcoverage-mapping is for llvm-cov; use --coverage and 'edgewise report' instead");
     if (p->uses)
         settings->profile = find_profile(p->arena, settings->profile);
     command->naming = p->covers || !p->trains ? EW_NAMED_BY_US
                       : p->names_as_clang     ? EW_NAMED_AS_BY_CLANG
                                               : EW_NAMED_BY_EITHER;
     /* A coverage profile serves for optimization too, so it wins over training. */
+    p->covers |= p->trains && p->maps_coverage;
+    if (settings->measures_conditions && !p->covers)
+        return ew_fail(error, "MC/DC is measured only in a coverage build; add --coverage");
     settings->mode = p->covers   ? EW_MODE_COVER
                      : p->trains ? EW_MODE_TRAIN
                      : p->uses   ? EW_MODE_USE
@@ -263,8 +277,11 @@ int ew_command_parse(struct ew_arena *arena, ew_strings arguments, struct ew_com
             only_inputs = strcmp(argument, "--") == 0;
             if (i + 1 < arguments.count && is_listed(TAKE_A_VALUE, argument))
                 value = arguments.at[++i];
+            if (note_prefix_map(&p, argument, error) != 0)
+                return -1;
             note_clang_flag(&p, argument, value);
             note_link_flag(&p, argument, value);
+            EW_PUSH(arena, command->options, (uint32_t)command->arguments.count);
         }
         EW_PUSH(arena, command->arguments, argument);
         if (value)

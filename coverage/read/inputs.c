@@ -2,7 +2,7 @@
 
 #include "base/os/parallel.h"
 #include "base/os/path.h"
-#include "coverage/read/own.h"
+#include "coverage/read/twins.h"
 #include "profdata/format/notes.h"
 #include "profdata/format/object.h"
 #include "profdata/io/inputs.h"
@@ -21,6 +21,7 @@ struct finder {
     struct ew_inputs inputs;
     struct ew_map gcov_stems;
     ew_strings candidates; /* files that may be objects */
+    ew_strings with_notes;
     bool *has_notes;       /* by candidate */
 };
 
@@ -98,10 +99,11 @@ static int add_objects(struct finder *finder, struct ew_error *error)
         return -1;
     for (size_t i = 0; i < finder->candidates.count; i++) {
         const char *path = finder->candidates.at[i];
-        if (finder->has_notes[i])
-            ew_locator_hint(&finder->coverage_inputs->locator,
-                            ew_path_directory(finder->arena, path));
-        if (finder->has_notes[i] && ew_ends_with(path, ".o"))
+        if (!finder->has_notes[i])
+            continue;
+        ew_locator_hint(&finder->coverage_inputs->locator, ew_path_directory(finder->arena, path));
+        EW_PUSH(finder->arena, finder->with_notes, path);
+        if (ew_ends_with(path, ".o"))
             EW_PUSH(finder->arena, finder->coverage_inputs->objects, path);
     }
     return 0;
@@ -173,42 +175,9 @@ int ew_coverage_inputs_find(struct ew_coverage_inputs *coverage_inputs, ew_strin
     const char *here = ew_path_real(finder.arena, ".");
     choose_trees(coverage_inputs, here);
     ew_locator_hint(locator, here);
-    ew_profile_sort(&coverage_inputs->profile);
-    return 0;
-}
-
-int ew_cover_record(struct ew_coverage_inputs *coverage_inputs, const struct ew_record *record,
-                    struct ew_coverage *coverage, struct ew_arena *scratch, struct ew_error *error)
-{
-    struct ew_function function;
-    if (record->key.purpose != EW_COVERAGE)
-        return 0;
-    if (ew_record_decode(scratch, record, &function, error) != 0)
+    if (ew_separate_twins(locator, &finder.inputs, finder.with_notes, &coverage_inputs->profile,
+                          error) != 0)
         return -1;
-    if (function.artificial)
-        return 0;
-    struct ew_covered_file **files =
-        EW_NEW(scratch, struct ew_covered_file *, function.files.count);
-    bool any = false;
-    for (size_t f = 0; f < function.files.count; f++) {
-        struct ew_located source =
-            ew_locate(&coverage_inputs->locator, NULL, function.files.at[f].name,
-                      function.files.at[f].content_hash);
-        if (source.state == EW_SOURCE_SYSTEM)
-            continue;
-        struct ew_covered_file *file = ew_coverage_file(coverage, source.path);
-        file->was_edited |= source.state == EW_SOURCE_EDITED;
-        file->is_missing |=
-            source.state == EW_SOURCE_MISSING && function.files.at[f].content_hash != 0;
-        /* A #line directive may name a file that never existed; it has no hash and is kept. */
-        files[f] =
-            source.state == EW_SOURCE_FOUND || function.files.at[f].content_hash == 0 ? file : NULL;
-        any |= files[f] != NULL;
-    }
-    if (any)
-        ew_cover_own_function(coverage, scratch, &function, record->counts, files);
-    for (size_t f = 0; f < function.files.count; f++)
-        if (files[f])
-            ew_covered_file_trim(files[f]);
+    ew_profile_sort(&coverage_inputs->profile);
     return 0;
 }
