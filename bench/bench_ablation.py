@@ -16,6 +16,7 @@ from programs import Program
 STEPS = {
     "placement": ["placement", "loop-bottoms", "cloning"],
     "cloning": ["cloning"],
+    "scanning": ["scanning"],
     "rotation": ["rotation", "peeling"],
     "splitting": ["splitting"],
     "context": ["context"],

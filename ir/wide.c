@@ -5,6 +5,8 @@
 #include <llvm-c/Target.h>
 #include <string.h>
 
+static const char MARK[] = "edgewise.wide";
+
 enum { LEAST_PAGE_BYTES = 4096 };
 
 static bool is_x86(LLVMModuleRef module)
@@ -105,7 +107,14 @@ static LLVMValueRef build_vector_load(struct ew_job *job, LLVMValueRef address)
                                 LLVMInt8TypeInContext(job->context)));
     ew_attribute_set(load, EW_MEMORY, EW_READS_ARGUMENT_MEMORY);
     ew_attribute_set(load, EW_NO_UNWIND, 0);
+    ew_set_metadata(job, load, MARK, LLVMMDNodeInContext2(job->context, NULL, 0));
     return LLVMBuildFreeze(job->builder, load, "");
+}
+
+bool ew_is_wide_load(LLVMValueRef instruction)
+{
+    LLVMContextRef context = LLVMGetTypeContext(LLVMTypeOf(instruction));
+    return LLVMIsACallInst(instruction) && LLVMGetMetadata(instruction, ew_metadata_kind(context, MARK));
 }
 
 LLVMValueRef ew_build_wide_load(struct ew_job *job, LLVMValueRef address, unsigned lanes)

@@ -1,4 +1,4 @@
-/* Reads 16 bytes at once, of which the program may own only some, and finds a lane among them.
+/* Reads 16 bytes or more at once, of which the program may own only some, and finds a lane among them.
  *
  * A load past the end of an object is undefined in IR, whatever becomes of the extra bytes. So the
  * load is inline assembly, of which the optimizer knows only that it reads near its argument. The
@@ -18,6 +18,7 @@ LLVMValueRef ew_build_within_page(struct ew_job *job, LLVMValueRef address, unsi
 
 /* `lanes` is 16 times a power of two. */
 LLVMValueRef ew_build_wide_load(struct ew_job *job, LLVMValueRef address, unsigned lanes);
+bool ew_is_wide_load(LLVMValueRef instruction);
 
 LLVMValueRef ew_build_splat(struct ew_job *job, LLVMValueRef element, unsigned lanes);
 

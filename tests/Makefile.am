@@ -62,4 +62,4 @@ check-local: all $(check_PROGRAMS) $(check_DATA)
 	    $(srcdir)/tests/e2e
 
 EXTRA_DIST += tests/e2e tests/faults tests/golden tests/ir tests/programs tests/oracle/csmith.py \
-    tests/oracle/naive.py tests/oracle/naive_runtime.c $(wildcard $(srcdir)/tests/fuzz/*.[ch])
+    tests/oracle/scans.py tests/oracle/naive.py tests/oracle/naive_runtime.c $(wildcard $(srcdir)/tests/fuzz/*.[ch])

@@ -1,4 +1,4 @@
-/* A set of byte values, and the vector code that tests 16 bytes against it. */
+/* A set of byte values, and the vector code that tests many bytes against it. */
 #ifndef EW_OPT_TRANSFORM_BYTE_CLASS_H
 #define EW_OPT_TRANSFORM_BYTE_CLASS_H
 

@@ -2,6 +2,7 @@
 
 #include "ir/estimate.h"
 #include "ir/identity.h"
+#include "ir/wide.h"
 
 /* Three times what LLVM copies without a profile. */
 enum { MOST_ROTATED_INSTRUCTIONS = 48, MOST_PEELED_INSTRUCTIONS = 24 };
@@ -50,7 +51,7 @@ static const char *check_copy(const struct planner *p, ew_ids blocks, unsigned m
             if (ew_is_sample_probe(instruction))
                 continue;
             if (!can_be_copied(instruction))
-                return "a call would have to be copied";
+                return ew_is_wide_load(instruction) ? "it is the wide part of a scan" : "a call would have to be copied";
             size += LLVMIsATerminatorInst(instruction) ? LLVMGetNumSuccessors(instruction) - 1
                                                        : !LLVMIsAPHINode(instruction);
             if (size > most_instructions)

@@ -22,6 +22,10 @@ static const double LANES_PER_RUN_BYTE = 2;
 /* More take as long as the mispredicted branch that they replace. */
 enum { MOST_VECTOR_INSTRUCTIONS = 48 };
 
+/* Wider than LLVM's hot code, since widening costs little, and since the counts of a loop are only
+ * as good as the estimated trips of those around it. */
+enum { SCAN_CUTOFF = 999000 };
+
 struct widener {
     struct ew_job *job;
     double hot_count;
@@ -71,13 +75,12 @@ static const char *weigh(struct ew_scan *scan)
     if (cost > MOST_VECTOR_INSTRUCTIONS)
         return "its class of bytes has too many ranges";
     double run = run_bytes(scan), least = LEAST_RUN_BYTES + cost * RUN_BYTES_PER_INSTRUCTION;
-    if (getenv("EW_LEAST")) least += atof(getenv("EW_LEAST")) - 3;
     if (scan->stride > 1 && !scan->join)
         least += PREDICTED_RUN_BYTES;
     if (run < least)
         return ew_format(scan->trip.arena, "its runs average %.1f bytes, and it takes %.1f to gain", run, least);
     scan->lanes = EW_VECTOR_BYTES;
-    while (!getenv("EW_ONE") && scan->lanes < EW_MOST_LANES && scan->lanes < LANES_PER_RUN_BYTE * run &&
+    while (scan->lanes < EW_MOST_LANES && scan->lanes < LANES_PER_RUN_BYTE * run &&
            2 * scan->lanes / EW_VECTOR_BYTES * cost <= MOST_VECTOR_INSTRUCTIONS)
         scan->lanes *= 2;
     return NULL;
@@ -161,7 +164,7 @@ static bool widen_function(struct widener *w, LLVMValueRef function)
 enum ew_outcome ew_widen_scans(struct ew_job *job)
 {
     struct widener w = {.job = job,
-                        .hot_count = EW_MAX(1, (double)ew_module_threshold(job, EW_HOT_CUTOFF)),
+                        .hot_count = EW_MAX(1, (double)ew_module_threshold(job, SCAN_CUTOFF)),
                         .journal.arena = &job->arena};
     bool changed = false;
     EW_EACH_FUNCTION (function, job->module)

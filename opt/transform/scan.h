@@ -1,4 +1,4 @@
-/* Does hot loops that compare, search or skip bytes 16 bytes at a time.
+/* Does hot loops that compare, search or skip bytes 16, 32 or 64 bytes at a time.
  *
  * Such a loop ends in a mispredicted branch, which a mask and a count of its trailing zeros
  * replace. That takes longer than a few trips do, so it pays only where the profile shows runs of

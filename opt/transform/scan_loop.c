@@ -7,6 +7,9 @@
 /* These bound the search for other idle paths. */
 enum { MOST_PATH_BLOCKS = 40, MOST_PATHS = 24, MOST_VISITS = 400 };
 
+/* Nobody wonders why a longer trip is not a scan. */
+enum { MOST_CANDIDATE_INSTRUCTIONS = 32 };
+
 struct finder {
     struct ew_arena *arena;
     const struct ew_ir_graph *graph;
@@ -224,6 +227,15 @@ static const char *read_scan(struct finder *f)
     return NULL;
 }
 
+static unsigned count_instructions(ew_blocks blocks)
+{
+    unsigned count = 0;
+    EW_EACH (block, blocks)
+        EW_EACH_INSTRUCTION (at, *block)
+            count += !LLVMIsAPHINode(at);
+    return count;
+}
+
 bool ew_scan_find(struct ew_arena *arena, const struct ew_ir_graph *graph, struct ew_estimate estimate,
                   uint32_t header, struct ew_scan *scan, const char **obstacle)
 {
@@ -236,5 +248,5 @@ bool ew_scan_find(struct ew_arena *arena, const struct ew_ir_graph *graph, struc
     if (!ew_trip_tests_bytes(scan->trip))
         return false;
     *obstacle = read_scan(&f);
-    return true;
+    return !*obstacle || count_instructions(scan->trip.blocks) <= MOST_CANDIDATE_INSTRUCTIONS;
 }

@@ -41,8 +41,8 @@ static inline double ew_routes_probability(ew_routes routes)
     return sum;
 }
 
-/* Returns whether the loop's likeliest path branches on bytes that it steps over. If so, `obstacle`
- * is NULL or says why it is still no scan. */
+/* Returns whether the loop is a scan, or looks like one: its likeliest path is short, and branches
+ * on bytes that it steps over. `obstacle` is then NULL, or says why it is none. */
 bool ew_scan_find(struct ew_arena *arena, const struct ew_ir_graph *graph, struct ew_estimate estimate,
                   uint32_t header, struct ew_scan *scan, const char **obstacle);
 

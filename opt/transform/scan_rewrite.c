@@ -9,6 +9,8 @@
 
 enum { NEAR_BYTES = 16 };
 
+_Static_assert((int)EW_MOST_LANES <= (int)EW_MOST_TRIPS, "a narrow index must not wrap among the lanes");
+
 /* Bytes that lie within a few of each other, and share one check of the page. */
 struct stream {
     struct ew_byte anchor; /* the one that the trip loads first */
@@ -59,11 +61,11 @@ static streams find_streams(const struct ew_scan *scan)
     return all;
 }
 
-/* What a trip carries over is computed from the last one that was skipped, so there must be one. */
-uint32_t ew_scan_guarded_blocks(const struct ew_scan *scan)
+/* The blocks whose branches must pass before the trip is sure to make its loads. What a scan carries
+ * over comes from the last trip that it skips, so then the whole of the first must pass. */
+static uint32_t count_guarded_blocks(const struct ew_scan *scan, streams all)
 {
     uint32_t count = scan->carries ? (uint32_t)scan->trip.blocks.count : scan->trip.last_invariant_load;
-    streams all = find_streams(scan);
     EW_EACH (stream, all)
         count = EW_MAX(count, ew_trip_place(&scan->trip, stream->anchor.load));
     return count;
@@ -174,7 +176,7 @@ static void build_checks(struct rewriter *r)
 {
     struct ew_job *job = r->job;
     const struct ew_scan *scan = r->scan;
-    for (uint32_t place = 0, count = ew_scan_guarded_blocks(scan); place < count; place++) {
+    for (uint32_t place = 0, count = count_guarded_blocks(scan, r->streams); place < count; place++) {
         EW_EACH_INSTRUCTION (at, scan->trip.blocks.at[place])
             if (LLVMIsALoadInst(at))
                 require(r, ew_build_apart(&r->now, at, scan->stores, scan->lanes), EW_NEARLY_ALWAYS);
@@ -239,7 +241,7 @@ static LLVMValueRef build_least(const struct rewriter *r, LLVMValueRef a, LLVMVa
     return a && b ? ew_build_intrinsic(r->job, "llvm.umin", (LLVMValueRef[]){a, b}) : a ? a : b;
 }
 
-/* For how many trips a bound holds. It is exact up to 16, and never too high. */
+/* For how many trips a bound holds. It is exact up to the number of lanes, and never too high. */
 static LLVMValueRef build_trips_within(struct rewriter *r, const struct ew_test *bound)
 {
     struct ew_job *job = r->job;

@@ -1,10 +1,10 @@
-/* Puts code at the top of a loop that skips its idle trips, 16 bytes at a time.
+/* Puts code at the top of a loop that skips its idle trips, `lanes` bytes at a time.
  *
  *     top:  if (the next trip would not load each byte) goto head;
- *           if (16 bytes from there cross a page) goto head;
+ *           if (the lanes from there cross a page) goto head;
  *           n = the trips before the first that fails a test;
  *           step the variables n times;
- *           if (that was all 16 bytes) goto top;
+ *           if (that was all the lanes) goto top;
  *     head: one trip of the loop as it was; goto top;
  *
  * So a wide load stays in a page that the program was about to read, and whatever is not idle is
@@ -14,10 +14,7 @@
 
 #include "opt/transform/scan_loop.h"
 
-/* How many of the trip's blocks have their branch repeated ahead of the wide loads. */
-uint32_t ew_scan_guarded_blocks(const struct ew_scan *scan);
-
-/* Only branches and switches may lead to the header. `graph` is stale afterwards. */
+/* No computed goto may lead to the header. `graph` is stale afterwards. */
 void ew_scan_rewrite(struct ew_job *job, const struct ew_ir_graph *graph,
                      struct ew_scan *scan);
 

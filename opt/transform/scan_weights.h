@@ -9,7 +9,7 @@
 #define EW_NEARLY_ALWAYS 0.996
 
 struct ew_scan_odds {
-    double all_pass;       /* 16 bytes in a row are idle */
+    double all_pass;       /* all the lanes are idle */
     double exits_directly; /* what stops the scan leads to its `join` */
 };
 

@@ -92,3 +92,52 @@ def test_random_loops(work, flags, count):
     rng = random.Random(f"{os.environ.get('EDGEWISE_SEED', 1)} {count}")
     train(work, {f"loop{number}": scans.generate(rng) for number in range(count)})
     assert len(optimize(work, flags)) >= count / 3
+
+
+EDGES = r"""
+    #include <stdint.h>
+    #include <stdio.h>
+    #include <stdlib.h>
+    #include <string.h>
+    #include <sys/mman.h>
+    #define KEEP __attribute__((noinline))
+    KEEP uint32_t wrapping(const char *text, uint32_t i) { while (text[i] == ' ') i++; return i; }
+    KEEP uint32_t sinking(const char *text, uint32_t i) { while (text[i] == ' ') i--; return i; }
+    KEEP void overlapping(const char *text, char *at) { for (int i = 0; text[i] == ' '; i++) *at = i; }
+    KEEP size_t heap(const char *text) { size_t i = 0; while (text[i] == ' ' || text[i] == '\t') i++; return i; }
+    KEEP int hashing(const char *text) { int hash = 0; while (*text == ' ') hash = hash * 31 + *text++ & 1023; return hash; }
+    int main(void) {
+        char *all = mmap(0, (4ul << 30) + 65536, PROT_NONE, MAP_PRIVATE | MAP_ANONYMOUS | MAP_NORESERVE, -1, 0) + 2000;
+        char *top = all + (4ul << 30), line[200];
+        mprotect(all - 2000, 4096, PROT_READ | PROT_WRITE);
+        mprotect(top - 2000, 4096, PROT_READ | PROT_WRITE);
+        for (int length = 0; length < 100; length++) {
+            for (int rest = 0; rest < 100; rest++) {
+                memset(all - 200, 'x', 400); memset(all - 200, ' ', 200 + rest);
+                memset(top - 200, 'x', 400); memset(top - length, ' ', 200);
+                memset(line, ' ', 199); line[199] = 0;
+                overlapping(line + 20, line + 20 + (rest % 8 ? -9 : length));
+                char *own = malloc(length + 1);
+                memset(own, ' ', length); own[length] = 0;
+                printf("%u %u %d %d %zu %d\n", wrapping(all, -length), sinking(all, rest - 1), line[11], line[20 + length],
+                       heap(own), hashing(own));
+                free(own);
+            }
+        }
+    }"""
+
+
+def test_edges_of_indices_and_objects(work):
+    work.write("a.c", EDGES)
+    expected = work.out("edgewise-cc -O2 -fprofile-generate=raw a.c; ./a.out")
+
+    def explained(flags):
+        assert work.out(f"edgewise-cc -O2 -fprofile-use=raw {flags} a.c; ./a.out") == expected
+        return work.out("edgewise explain '*' a.out")
+
+    told = explained("-g")
+    assert told.count(": widened") == 4
+    assert re.search(r"line 11 of .* 50.5 trips for each of 10000 entries: widened: it scans 64 bytes", told)
+    assert re.search(r"line 12 of .*: not widened: it accumulates a value", told)
+    for flags in "-fno-edgewise-scanning", "-fsanitize=address", "-fsanitize=memory", "-ffreestanding", "-mno-sse":
+        assert ": widened" not in explained(flags)
