@@ -41,15 +41,18 @@ static bool has_any_attribute(LLVMValueRef function, const char *const *names)
 
 const char *ew_wide_obstacle(LLVMValueRef function)
 {
-    static const char *const checked[] = {
-        "sanitize_address", "sanitize_hwaddress", "sanitize_memory",            "sanitize_memtag",
-        "sanitize_thread",  "sanitize_type",      "speculative_load_hardening", NULL};
-    static const char *const scalar[] = {"noimplicitfloat",
-                                         "use-soft-float",
-                                         "aarch64_pstate_sm_body",
-                                         "aarch64_pstate_sm_compatible",
-                                         "aarch64_pstate_sm_enabled",
-                                         NULL};
+    static const char *const checked[] = {"sanitize_address",
+                                          "sanitize_hwaddress",
+                                          "sanitize_memory",
+                                          "sanitize_memtag",
+                                          "sanitize_thread",
+                                          "sanitize_type",
+                                          "speculative_load_hardening",
+                                          NULL};
+    static const char *const scalar[] = {
+        "noimplicitfloat",           "use-soft-float",
+        "aarch64_pstate_sm_body",    "aarch64_pstate_sm_compatible",
+        "aarch64_pstate_sm_enabled", NULL};
     LLVMModuleRef module = LLVMGetGlobalParent(function);
     const char *triple = LLVMGetTarget(module);
     /* Android tags the heap of programs that were not built for it. */
@@ -114,7 +117,8 @@ static LLVMValueRef build_vector_load(struct ew_job *job, LLVMValueRef address)
 bool ew_is_wide_load(LLVMValueRef instruction)
 {
     LLVMContextRef context = LLVMGetTypeContext(LLVMTypeOf(instruction));
-    return LLVMIsACallInst(instruction) && LLVMGetMetadata(instruction, ew_metadata_kind(context, MARK));
+    return LLVMIsACallInst(instruction) &&
+           LLVMGetMetadata(instruction, ew_metadata_kind(context, MARK));
 }
 
 LLVMValueRef ew_build_wide_load(struct ew_job *job, LLVMValueRef address, unsigned lanes)
@@ -124,7 +128,8 @@ LLVMValueRef ew_build_wide_load(struct ew_job *job, LLVMValueRef address, unsign
     LLVMValueRef half = ew_int(job, 64, lanes / 2), order[EW_MOST_LANES];
     LLVMValueRef low = ew_build_wide_load(job, address, lanes / 2);
     LLVMValueRef high = ew_build_wide_load(
-        job, LLVMBuildGEP2(job->builder, LLVMInt8TypeInContext(job->context), address, &half, 1, ""),
+        job,
+        LLVMBuildGEP2(job->builder, LLVMInt8TypeInContext(job->context), address, &half, 1, ""),
         lanes / 2);
     for (unsigned i = 0; i < lanes; i++)
         order[i] = ew_int(job, 32, i);
@@ -134,7 +139,8 @@ LLVMValueRef ew_build_wide_load(struct ew_job *job, LLVMValueRef address, unsign
 LLVMValueRef ew_build_splat(struct ew_job *job, LLVMValueRef element, unsigned lanes)
 {
     LLVMValueRef none = LLVMGetPoison(LLVMVectorType(LLVMTypeOf(element), lanes));
-    LLVMValueRef first = LLVMBuildInsertElement(job->builder, none, element, ew_int(job, 64, 0), "");
+    LLVMValueRef first =
+        LLVMBuildInsertElement(job->builder, none, element, ew_int(job, 64, 0), "");
     return LLVMBuildShuffleVector(job->builder, first, none,
                                   LLVMConstNull(vector_of(job, lanes, 32)), "");
 }

@@ -1,4 +1,5 @@
-/* Reads 16 bytes or more at once, of which the program may own only some, and finds a lane among them.
+/* Reads 16 bytes or more at once, of which the program may own only some, and finds a lane among
+ * them.
  *
  * A load past the end of an object is undefined in IR, whatever becomes of the extra bytes. So the
  * load is inline assembly, of which the optimizer knows only that it reads near its argument. The

@@ -59,7 +59,8 @@ static LLVMValueRef build_in_range(struct ew_job *job, struct range range, LLVMV
     if (range.first == range.last)
         return LLVMBuildICmp(b, LLVMIntEQ, bytes, every_lane(job, bytes, range.first), "");
     LLVMValueRef moved = LLVMBuildAdd(b, bytes, every_lane(job, bytes, INT8_MIN - range.first), "");
-    return LLVMBuildICmp(b, LLVMIntSLT, moved, every_lane(job, bytes, INT8_MIN + range.last - range.first + 1), "");
+    return LLVMBuildICmp(b, LLVMIntSLT, moved,
+                         every_lane(job, bytes, INT8_MIN + range.last - range.first + 1), "");
 }
 
 LLVMValueRef ew_build_outside_class(struct ew_job *job, const struct ew_byte_class *class,
@@ -67,7 +68,8 @@ LLVMValueRef ew_build_outside_class(struct ew_job *job, const struct ew_byte_cla
 {
     struct ranges ranges = cheaper_ranges(class);
     if (ranges.count == 0)
-        return ew_build_splat(job, ew_int(job, 1, !class->has[0]), LLVMGetVectorSize(LLVMTypeOf(bytes)));
+        return ew_build_splat(job, ew_int(job, 1, !class->has[0]),
+                              LLVMGetVectorSize(LLVMTypeOf(bytes)));
     LLVMValueRef found = build_in_range(job, ranges.at[0], bytes);
     for (unsigned i = 1; i < ranges.count; i++)
         found = LLVMBuildOr(job->builder, found, build_in_range(job, ranges.at[i], bytes), "");

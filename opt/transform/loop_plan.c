@@ -51,7 +51,8 @@ static const char *check_copy(const struct planner *p, ew_ids blocks, unsigned m
             if (ew_is_sample_probe(instruction))
                 continue;
             if (!can_be_copied(instruction))
-                return ew_is_wide_load(instruction) ? "it is the wide part of a scan" : "a call would have to be copied";
+                return ew_is_wide_load(instruction) ? "it is the wide part of a scan"
+                                                    : "a call would have to be copied";
             size += LLVMIsATerminatorInst(instruction) ? LLVMGetNumSuccessors(instruction) - 1
                                                        : !LLVMIsAPHINode(instruction);
             if (size > most_instructions)

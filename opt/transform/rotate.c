@@ -68,13 +68,13 @@ static bool rotate_function(struct ew_job *job, LLVMValueRef function, uint64_t 
     }
     for (size_t i = plans.count; i-- > 0;)
         if (plans.at[i].trips >= 1)
-            ew_journal_put_loop(
-                journal, &(struct ew_loop_entry){.function = ew_name_of(function),
-                                                 .verdict = plans.at[i].verdict,
-                                                 .line = ew_first_line(graph.block[plans.at[i].header]),
-                                                 .blocks = graph.cycles.size[plans.at[i].header],
-                                                 .entries = ew_round_count(plans.at[i].entries),
-                                                 .trips = ew_round_count(plans.at[i].trips)});
+            ew_journal_put_loop(journal, &(struct ew_loop_entry){
+                                             .function = ew_name_of(function),
+                                             .verdict = plans.at[i].verdict,
+                                             .line = ew_first_line(graph.block[plans.at[i].header]),
+                                             .blocks = graph.cycles.size[plans.at[i].header],
+                                             .entries = ew_round_count(plans.at[i].entries),
+                                             .trips = ew_round_count(plans.at[i].trips)});
     if (has_plan(plans))
         carry_out(job, &arena, &graph, plans);
     ew_arena_free(&arena);

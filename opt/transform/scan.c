@@ -50,7 +50,8 @@ static const char *check_edges(struct ew_job *job, const struct ew_ir_graph *gra
             return "it is entered by a computed goto";
         unsigned count;
         const LLVMValueRef *hints = ew_metadata_operands(
-            &job->arena, LLVMGetMetadata(branch, ew_metadata_kind(job->context, "llvm.loop")), &count);
+            &job->arena, LLVMGetMetadata(branch, ew_metadata_kind(job->context, "llvm.loop")),
+            &count);
         for (unsigned i = 1; i < count; i++)
             if (ew_cycle_holds(&graph->cycles, header, graph->cfg.edge[e].src) &&
                 is_hint_for_vectorizer(job, hints[i]))
@@ -78,7 +79,8 @@ static const char *weigh(struct ew_scan *scan)
     if (scan->stride > 1 && !scan->join)
         least += PREDICTED_RUN_BYTES;
     if (run < least)
-        return ew_format(scan->trip.arena, "its runs average %.1f bytes, and it takes %.1f to gain", run, least);
+        return ew_format(scan->trip.arena, "its runs average %.1f bytes, and it takes %.1f to gain",
+                         run, least);
     scan->lanes = EW_VECTOR_BYTES;
     while (scan->lanes < EW_MOST_LANES && scan->lanes < LANES_PER_RUN_BYTE * run &&
            2 * scan->lanes / EW_VECTOR_BYTES * cost <= MOST_VECTOR_INSTRUCTIONS)
@@ -86,8 +88,8 @@ static const char *weigh(struct ew_scan *scan)
     return NULL;
 }
 
-static const char *find_obstacle(struct ew_job *job, const struct ew_ir_graph *graph, uint32_t header,
-                                 struct ew_scan *scan)
+static const char *find_obstacle(struct ew_job *job, const struct ew_ir_graph *graph,
+                                 uint32_t header, struct ew_scan *scan)
 {
     const char *obstacle = ew_wide_obstacle(graph->function);
     if (!obstacle)
@@ -97,20 +99,21 @@ static const char *find_obstacle(struct ew_job *job, const struct ew_ir_graph *g
     return obstacle ? obstacle : weigh(scan);
 }
 
-static void write_entry(struct widener *w, const struct ew_ir_graph *graph, struct ew_estimate estimate,
-                        uint32_t header, const char *verdict)
+static void write_entry(struct widener *w, const struct ew_ir_graph *graph,
+                        struct ew_estimate estimate, uint32_t header, const char *verdict)
 {
     double calls = (double)ew_entry_count(w->job, graph->function), entries = 0;
     EW_EACH_IN (e, &graph->cfg, header)
         if (!ew_cycle_holds(&graph->cycles, header, graph->cfg.edge[e].src))
             entries += ew_edge_frequency(&graph->cfg, estimate, e);
-    ew_journal_put_loop(&w->journal,
-                        &(struct ew_loop_entry){.function = ew_name_of(graph->function),
-                                                .verdict = verdict,
-                                                .line = ew_first_line(graph->block[header]),
-                                                .blocks = graph->cycles.size[header],
-                                                .entries = ew_round_count(calls * entries),
-                                                .trips = ew_round_count(calls * estimate.frequency[header])});
+    ew_journal_put_loop(
+        &w->journal,
+        &(struct ew_loop_entry){.function = ew_name_of(graph->function),
+                                .verdict = verdict,
+                                .line = ew_first_line(graph->block[header]),
+                                .blocks = graph->cycles.size[header],
+                                .entries = ew_round_count(calls * entries),
+                                .trips = ew_round_count(calls * estimate.frequency[header])});
 }
 
 /* Stops at the first rewrite, which leaves the graph stale. */
@@ -137,7 +140,8 @@ static bool widen_next_scan(struct widener *w, struct ew_arena *arena, LLVMValue
             continue;
         }
         write_entry(w, &graph, estimate, header,
-                    ew_format(arena, "widened: it scans %u bytes at a time, in runs of %.1f", scan.lanes, run_bytes(&scan)));
+                    ew_format(arena, "widened: it scans %u bytes at a time, in runs of %.1f",
+                              scan.lanes, run_bytes(&scan)));
         ew_scan_rewrite(job, &graph, &scan);
         EW_EACH_BLOCK (block, function)
             if (ew_ir_block_id(&graph, block) == EW_NONE)

@@ -10,6 +10,9 @@ enum { MOST_PATH_BLOCKS = 40, MOST_PATHS = 24, MOST_VISITS = 400 };
 /* Nobody wonders why a longer trip is not a scan. */
 enum { MOST_CANDIDATE_INSTRUCTIONS = 32 };
 
+/* Unless an option was in use, nothing shows that the bytes that it tests for are rare. */
+static const double LEAST_OPTION_SHARE = 0.05;
+
 struct finder {
     struct ew_arena *arena;
     const struct ew_ir_graph *graph;
@@ -63,8 +66,8 @@ static const char *find_effect(LLVMBasicBlockRef block)
         bool accesses = LLVMIsALoadInst(at) || LLVMIsAStoreInst(at);
         if (accesses && !ew_is_plain_access(at))
             return "an access is volatile, atomic or in another address space";
-        if (!accesses && !LLVMIsAPHINode(at) && !LLVMIsABranchInst(at) &&
-            !LLVMIsASwitchInst(at) && !ew_is_arithmetic(at) && !ew_calls_named(at, "llvm.assume") &&
+        if (!accesses && !LLVMIsAPHINode(at) && !LLVMIsABranchInst(at) && !LLVMIsASwitchInst(at) &&
+            !ew_is_arithmetic(at) && !ew_calls_named(at, "llvm.assume") &&
             !ew_calls_named(at, "llvm.experimental.noalias.scope.decl"))
             return ew_is_call(at) ? "its usual trip makes a call"
                                   : "its usual trip does more than test and step";
@@ -170,7 +173,8 @@ static void join_path(struct finder *f)
     ew_values stores = find_stores(&trip);
     f->paths++;
     if (route.edges.count == scan->idle.at[0].edges.count &&
-        memcmp(route.edges.at, scan->idle.at[0].edges.at, route.edges.count * sizeof(uint32_t)) == 0)
+        memcmp(route.edges.at, scan->idle.at[0].edges.at, route.edges.count * sizeof(uint32_t)) ==
+            0)
         return;
     if (ew_read_tests(&trip, &tests) || tests.count != scan->tests.count ||
         !steps_alike(&scan->trip, &trip) || stores.count != scan->stores.count)
@@ -178,7 +182,9 @@ static void join_path(struct finder *f)
     for (size_t i = 0; i < stores.count; i++)
         if (stores.at[i] != scan->stores.at[i])
             return;
-    if (unite_tests(&scan->tests, tests) || (!scan->carries && drop_option(&scan->tests, tests)))
+    if (unite_tests(&scan->tests, tests) ||
+        (!scan->carries && route.probability >= LEAST_OPTION_SHARE &&
+         drop_option(&scan->tests, tests)))
         EW_PUSH(f->arena, scan->idle, route);
 }
 
@@ -218,8 +224,9 @@ static const char *read_scan(struct finder *f)
             return obstacle;
     scan->stores = find_stores(&scan->trip);
     scan->carries = scan->stores.count > 0;
-    if ((obstacle = ew_check_stores(&scan->trip, scan->stores)) || (obstacle = check_variables(scan)) || (obstacle = ew_read_tests(&scan->trip, &scan->tests)) ||
-        (obstacle = find_stride(scan)))
+    if ((obstacle = ew_check_stores(&scan->trip, scan->stores)) ||
+        (obstacle = check_variables(scan)) ||
+        (obstacle = ew_read_tests(&scan->trip, &scan->tests)) || (obstacle = find_stride(scan)))
         return obstacle;
     f->path.count = 0;
     if (scan->stride == 1 || scan->stride == -1)
@@ -236,8 +243,9 @@ static unsigned count_instructions(ew_blocks blocks)
     return count;
 }
 
-bool ew_scan_find(struct ew_arena *arena, const struct ew_ir_graph *graph, struct ew_estimate estimate,
-                  uint32_t header, struct ew_scan *scan, const char **obstacle)
+bool ew_scan_find(struct ew_arena *arena, const struct ew_ir_graph *graph,
+                  struct ew_estimate estimate, uint32_t header, struct ew_scan *scan,
+                  const char **obstacle)
 {
     struct finder f = {arena, graph, estimate.probability, header, scan, {0}, 0, 0};
     if (graph->cycles.irreducible[header] || !follow_likeliest_path(&f) || !loads_a_byte(&f))

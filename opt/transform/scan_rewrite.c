@@ -9,11 +9,12 @@
 
 enum { NEAR_BYTES = 16 };
 
-_Static_assert((int)EW_MOST_LANES <= (int)EW_MOST_TRIPS, "a narrow index must not wrap among the lanes");
+_Static_assert((int)EW_MOST_LANES <= (int)EW_MOST_TRIPS,
+               "a narrow index must not wrap among the lanes");
 
 /* Bytes that lie within a few of each other, and share one check of the page. */
 struct stream {
-    struct ew_byte anchor; /* the one that the trip loads first */
+    struct ew_byte anchor;   /* the one that the trip loads first */
     int64_t lowest, highest; /* offsets from the anchor's load */
     LLVMValueRef address;
     LLVMValueRef lanes[2 * NEAR_BYTES + 1]; /* by offset from `lowest` */
@@ -61,11 +62,12 @@ static streams find_streams(const struct ew_scan *scan)
     return all;
 }
 
-/* The blocks whose branches must pass before the trip is sure to make its loads. What a scan carries
- * over comes from the last trip that it skips, so then the whole of the first must pass. */
+/* The blocks whose branches must pass before the trip is sure to make its loads. What a scan
+ * carries over comes from the last trip that it skips, so then the whole of the first must pass. */
 static uint32_t count_guarded_blocks(const struct ew_scan *scan, streams all)
 {
-    uint32_t count = scan->carries ? (uint32_t)scan->trip.blocks.count : scan->trip.last_invariant_load;
+    uint32_t count =
+        scan->carries ? (uint32_t)scan->trip.blocks.count : scan->trip.last_invariant_load;
     EW_EACH (stream, all)
         count = EW_MAX(count, ew_trip_place(&scan->trip, stream->anchor.load));
     return count;
@@ -142,7 +144,8 @@ static LLVMValueRef build_offset(const struct rewriter *r, LLVMValueRef address,
 
 static LLVMValueRef narrow_to_byte(const struct rewriter *r, LLVMValueRef value)
 {
-    return LLVMBuildTruncOrBitCast(r->job->builder, value, LLVMInt8TypeInContext(r->job->context), "");
+    return LLVMBuildTruncOrBitCast(r->job->builder, value, LLVMInt8TypeInContext(r->job->context),
+                                   "");
 }
 
 /* Of a test that is the same in all lanes, or that needs its invariant to be a byte. */
@@ -176,11 +179,14 @@ static void build_checks(struct rewriter *r)
 {
     struct ew_job *job = r->job;
     const struct ew_scan *scan = r->scan;
-    for (uint32_t place = 0, count = count_guarded_blocks(scan, r->streams); place < count; place++) {
+    for (uint32_t place = 0, count = count_guarded_blocks(scan, r->streams); place < count;
+         place++) {
         EW_EACH_INSTRUCTION (at, scan->trip.blocks.at[place])
             if (LLVMIsALoadInst(at))
-                require(r, ew_build_apart(&r->now, at, scan->stores, scan->lanes), EW_NEARLY_ALWAYS);
-        require(r, ew_replay_branch(&r->now, place), scan->estimate.probability[scan->idle.at[0].edges.at[place]]);
+                require(r, ew_build_apart(&r->now, at, scan->stores, scan->lanes),
+                        EW_NEARLY_ALWAYS);
+        require(r, ew_replay_branch(&r->now, place),
+                scan->estimate.probability[scan->idle.at[0].edges.at[place]]);
     }
     EW_EACH (index, scan->trip.narrow_indices)
         require(r,
@@ -192,9 +198,9 @@ static void build_checks(struct rewriter *r)
     EW_EACH (stream, r->streams) {
         stream->address = ew_replay_value(&r->now, LLVMGetOperand(stream->anchor.load, 0));
         require(r,
-                ew_build_within_page(job,
-                                     build_offset(r, stream->address, stream->lowest + first_lane_offset(r)),
-                                     (unsigned)(stream->highest - stream->lowest) + r->scan->lanes),
+                ew_build_within_page(
+                    job, build_offset(r, stream->address, stream->lowest + first_lane_offset(r)),
+                    (unsigned)(stream->highest - stream->lowest) + r->scan->lanes),
                 EW_NEARLY_ALWAYS);
     }
 }
@@ -205,7 +211,9 @@ static LLVMValueRef build_lanes(const struct rewriter *r, const struct ew_byte *
     int64_t offset = offset_in(stream, byte);
     LLVMValueRef *lanes = &stream->lanes[offset - stream->lowest];
     if (!*lanes)
-        *lanes = ew_build_wide_load(r->job, build_offset(r, stream->address, offset + first_lane_offset(r)), r->scan->lanes);
+        *lanes = ew_build_wide_load(r->job,
+                                    build_offset(r, stream->address, offset + first_lane_offset(r)),
+                                    r->scan->lanes);
     return *lanes;
 }
 
@@ -214,9 +222,11 @@ static LLVMValueRef build_failing_lanes(struct rewriter *r, const struct ew_test
     LLVMValueRef lanes = build_lanes(r, &test->byte[0]);
     if (test->kind == EW_IN_CLASS)
         return ew_build_outside_class(r->job, &test->class, lanes);
-    LLVMValueRef other = test->kind == EW_VERSUS_BYTE
-                             ? build_lanes(r, &test->byte[1])
-                             : ew_build_splat(r->job, narrow_to_byte(r, speculate(r, test->operand[1])), r->scan->lanes);
+    LLVMValueRef other =
+        test->kind == EW_VERSUS_BYTE
+            ? build_lanes(r, &test->byte[1])
+            : ew_build_splat(r->job, narrow_to_byte(r, speculate(r, test->operand[1])),
+                             r->scan->lanes);
     return LLVMBuildICmp(r->job->builder, ew_negated(test->predicate), lanes, other, "");
 }
 
@@ -277,7 +287,11 @@ static LLVMValueRef *build_after_trips(const struct rewriter *r, LLVMValueRef co
     if (!r->scan->carries)
         return values;
     struct ew_replay last = {
-        r->job, trip, ew_build_variables(r->job, trip, values, ew_int(r->job, 64, UINT64_MAX), 1), {0}, {0}};
+        r->job,
+        trip,
+        ew_build_variables(r->job, trip, values, ew_int(r->job, 64, UINT64_MAX), 1),
+        {0},
+        {0}};
     for (size_t i = 0; i < trip->variables.count; i++)
         if (trip->variables.at[i].is_carried)
             values[i] = ew_replay_value(&last, trip->variables.at[i].next);
@@ -290,16 +304,21 @@ static void build_direct_exit(const struct rewriter *r, LLVMValueRef bytes)
 {
     struct ew_trip *trip = &r->scan->first_exit;
     struct ew_replay exit = {
-        r->job, trip, ew_build_variables(r->job, trip, r->now.variables, bytes, r->scan->stride), {0}, {0}};
+        r->job,
+        trip,
+        ew_build_variables(r->job, trip, r->now.variables, bytes, r->scan->stride),
+        {0},
+        {0}};
     ew_values values = {0};
     EW_EACH_PHI (phi, r->scan->join)
-        EW_PUSH(r->arena, values,
-                ew_replay_value(&exit, ew_trip_incoming(trip, phi)));
+        EW_PUSH(r->arena, values, ew_replay_value(&exit, ew_trip_incoming(trip, phi)));
     build_jump(r, r->scan->join, values.at);
     /* The jump may close an outer loop, whose hints count only if all its latches have them. */
     unsigned hints = ew_metadata_kind(r->job->context, "llvm.loop");
-    LLVMSetMetadata(LLVMGetBasicBlockTerminator(LLVMGetInsertBlock(r->job->builder)), hints,
-                    LLVMGetMetadata(LLVMGetBasicBlockTerminator(trip->blocks.at[trip->blocks.count - 1]), hints));
+    LLVMSetMetadata(
+        LLVMGetBasicBlockTerminator(LLVMGetInsertBlock(r->job->builder)), hints,
+        LLVMGetMetadata(LLVMGetBasicBlockTerminator(trip->blocks.at[trip->blocks.count - 1]),
+                        hints));
 }
 
 static void build_skip(struct rewriter *r)
@@ -308,7 +327,8 @@ static void build_skip(struct rewriter *r)
     LLVMBuilderRef b = job->builder;
     const struct ew_scan *scan = r->scan;
     uint64_t stride = scan->stride < 0 ? 1 : (uint64_t)scan->stride;
-    LLVMValueRef mask = build_stop_mask(r), all = ew_int(job, 64, r->scan->lanes / stride), room = NULL;
+    LLVMValueRef mask = build_stop_mask(r), all = ew_int(job, 64, r->scan->lanes / stride),
+                 room = NULL;
     EW_EACH (test, scan->tests)
         if (test->kind == EW_BOUND)
             room = build_least(r, room, build_trips_within(r, test));
@@ -337,8 +357,7 @@ static void build_skip(struct rewriter *r)
     }
 }
 
-void ew_scan_rewrite(struct ew_job *job, const struct ew_ir_graph *graph,
-                     struct ew_scan *scan)
+void ew_scan_rewrite(struct ew_job *job, const struct ew_ir_graph *graph, struct ew_scan *scan)
 {
     struct rewriter r = {.job = job,
                          .arena = scan->trip.arena,

@@ -15,7 +15,6 @@
 #include "opt/transform/scan_loop.h"
 
 /* No computed goto may lead to the header. `graph` is stale afterwards. */
-void ew_scan_rewrite(struct ew_job *job, const struct ew_ir_graph *graph,
-                     struct ew_scan *scan);
+void ew_scan_rewrite(struct ew_job *job, const struct ew_ir_graph *graph, struct ew_scan *scan);
 
 #endif

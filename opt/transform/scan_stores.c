@@ -77,7 +77,8 @@ LLVMValueRef ew_build_apart(struct ew_replay *replay, LLVMValueRef load, ew_valu
     bool stays = ew_trip_affine(&trip, LLVMGetOperand(load, 0), &address) && address.step == 0;
     int64_t reach = stays ? 0 : trips;
     EW_EACH (store, stores) {
-        /* They overlap if the load lies less than `before` ahead of the store or `after` past it. */
+        /* They overlap if the load lies less than `before` ahead of the store or `after` past it.
+         */
         int64_t before = size_of(job, load) + reach;
         int64_t after = size_of(job, LLVMGetOperand(*store, 0)) + reach;
         LLVMValueRef distance = LLVMBuildSub(b, build_number(replay, LLVMGetOperand(load, 0)),

@@ -30,13 +30,14 @@ static bool read_load(struct ew_trip *trip, LLVMValueRef value, bool lags, struc
         !ew_trip_affine(trip, LLVMGetOperand(value, 0), &byte->address))
         return false;
     int64_t step = byte->address.step;
-    byte->address.constant = (int64_t)((uint64_t)byte->address.constant - (lags ? (uint64_t)step : 0));
+    byte->address.constant =
+        (int64_t)((uint64_t)byte->address.constant - (lags ? (uint64_t)step : 0));
     return step != 0 && step >= -MOST_STRIDE && step <= MOST_STRIDE;
 }
 
 /* A byte, or an extension of one. */
 static bool read_byte(struct ew_trip *trip, LLVMValueRef value, struct ew_byte *byte,
-                  enum ew_extension *extension)
+                      enum ew_extension *extension)
 {
     bool lags = false;
     *extension = EW_NOT_EXTENDED;
@@ -68,7 +69,8 @@ bool ew_trip_tests_bytes(struct ew_trip trip)
 {
     EW_EACH (block, trip.blocks) {
         unsigned budget = MOST_CLASS_INSTRUCTIONS;
-        if (ew_condition_of(*block) && depends_on_byte(&trip, ew_condition_of(*block), false, &budget))
+        if (ew_condition_of(*block) &&
+            depends_on_byte(&trip, ew_condition_of(*block), false, &budget))
             return true;
     }
     return false;
@@ -84,7 +86,8 @@ struct formula {
     } node[MOST_CLASS_INSTRUCTIONS];
 };
 
-static bool read_formula(struct ew_trip *trip, LLVMValueRef value, bool lags, struct formula *formula)
+static bool read_formula(struct ew_trip *trip, LLVMValueRef value, bool lags,
+                         struct formula *formula)
 {
     struct ew_byte byte;
     struct node node = {.value = origin_of(trip, value, &lags)};
@@ -117,7 +120,8 @@ static LLVMValueRef evaluate(const struct formula *formula, unsigned byte)
     LLVMValueRef result[MOST_CLASS_INSTRUCTIONS], last = NULL;
     for (unsigned n = 0; n < formula->count; n++) {
         const struct node *node = &formula->node[n];
-        last = node->value ? node->value : LLVMConstInt(LLVMTypeOf(formula->byte.load), byte, false);
+        last =
+            node->value ? node->value : LLVMConstInt(LLVMTypeOf(formula->byte.load), byte, false);
         if (LLVMIsAInstruction(last)) {
             LLVMValueRef operands[MOST_OPERANDS];
             for (int i = 0; i < LLVMGetNumOperands(last); i++)
@@ -162,7 +166,8 @@ static bool read_class(struct reader *r, LLVMValueRef condition, LLVMValueRef wa
             return false;
         test.class.has[byte] =
             LLVMIsAConstantInt(result) &&
-            (wanted ? result == wanted : ew_trip_keeps_to(r->trip, r->place, find_case(r->terminator, result)));
+            (wanted ? result == wanted
+                    : ew_trip_keeps_to(r->trip, r->place, find_case(r->terminator, result)));
     }
     EW_EACH (known, *r->tests) {
         if (ew_tests_match(known, &test, 0)) {
@@ -283,8 +288,7 @@ const char *ew_read_tests(struct ew_trip *trip, ew_tests *tests)
         struct reader r = {trip, tests, place, LLVMGetBasicBlockTerminator(trip->blocks.at[place])};
         if (!condition || (LLVMIsASwitchInst(r.terminator)
                                ? read_class(&r, condition, NULL)
-                               : read_condition(&r, condition,
-                                                ew_trip_keeps_to(trip, place, 0))))
+                               : read_condition(&r, condition, ew_trip_keeps_to(trip, place, 0))))
             continue;
         unsigned budget = MOST_CLASS_INSTRUCTIONS;
         return depends_on_byte(trip, condition, false, &budget)

@@ -26,7 +26,7 @@ enum ew_test_kind {
 
 struct ew_test {
     enum ew_test_kind kind;
-    uint32_t place; /* of the block that branches on it */
+    uint32_t place;    /* of the block that branches on it */
     bool spans_blocks; /* later blocks narrow its class */
     LLVMIntPredicate predicate;
     struct ew_byte byte[2];

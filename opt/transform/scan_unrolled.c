@@ -73,8 +73,8 @@ static struct ew_trip exit_trip(const struct reroller *r, size_t copy)
     return trip;
 }
 
-/* Whether `b`, of the later trip, is what `a` would be `offset` bytes further on. A load in `a` then
- * reads what the program does. */
+/* Whether `b`, of the later trip, is what `a` would be `offset` bytes further on. A load in `a`
+ * then reads what the program does. */
 static bool is_shifted(struct ew_trip *first, LLVMValueRef a, struct ew_trip *later, LLVMValueRef b,
                        int64_t offset, int stride)
 {
@@ -174,7 +174,8 @@ static void find_common_exit(struct reroller *r)
     for (size_t c = 1; c < r->copies.count; c++) {
         struct ew_trip later = exit_trip(r, c);
         EW_EACH_PHI (phi, r->graph->block[join])
-            if (!is_shifted(&first, ew_trip_incoming(&first, phi), &later, ew_trip_incoming(&later, phi), (int64_t)c, scan->stride))
+            if (!is_shifted(&first, ew_trip_incoming(&first, phi), &later,
+                            ew_trip_incoming(&later, phi), (int64_t)c, scan->stride))
                 return;
         if (!can_bypass(r, &later, after_join))
             return;
@@ -187,8 +188,7 @@ static void find_common_exit(struct reroller *r)
         note_exit(r, c);
 }
 
-const char *ew_scan_reroll(const struct ew_ir_graph *graph,
-                           struct ew_scan *scan)
+const char *ew_scan_reroll(const struct ew_ir_graph *graph, struct ew_scan *scan)
 {
     static const char uneven[] = "it does not test every byte that it steps over alike";
     struct reroller r = {.arena = scan->trip.arena,

@@ -8,9 +8,8 @@
 
 #include "opt/transform/scan_loop.h"
 
-/* Leaves only the first copy of the test in `scan`, and sets its `join` if it has one. Returns NULL,
- * or why the trip does not consist of such copies. */
-const char *ew_scan_reroll(const struct ew_ir_graph *graph,
-                           struct ew_scan *scan);
+/* Leaves only the first copy of the test in `scan`, and sets its `join` if it has one. Returns
+ * NULL, or why the trip does not consist of such copies. */
+const char *ew_scan_reroll(const struct ew_ir_graph *graph, struct ew_scan *scan);
 
 #endif

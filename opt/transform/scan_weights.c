@@ -3,8 +3,8 @@
 #include <math.h>
 
 /* By edge: the share of trips that take it and are not skipped. */
-static double *find_flow_left(const struct ew_ir_graph *graph,
-                              const struct ew_scan *scan, uint32_t header)
+static double *find_flow_left(const struct ew_ir_graph *graph, const struct ew_scan *scan,
+                              uint32_t header)
 {
     const struct ew_cfg *cfg = &graph->cfg;
     const double *frequency = scan->estimate.frequency;
@@ -35,7 +35,8 @@ static void weigh_block(struct ew_job *job, const struct ew_ir_graph *graph, uin
     ew_set_probabilities(job, graph->terminator[b], shares);
 }
 
-struct ew_scan_odds ew_scan_reweigh(struct ew_job *job, const struct ew_ir_graph *graph, const struct ew_scan *scan)
+struct ew_scan_odds ew_scan_reweigh(struct ew_job *job, const struct ew_ir_graph *graph,
+                                    const struct ew_scan *scan)
 {
     const double *flow =
         find_flow_left(graph, scan, ew_ir_block_id(graph, scan->trip.blocks.at[0]));

@@ -13,6 +13,7 @@ struct ew_scan_odds {
     double exits_directly; /* what stops the scan leads to its `join` */
 };
 
-struct ew_scan_odds ew_scan_reweigh(struct ew_job *job, const struct ew_ir_graph *graph, const struct ew_scan *scan);
+struct ew_scan_odds ew_scan_reweigh(struct ew_job *job, const struct ew_ir_graph *graph,
+                                    const struct ew_scan *scan);
 
 #endif

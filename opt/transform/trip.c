@@ -157,7 +157,8 @@ static bool add_multiple(struct ew_trip *trip, struct ew_affine *sum, LLVMValueR
         if (i == EW_MOST_TERMS)
             return false;
         if (i == sum->count)
-            sum->term[sum->count++] = (struct ew_term){part.term[p].value, part.term[p].extension, 0};
+            sum->term[sum->count++] =
+                (struct ew_term){part.term[p].value, part.term[p].extension, 0};
         sum->term[i].factor = multiply_add(sum->term[i].factor, part.term[p].factor, factor, width);
         if (sum->term[i].factor == 0)
             sum->term[i] = sum->term[--sum->count];
@@ -174,8 +175,8 @@ static bool read_address(struct ew_trip *trip, LLVMValueRef address, struct ew_a
         LLVMValueRef index = LLVMGetOperand(address, (unsigned)i);
         if (i > 1 && LLVMGetTypeKind(type) == LLVMStructTypeKind) {
             unsigned field = (unsigned)LLVMConstIntGetZExtValue(index);
-            sum->constant =
-                multiply_add(sum->constant, (int64_t)LLVMOffsetOfElement(layout, type, field), 1, 64);
+            sum->constant = multiply_add(sum->constant,
+                                         (int64_t)LLVMOffsetOfElement(layout, type, field), 1, 64);
             type = LLVMStructGetTypeAtIndex(type, field);
             continue;
         }
@@ -199,7 +200,8 @@ bool ew_trip_has_narrow_index(const struct ew_trip *trip, struct ew_narrow_index
     return false;
 }
 
-static void note_narrow_index(struct ew_trip *trip, LLVMValueRef value, bool is_signed, int64_t step)
+static void note_narrow_index(struct ew_trip *trip, LLVMValueRef value, bool is_signed,
+                              int64_t step)
 {
     uint32_t least = is_signed ? (uint32_t)INT32_MIN : 0;
     struct ew_narrow_index index =
@@ -283,7 +285,8 @@ bool ew_trip_affine(struct ew_trip *trip, LLVMValueRef value, struct ew_affine *
         ew_is_arithmetic(value) && read_operation(trip, value, affine))
         return true;
     const struct ew_variable *variable = ew_trip_variable(trip, value);
-    *affine = (struct ew_affine){{{value, EW_NOT_EXTENDED, 1}}, 1, 0, variable ? variable->step : 0};
+    *affine =
+        (struct ew_affine){{{value, EW_NOT_EXTENDED, 1}}, 1, 0, variable ? variable->step : 0};
     return variable ? !variable->is_carried : follows_from_variables(trip, value, false);
 }
 
@@ -312,8 +315,8 @@ struct ew_trip ew_trip_read(struct ew_arena *arena, ew_blocks blocks)
     EW_EACH_PHI (phi, blocks.at[0]) {
         LLVMValueRef next = ew_trip_resolve(&trial, ew_trip_incoming(&trial, phi));
         struct ew_affine now = {{{phi, EW_NOT_EXTENDED, 1}}, 1, 0, 0}, then = now;
-        bool steps =
-            next == phi || (ew_trip_affine(&trial, next, &then) && ew_affine_same_terms(&now, &then));
+        bool steps = next == phi ||
+                     (ew_trip_affine(&trial, next, &then) && ew_affine_same_terms(&now, &then));
         EW_PUSH(arena, trip.variables,
                 (struct ew_variable){phi, next, !steps, steps ? then.constant : 0});
     }

@@ -34,8 +34,8 @@ struct ew_variable {
 
 enum { EW_MOST_TRIPS = 64 };
 
-/* A 32-bit value whose extension was taken to be affine. That holds for the next EW_MOST_TRIPS only if
- * `value PREDICATE limit` does now. */
+/* A 32-bit value whose extension was taken to be affine. That holds for the next EW_MOST_TRIPS only
+ * if `value PREDICATE limit` does now. */
 struct ew_narrow_index {
     LLVMValueRef value;
     LLVMIntPredicate predicate;

@@ -30,7 +30,8 @@ LLVMValueRef ew_replay_value(struct ew_replay *replay, LLVMValueRef value)
         return value;
     if (!ew_map_has(&replay->copy_of, ew_key_of(value))) {
         LLVMValueRef copy = build_copy(replay, value);
-        *ew_map_slot(trip->arena, &replay->copy_of, ew_key_of(value)) = (uint32_t)replay->copies.count;
+        *ew_map_slot(trip->arena, &replay->copy_of, ew_key_of(value)) =
+            (uint32_t)replay->copies.count;
         EW_PUSH(trip->arena, replay->copies, copy);
     }
     return replay->copies.at[ew_map_get(&replay->copy_of, ew_key_of(value))];
@@ -57,12 +58,14 @@ LLVMValueRef ew_replay_branch(struct ew_replay *replay, uint32_t place)
     return first_keeps ? LLVMBuildNot(b, differs, "") : differs;
 }
 
-LLVMValueRef ew_build_stepped(struct ew_job *job, LLVMValueRef value, LLVMValueRef count, int64_t step)
+LLVMValueRef ew_build_stepped(struct ew_job *job, LLVMValueRef value, LLVMValueRef count,
+                              int64_t step)
 {
     LLVMBuilderRef b = job->builder;
     if (step == 0)
         return value;
-    LLVMValueRef distance = step == 1 ? count : LLVMBuildMul(b, count, ew_int(job, 64, (uint64_t)step), "");
+    LLVMValueRef distance =
+        step == 1 ? count : LLVMBuildMul(b, count, ew_int(job, 64, (uint64_t)step), "");
     if (LLVMGetTypeKind(LLVMTypeOf(value)) == LLVMPointerTypeKind)
         return LLVMBuildGEP2(b, LLVMInt8TypeInContext(job->context), value, &distance, 1, "");
     return LLVMBuildAdd(b, value, LLVMBuildTruncOrBitCast(b, distance, LLVMTypeOf(value), ""), "");
@@ -73,6 +76,7 @@ LLVMValueRef *ew_build_variables(struct ew_job *job, const struct ew_trip *trip,
 {
     LLVMValueRef *stepped = EW_NEW(trip->arena, LLVMValueRef, trip->variables.count);
     for (size_t i = 0; i < trip->variables.count; i++)
-        stepped[i] = ew_build_stepped(job, variables[i], count, trip->variables.at[i].step / divisor);
+        stepped[i] =
+            ew_build_stepped(job, variables[i], count, trip->variables.at[i].step / divisor);
     return stepped;
 }

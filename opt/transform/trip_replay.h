@@ -21,7 +21,8 @@ LLVMValueRef ew_replay_value(struct ew_replay *replay, LLVMValueRef value);
 LLVMValueRef ew_replay_branch(struct ew_replay *replay, uint32_t place);
 
 /* An integer or pointer plus `count` times `step`. `count` is an i64. */
-LLVMValueRef ew_build_stepped(struct ew_job *job, LLVMValueRef value, LLVMValueRef count, int64_t step);
+LLVMValueRef ew_build_stepped(struct ew_job *job, LLVMValueRef value, LLVMValueRef count,
+                              int64_t step);
 
 /* The variables after `count / divisor` trips. The divisor must divide each step. Carried variables
  * stay as they are. */

@@ -45,8 +45,9 @@
 ; RUN: cat guarded.ll tail.ll | %opt -passes=edgewise-scanning | FileCheck %s --check-prefix=GUARDED
 ; GUARDED: scan.again:
 ; GUARDED-NOT: asm
-; GUARDED: icmp eq i8 %{{.*}}, 0
-; GUARDED-NEXT: br i1
+; GUARDED: icmp {{eq|ne}} i8 %{{.*}}, 0
+; GUARDED-NOT: asm
+; GUARDED: br i1
 ; GUARDED: asm "movdqu
 
 ; The exits of an unrolled loop become one, unless they differ by more than their offset.

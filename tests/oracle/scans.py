@@ -93,7 +93,10 @@ def generate(rng: random.Random) -> Scan:
         first, second, step, moving, position = "p", "q", f"p{sign}{sign}; q{sign}{sign};", "p", "(p - a + (q - b) * 3)"
     test = test.replace("AT(A", f"AT({first}").replace("AT(B", f"AT({second}")
     scan.body += "int c = 1, d = 2, before = 3; short count = key; long left = n;\n"
-    step += rng.choice(["", "", "", "count += 3;", "count--;", "before = c;", "saved[0] = left;", "saved[1] = c;"]) + " left--;"
+    step += (
+        rng.choice(["", "", "", "count += 3;", "count--;", "before = c;", "saved[0] = left;", "saved[1] = c;"])
+        + " left--;"
+    )
 
     toward = "<" if scan.direction > 0 else ">"
     bounds = [f"{moving} {toward} end", f"{moving} {toward}= end", f"{moving} != end", "left > 0", "left >= 0", "1"]
@@ -110,6 +113,8 @@ def generate(rng: random.Random) -> Scan:
     if rng.random() < 0.15:
         trip += f"if (n & 1 && c == {scan.stop} + 1) break;"
     scan.body += rng.choice([f"while ({bound}) {{ {trip} }}", f"do {{ {trip} }} while ({bound});"])
-    result = " + ".join([position, *rng.sample(["c * 1000", "d * 7777", "before * 99991", "count * 131", "left * 17", "0", "0"], 2)])
+    result = " + ".join(
+        [position, *rng.sample(["c * 1000", "d * 7777", "before * 99991", "count * 131", "left * 17", "0", "0"], 2)]
+    )
     scan.body += f"\nreturn {result}; other: return ~(uint64_t)({result});"
     return scan

@@ -56,7 +56,8 @@ static const uint8_t *place(const struct scan *scan, const struct stream *stream
     long starts[] = {room - size - gap, gap, page_bytes - size + gap, page_bytes - pick(SIZE / 2)};
     long start = starts[pick(4) ? scan->direction < 0 : pick(4)];
     long from = start < MIDDLE ? 0 : start - MIDDLE;
-    memset(stream->pages + from, scan->usual[0], (size_t)(room - from < 2 * SIZE ? room - from : 2 * SIZE));
+    memset(stream->pages + from, scan->usual[0],
+           (size_t)(room - from < 2 * SIZE ? room - from : 2 * SIZE));
     memcpy(stream->pages + start, stream->bytes + stream->first, (size_t)size);
     return stream->pages + start + (MIDDLE - stream->first);
 }
@@ -96,9 +97,11 @@ int main(int argc, char **argv)
     (void)argv;
     page_bytes = sysconf(_SC_PAGESIZE);
     for (int s = 0; s < 2; s++) {
-        uint8_t *all = mmap(NULL, 4 * (size_t)page_bytes, PROT_NONE, MAP_PRIVATE | MAP_ANONYMOUS, -1, 0);
+        uint8_t *all =
+            mmap(NULL, 4 * (size_t)page_bytes, PROT_NONE, MAP_PRIVATE | MAP_ANONYMOUS, -1, 0);
         streams[s].pages = all + page_bytes;
-        if (all == MAP_FAILED || mprotect(streams[s].pages, 2 * (size_t)page_bytes, PROT_READ | PROT_WRITE))
+        if (all == MAP_FAILED ||
+            mprotect(streams[s].pages, 2 * (size_t)page_bytes, PROT_READ | PROT_WRITE))
             return 2;
     }
     int wrong = 0;
@@ -108,13 +111,15 @@ int main(int argc, char **argv)
         int trained = lengths[(scan - optimized_scans) % 3];
         for (int round = 0; argc > 1 && round < 200; round++) {
             fill(scan, trained + round % 5);
-            scan->run(streams[0].bytes + MIDDLE, streams[1].bytes + MIDDLE, 90, scan->key);
+            scan->run(streams[0].bytes + MIDDLE, streams[1].bytes + MIDDLE, 90 + (round % 3 == 0),
+                      scan->key);
         }
         const struct scan *traced = &traced_scans[scan - optimized_scans];
         int failed = 0;
         for (int length = 0; argc == 1 && length <= LONGEST; length++)
             for (int gap = 0; gap < WIDEST_GAP && !failed; gap++)
-                failed = check(scan, traced, length, gap) || (gap % 8 == 0 && check(scan, traced, length, 0));
+                failed = check(scan, traced, length, gap) ||
+                         (gap % 8 == 0 && check(scan, traced, length, 0));
         wrong |= failed;
     }
     return wrong;
