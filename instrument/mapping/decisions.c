@@ -191,8 +191,7 @@ static void add_decision(struct decider *d, ew_ids leaves)
         conditions[c].branch = leaf->branch;
         mapping->branches.at[leaf->branch].text = ew_text_of(&m->views, leaf->region);
         EW_PUSH(m->arena, mapping->conditions, conditions[c]);
-        struct ew_path_step step = {.decision = (uint32_t)mapping->decisions.count - 1,
-                                    .condition = c};
+        struct ew_path_step step = {.decision = (uint32_t)mapping->decisions.count - 1, .condition = c};
         for (int value = 0; value < 2 && paths.count_count > 0; value++) {
             step.value = value;
             count_value(d, leaf, step, paths, conditions[c].next[value]);

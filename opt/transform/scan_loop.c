@@ -2,8 +2,6 @@
 
 #include "opt/transform/scan_stores.h"
 
-#include <string.h>
-
 /* These bound the search for other idle paths. */
 enum { MOST_PATH_BLOCKS = 40, MOST_PATHS = 24, MOST_VISITS = 400 };
 
@@ -120,7 +118,7 @@ static bool steps_alike(const struct ew_trip *a, const struct ew_trip *b)
     return true;
 }
 
-/* Unites the classes, if the tests differ in just one. */
+/* Unites the classes, if the tests differ in just one and it brings new bytes. */
 static bool unite_tests(ew_tests *known, ew_tests tests)
 {
     size_t differing = 0, differences = 0;
@@ -132,9 +130,12 @@ static bool unite_tests(ew_tests *known, ew_tests tests)
             differences++;
         }
     }
-    for (size_t byte = 0; differences == 1 && byte < EW_BYTE_VALUES; byte++)
+    bool grows = false;
+    for (size_t byte = 0; differences == 1 && byte < EW_BYTE_VALUES; byte++) {
+        grows |= tests.at[differing].class.has[byte] > known->at[differing].class.has[byte];
         known->at[differing].class.has[byte] |= tests.at[differing].class.has[byte];
-    return differences == 1;
+    }
+    return grows;
 }
 
 /* If an option chooses between two paths, keeps the bytes that are idle either way. */
@@ -172,10 +173,6 @@ static void join_path(struct finder *f)
     ew_tests tests = {0};
     ew_values stores = find_stores(&trip);
     f->paths++;
-    if (route.edges.count == scan->idle.at[0].edges.count &&
-        memcmp(route.edges.at, scan->idle.at[0].edges.at, route.edges.count * sizeof(uint32_t)) ==
-            0)
-        return;
     if (ew_read_tests(&trip, &tests) || tests.count != scan->tests.count ||
         !steps_alike(&scan->trip, &trip) || stores.count != scan->stores.count)
         return;

@@ -28,7 +28,7 @@ struct ew_scan {
     bool carries;     /* a trip leaves more than its steps: it stores, or sets another variable */
 
     /* If it does not matter which copy of an unrolled test fails: the block where their exits meet,
-     * the way there from the first copy, and all the ways there. */
+     * the way there from the first copy, with the steps of one byte, and all the ways there. */
     LLVMBasicBlockRef join;
     struct ew_trip first_exit;
     ew_routes exits;

@@ -237,6 +237,13 @@ static LLVMValueRef build_stop_mask(struct rewriter *r)
     EW_EACH (test, r->scan->tests) {
         if (ew_test_byte_count(test) > 0) {
             LLVMValueRef failing = build_failing_lanes(r, test);
+            if (test->waiver.condition) {
+                LLVMValueRef applies =
+                    LLVMBuildXor(job->builder, speculate(r, test->waiver.condition),
+                                 ew_int(job, 1, test->waiver.value), "");
+                failing = LLVMBuildAnd(job->builder, failing,
+                                       ew_build_splat(job, applies, r->scan->lanes), "");
+            }
             stops = stops ? LLVMBuildOr(job->builder, stops, failing, "") : failing;
         }
     }
@@ -283,13 +290,13 @@ static LLVMValueRef build_trips_within(struct rewriter *r, const struct ew_test 
 static LLVMValueRef *build_after_trips(const struct rewriter *r, LLVMValueRef count)
 {
     struct ew_trip *trip = &r->scan->trip;
-    LLVMValueRef *values = ew_build_variables(r->job, trip, r->now.variables, count, 1);
+    LLVMValueRef *values = ew_build_variables(r->job, trip, r->now.variables, count);
     if (!r->scan->carries)
         return values;
     struct ew_replay last = {
         r->job,
         trip,
-        ew_build_variables(r->job, trip, values, ew_int(r->job, 64, UINT64_MAX), 1),
+        ew_build_variables(r->job, trip, values, ew_int(r->job, 64, UINT64_MAX)),
         {0},
         {0}};
     for (size_t i = 0; i < trip->variables.count; i++)
@@ -304,11 +311,7 @@ static void build_direct_exit(const struct rewriter *r, LLVMValueRef bytes)
 {
     struct ew_trip *trip = &r->scan->first_exit;
     struct ew_replay exit = {
-        r->job,
-        trip,
-        ew_build_variables(r->job, trip, r->now.variables, bytes, r->scan->stride),
-        {0},
-        {0}};
+        r->job, trip, ew_build_variables(r->job, trip, r->now.variables, bytes), {0}, {0}};
     ew_values values = {0};
     EW_EACH_PHI (phi, r->scan->join)
         EW_PUSH(r->arena, values, ew_replay_value(&exit, ew_trip_incoming(trip, phi)));
@@ -366,7 +369,7 @@ void ew_scan_rewrite(struct ew_job *job, const struct ew_ir_graph *graph, struct
                          .streams = find_streams(scan),
                          .header = scan->trip.blocks.at[0]};
     LLVMSetCurrentDebugLocation2(job->builder,
-                                 LLVMInstructionGetDebugLoc(r.streams.at[0].anchor.load));
+                                 LLVMInstructionGetDebugLoc(LLVMGetBasicBlockTerminator(r.header)));
     LLVMBasicBlockRef top = add_block(&r, "scan.top");
     r.again = add_block(&r, "scan.again");
     r.fallback = add_block(&r, "scan.fallback");

@@ -117,13 +117,13 @@ static bool read_formula(struct ew_trip *trip, LLVMValueRef value, bool lags,
 /* NULL if it is not known. Poison is a result like any other, since a select may drop it. */
 static LLVMValueRef evaluate(const struct formula *formula, unsigned byte)
 {
-    LLVMValueRef result[MOST_CLASS_INSTRUCTIONS], last = NULL;
+    LLVMValueRef result[MOST_CLASS_INSTRUCTIONS] = {0}, last = NULL;
     for (unsigned n = 0; n < formula->count; n++) {
         const struct node *node = &formula->node[n];
         last =
             node->value ? node->value : LLVMConstInt(LLVMTypeOf(formula->byte.load), byte, false);
         if (LLVMIsAInstruction(last)) {
-            LLVMValueRef operands[MOST_OPERANDS];
+            LLVMValueRef operands[MOST_OPERANDS] = {0};
             for (int i = 0; i < LLVMGetNumOperands(last); i++)
                 operands[i] = result[node->operand[i]];
             last = LLVMIsAFreezeInst(last) && LLVMIsUndef(operands[0])
@@ -151,6 +151,7 @@ struct reader {
     ew_tests *tests;
     uint32_t place;
     LLVMValueRef terminator;
+    struct ew_literal waiver;
 };
 
 /* `wanted` is the value that keeps to the path, or NULL to ask the switch. */
@@ -159,7 +160,11 @@ static bool read_class(struct reader *r, LLVMValueRef condition, LLVMValueRef wa
     struct formula formula = {0};
     if (!read_formula(r->trip, condition, false, &formula) || !formula.byte.load)
         return false;
-    struct ew_test test = {.kind = EW_IN_CLASS, .place = r->place, .byte[0] = formula.byte};
+    struct ew_test test = {.kind = EW_IN_CLASS,
+                           .place = r->place,
+                           .predicate = LLVMIntEQ,
+                           .waiver = r->waiver,
+                           .byte[0] = formula.byte};
     for (unsigned byte = 0; byte < EW_BYTE_VALUES; byte++) {
         LLVMValueRef result = evaluate(&formula, byte);
         if (!result || !(LLVMIsAConstantInt(result) || LLVMIsUndef(result)))
@@ -181,30 +186,38 @@ static bool read_class(struct reader *r, LLVMValueRef condition, LLVMValueRef wa
     return true;
 }
 
-static const struct {
-    LLVMIntPredicate negated, swapped, as_unsigned;
+static const struct predicate {
+    LLVMIntPredicate itself, negated, swapped, as_unsigned;
     int toward; /* the sign of the steps by which the left side comes to fail it */
 } PREDICATES[] = {
-    [LLVMIntEQ] = {LLVMIntNE, LLVMIntEQ, LLVMIntEQ, 0},
-    [LLVMIntNE] = {LLVMIntEQ, LLVMIntNE, LLVMIntNE, 0},
-    [LLVMIntUGT] = {LLVMIntULE, LLVMIntULT, LLVMIntUGT, -1},
-    [LLVMIntUGE] = {LLVMIntULT, LLVMIntULE, LLVMIntUGE, -1},
-    [LLVMIntULT] = {LLVMIntUGE, LLVMIntUGT, LLVMIntULT, 1},
-    [LLVMIntULE] = {LLVMIntUGT, LLVMIntUGE, LLVMIntULE, 1},
-    [LLVMIntSGT] = {LLVMIntSLE, LLVMIntSLT, LLVMIntUGT, -1},
-    [LLVMIntSGE] = {LLVMIntSLT, LLVMIntSLE, LLVMIntUGE, -1},
-    [LLVMIntSLT] = {LLVMIntSGE, LLVMIntSGT, LLVMIntULT, 1},
-    [LLVMIntSLE] = {LLVMIntSGT, LLVMIntSGE, LLVMIntULE, 1},
+    {LLVMIntEQ, LLVMIntNE, LLVMIntEQ, LLVMIntEQ, 0},
+    {LLVMIntNE, LLVMIntEQ, LLVMIntNE, LLVMIntNE, 0},
+    {LLVMIntUGT, LLVMIntULE, LLVMIntULT, LLVMIntUGT, -1},
+    {LLVMIntUGE, LLVMIntULT, LLVMIntULE, LLVMIntUGE, -1},
+    {LLVMIntULT, LLVMIntUGE, LLVMIntUGT, LLVMIntULT, 1},
+    {LLVMIntULE, LLVMIntUGT, LLVMIntUGE, LLVMIntULE, 1},
+    {LLVMIntSGT, LLVMIntSLE, LLVMIntSLT, LLVMIntUGT, -1},
+    {LLVMIntSGE, LLVMIntSLT, LLVMIntSLE, LLVMIntUGE, -1},
+    {LLVMIntSLT, LLVMIntSGE, LLVMIntSGT, LLVMIntULT, 1},
+    {LLVMIntSLE, LLVMIntSGT, LLVMIntSGE, LLVMIntULE, 1},
 };
+
+static const struct predicate *facts_of(LLVMIntPredicate predicate)
+{
+    const struct predicate *row = PREDICATES;
+    while (row->itself != predicate)
+        row++;
+    return row;
+}
 
 LLVMIntPredicate ew_negated(LLVMIntPredicate predicate)
 {
-    return PREDICATES[predicate].negated;
+    return facts_of(predicate)->negated;
 }
 
 bool ew_holds_if_equal(LLVMIntPredicate predicate)
 {
-    predicate = PREDICATES[predicate].as_unsigned;
+    predicate = facts_of(predicate)->as_unsigned;
     return predicate == LLVMIntEQ || predicate == LLVMIntULE || predicate == LLVMIntUGE;
 }
 
@@ -214,26 +227,28 @@ static bool classify_bound(struct ew_test *test)
     test->kind = step == 0 ? EW_INVARIANT : EW_BOUND;
     return step == 0 ||
            (step >= -MOST_STRIDE && step <= MOST_STRIDE &&
-            (test->predicate == LLVMIntNE || PREDICATES[test->predicate].toward * step > 0));
+            (test->predicate == LLVMIntNE || facts_of(test->predicate)->toward * step > 0));
 }
 
 /* Succeeds only if whatever moves is on the left. */
 static bool read_comparison(struct reader *r, LLVMValueRef left, LLVMIntPredicate predicate,
                             LLVMValueRef right)
 {
-    struct ew_test test = {.place = r->place, .predicate = predicate, .operand = {left, right}};
+    struct ew_test test = {
+        .place = r->place, .predicate = predicate, .waiver = r->waiver, .operand = {left, right}};
     enum ew_extension other;
     bool has_byte = read_byte(r->trip, left, &test.byte[0], &test.extension);
+    if (!has_byte && r->waiver.condition)
+        return false;
     if (has_byte && test.extension == EW_ZERO_EXTENDED)
-        test.predicate = PREDICATES[predicate].as_unsigned;
+        test.predicate = facts_of(predicate)->as_unsigned;
     if (has_byte && read_byte(r->trip, right, &test.byte[1], &other) && other == test.extension)
         test.kind = EW_VERSUS_BYTE;
-    else if (!ew_trip_affine(r->trip, right, &test.side[1]) || test.side[1].step != 0)
+    else if (!ew_trip_affine(r->trip, right, &test.side[1]) || test.side[1].step != 0 ||
+             !(has_byte || (ew_trip_affine(r->trip, left, &test.side[0]) && classify_bound(&test))))
         return false;
     else if (has_byte)
         test.kind = EW_VERSUS_INVARIANT;
-    else if (!ew_trip_affine(r->trip, left, &test.side[0]) || !classify_bound(&test))
-        return false;
     EW_PUSH(r->trip->arena, *r->tests, test);
     return true;
 }
@@ -254,6 +269,36 @@ static bool read_both(struct reader *r, LLVMValueRef condition, LLVMValueRef fai
     return false;
 }
 
+static bool read_waived(struct reader *r, struct ew_literal waiver, struct ew_literal test)
+{
+    struct ew_affine affine;
+    if (r->waiver.condition || !ew_trip_can_recompute(r->trip, waiver.condition) ||
+        !ew_trip_affine(r->trip, waiver.condition, &affine) || affine.step != 0)
+        return false;
+    r->waiver = waiver;
+    bool is_read = read_condition(r, test.condition, test.value);
+    r->waiver = (struct ew_literal){0};
+    return is_read;
+}
+
+/* `a || b` that is to hold, or `a && b` that is not to, if one of the two is invariant. */
+static bool read_either(struct reader *r, LLVMValueRef condition, LLVMValueRef truth, bool wanted)
+{
+    LLVMOpcode opcode = LLVMGetInstructionOpcode(condition);
+    struct ew_literal a = {0}, b = {0};
+    if (opcode == (wanted ? LLVMOr : LLVMAnd)) {
+        a = (struct ew_literal){LLVMGetOperand(condition, 0), wanted};
+        b = (struct ew_literal){LLVMGetOperand(condition, 1), wanted};
+    }
+    for (unsigned arm = 1; opcode == LLVMSelect && arm <= 2; arm++) {
+        if (LLVMGetOperand(condition, arm) == truth) {
+            a = (struct ew_literal){LLVMGetOperand(condition, 0), arm == 1};
+            b = (struct ew_literal){LLVMGetOperand(condition, 3 - arm), wanted};
+        }
+    }
+    return a.condition && (read_waived(r, a, b) || read_waived(r, b, a));
+}
+
 static bool read_condition(struct reader *r, LLVMValueRef condition, bool wanted)
 {
     LLVMTypeRef type = LLVMTypeOf(condition);
@@ -268,14 +313,15 @@ static bool read_condition(struct reader *r, LLVMValueRef condition, bool wanted
         if (LLVMGetInstructionOpcode(condition) == LLVMXor &&
             LLVMGetOperand(condition, 1) == LLVMConstAllOnes(type))
             return read_condition(r, LLVMGetOperand(condition, 0), !wanted);
-        if (read_both(r, condition, LLVMConstInt(type, !wanted, false), wanted))
+        if (read_both(r, condition, LLVMConstInt(type, !wanted, false), wanted) ||
+            read_either(r, condition, truth, wanted))
             return true;
         if (LLVMIsAICmpInst(condition)) {
             LLVMValueRef left = LLVMGetOperand(condition, 0), right = LLVMGetOperand(condition, 1);
             LLVMIntPredicate predicate = LLVMGetICmpPredicate(condition);
-            predicate = wanted ? predicate : PREDICATES[predicate].negated;
+            predicate = wanted ? predicate : facts_of(predicate)->negated;
             return read_comparison(r, left, predicate, right) ||
-                   read_comparison(r, right, PREDICATES[predicate].swapped, left);
+                   read_comparison(r, right, facts_of(predicate)->swapped, left);
         }
     }
     return read_comparison(r, condition, wanted ? LLVMIntNE : LLVMIntEQ, LLVMConstNull(type));
@@ -285,7 +331,8 @@ const char *ew_read_tests(struct ew_trip *trip, ew_tests *tests)
 {
     for (uint32_t place = 0; place < trip->blocks.count; place++) {
         LLVMValueRef condition = ew_condition_of(trip->blocks.at[place]);
-        struct reader r = {trip, tests, place, LLVMGetBasicBlockTerminator(trip->blocks.at[place])};
+        struct reader r = {
+            trip, tests, place, LLVMGetBasicBlockTerminator(trip->blocks.at[place]), {0}};
         if (!condition || (LLVMIsASwitchInst(r.terminator)
                                ? read_class(&r, condition, NULL)
                                : read_condition(&r, condition, ew_trip_keeps_to(trip, place, 0))))
@@ -300,7 +347,8 @@ const char *ew_read_tests(struct ew_trip *trip, ew_tests *tests)
 
 bool ew_tests_match(const struct ew_test *a, const struct ew_test *b, int64_t offset)
 {
-    if (a->kind != b->kind || a->predicate != b->predicate || a->extension != b->extension)
+    if (a->kind != b->kind || a->predicate != b->predicate || a->extension != b->extension ||
+        a->waiver.condition != b->waiver.condition || a->waiver.value != b->waiver.value)
         return false;
     for (unsigned i = 0; i < ew_test_byte_count(a); i++)
         if (!ew_affine_is(&a->byte[i].address, &b->byte[i].address, offset))

@@ -24,6 +24,12 @@ enum ew_test_kind {
     EW_INVARIANT,        /* operand[0] PREDICATE operand[1], and neither moves */
 };
 
+/* That a condition has a value. */
+struct ew_literal {
+    LLVMValueRef condition;
+    bool value;
+};
+
 struct ew_test {
     enum ew_test_kind kind;
     uint32_t place;    /* of the block that branches on it */
@@ -31,6 +37,7 @@ struct ew_test {
     LLVMIntPredicate predicate;
     struct ew_byte byte[2];
     struct ew_byte_class class;
+    struct ew_literal waiver; /* if it has a condition: an invariant that makes all bytes pass */
     enum ew_extension extension;
     LLVMValueRef operand[2];
     struct ew_affine side[2]; /* of the operands */

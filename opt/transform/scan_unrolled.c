@@ -62,10 +62,16 @@ static uint32_t find_join(struct reroller *r)
     return EW_NONE;
 }
 
+/* Its steps are those of one byte. */
 static struct ew_trip exit_trip(const struct reroller *r, size_t copy)
 {
     struct ew_trip trip = r->scan->trip;
     trip.blocks = (ew_blocks){0};
+    trip.variables = (ew_variables){0};
+    EW_EACH (variable, r->scan->trip.variables)
+        EW_PUSH(
+            r->arena, trip.variables,
+            (struct ew_variable){.phi = variable->phi, .step = variable->step / r->scan->stride});
     for (uint32_t place = 0; place < r->copies.at[copy].place; place++)
         EW_PUSH(r->arena, trip.blocks, r->scan->trip.blocks.at[place]);
     EW_EACH (e, r->way_out[copy])
@@ -76,7 +82,7 @@ static struct ew_trip exit_trip(const struct reroller *r, size_t copy)
 /* Whether `b`, of the later trip, is what `a` would be `offset` bytes further on. A load in `a`
  * then reads what the program does. */
 static bool is_shifted(struct ew_trip *first, LLVMValueRef a, struct ew_trip *later, LLVMValueRef b,
-                       int64_t offset, int stride)
+                       int64_t offset)
 {
     struct ew_affine x, y;
     a = ew_trip_resolve(first, a);
@@ -84,7 +90,7 @@ static bool is_shifted(struct ew_trip *first, LLVMValueRef a, struct ew_trip *la
     if (LLVMTypeOf(a) != LLVMTypeOf(b))
         return false;
     if (ew_trip_affine(first, a, &x) && ew_trip_affine(later, b, &y))
-        return x.step % stride == 0 && ew_affine_is(&y, &x, x.step / stride * offset);
+        return ew_affine_is(&y, &x, (int64_t)((uint64_t)x.step * (uint64_t)offset));
     if (ew_trip_place(first, a) == EW_NONE || ew_trip_place(later, b) == EW_NONE)
         return a == b;
     if (first->fuel == 0 || !(ew_is_arithmetic(a) || ew_is_plain_load(a)) ||
@@ -93,7 +99,7 @@ static bool is_shifted(struct ew_trip *first, LLVMValueRef a, struct ew_trip *la
         return false;
     first->fuel--;
     for (unsigned i = 0; i < (unsigned)LLVMGetNumOperands(a); i++)
-        if (!is_shifted(first, LLVMGetOperand(a, i), later, LLVMGetOperand(b, i), offset, stride))
+        if (!is_shifted(first, LLVMGetOperand(a, i), later, LLVMGetOperand(b, i), offset))
             return false;
     return true;
 }
@@ -175,7 +181,7 @@ static void find_common_exit(struct reroller *r)
         struct ew_trip later = exit_trip(r, c);
         EW_EACH_PHI (phi, r->graph->block[join])
             if (!is_shifted(&first, ew_trip_incoming(&first, phi), &later,
-                            ew_trip_incoming(&later, phi), (int64_t)c, scan->stride))
+                            ew_trip_incoming(&later, phi), (int64_t)c))
                 return;
         if (!can_bypass(r, &later, after_join))
             return;
@@ -206,7 +212,8 @@ const char *ew_scan_reroll(const struct ew_ir_graph *graph, struct ew_scan *scan
             !ew_classes_equal(&test->class, &r.copies.at[0].class))
             return uneven;
     }
-    if (scan->carries || (int)r.copies.count != scan->stride || EW_VECTOR_BYTES % scan->stride != 0)
+    if (scan->carries || scan->stride < 2 || (int)r.copies.count != scan->stride ||
+        EW_VECTOR_BYTES % scan->stride != 0)
         return uneven;
     scan->tests = kept;
     find_common_exit(&r);

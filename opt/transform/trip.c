@@ -131,8 +131,8 @@ bool ew_trip_can_recompute(struct ew_trip *trip, LLVMValueRef value)
 /* a + b * factor, as a signed number of `width` bits. */
 static int64_t multiply_add(int64_t a, int64_t b, int64_t factor, unsigned width)
 {
-    return (int64_t)(((uint64_t)a + (uint64_t)b * (uint64_t)factor) << (64 - width)) >>
-           (64 - width);
+    unsigned unused = (64 - width) % 64;
+    return (int64_t)(((uint64_t)a + (uint64_t)b * (uint64_t)factor) << unused) >> unused;
 }
 
 static unsigned find_term(const struct ew_affine *sum, struct ew_term term)
@@ -154,13 +154,15 @@ static bool add_multiple(struct ew_trip *trip, struct ew_affine *sum, LLVMValueR
     sum->step = multiply_add(sum->step, part.step, factor, width);
     for (unsigned p = 0; p < part.count; p++) {
         unsigned i = find_term(sum, part.term[p]);
-        if (i == EW_MOST_TERMS)
+        if (i >= EW_MOST_TERMS)
             return false;
-        if (i == sum->count)
-            sum->term[sum->count++] =
-                (struct ew_term){part.term[p].value, part.term[p].extension, 0};
+        if (i == sum->count) {
+            sum->term[i] = (struct ew_term){part.term[p].value, part.term[p].extension, 0};
+            sum->count++;
+        }
         sum->term[i].factor = multiply_add(sum->term[i].factor, part.term[p].factor, factor, width);
         if (sum->term[i].factor == 0)
+            // NOLINTNEXTLINE(clang-analyzer-security.ArrayBound): the count is above i
             sum->term[i] = sum->term[--sum->count];
     }
     return true;

@@ -31,6 +31,7 @@ struct ew_variable {
     bool is_carried;
     int64_t step;
 };
+typedef EW_VECTOR(struct ew_variable) ew_variables;
 
 enum { EW_MOST_TRIPS = 64 };
 
@@ -48,7 +49,7 @@ struct ew_trip {
     struct ew_arena *arena;
     ew_blocks blocks; /* the header first */
     struct ew_map kept_successors;
-    EW_VECTOR(struct ew_variable) variables;
+    ew_variables variables;
     /* What the answers so far rest on. */
     EW_VECTOR(struct ew_narrow_index) narrow_indices;
     uint32_t last_invariant_load; /* the place of its block */

@@ -72,11 +72,10 @@ LLVMValueRef ew_build_stepped(struct ew_job *job, LLVMValueRef value, LLVMValueR
 }
 
 LLVMValueRef *ew_build_variables(struct ew_job *job, const struct ew_trip *trip,
-                                 const LLVMValueRef *variables, LLVMValueRef count, int divisor)
+                                 const LLVMValueRef *variables, LLVMValueRef count)
 {
     LLVMValueRef *stepped = EW_NEW(trip->arena, LLVMValueRef, trip->variables.count);
     for (size_t i = 0; i < trip->variables.count; i++)
-        stepped[i] =
-            ew_build_stepped(job, variables[i], count, trip->variables.at[i].step / divisor);
+        stepped[i] = ew_build_stepped(job, variables[i], count, trip->variables.at[i].step);
     return stepped;
 }

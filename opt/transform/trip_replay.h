@@ -24,9 +24,8 @@ LLVMValueRef ew_replay_branch(struct ew_replay *replay, uint32_t place);
 LLVMValueRef ew_build_stepped(struct ew_job *job, LLVMValueRef value, LLVMValueRef count,
                               int64_t step);
 
-/* The variables after `count / divisor` trips. The divisor must divide each step. Carried variables
- * stay as they are. */
+/* The variables after `count` trips. Those that are carried stay as they are. */
 LLVMValueRef *ew_build_variables(struct ew_job *job, const struct ew_trip *trip,
-                                 const LLVMValueRef *variables, LLVMValueRef count, int divisor);
+                                 const LLVMValueRef *variables, LLVMValueRef count);
 
 #endif

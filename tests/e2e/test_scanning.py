@@ -38,6 +38,10 @@ IDIOMS = {
     "option": Scan(
         "const uint8_t *p = a; for (; AT(p); p++) if (n & 1 && AT(p) == '-') { effects++; break; } return p - a;"
     ),
+    "two_tables": Scan(
+        """static const char ends[256] = {[0] = 1, ['*'] = 1}, quotes[256] = {['"'] = 1, ['`'] = 1};
+        for (const uint8_t *p = a;; p++) if (ends[AT(p)] || n & 1 && quotes[AT(p)]) return p - a;"""
+    ),
     "escapes": Scan(
         """const uint8_t *p = a;
         for (;; p++) switch (AT(p)) {

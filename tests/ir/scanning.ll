@@ -55,6 +55,7 @@
 ; JOINED: %where = phi {{.*}}%scan.stop
 ; RUN: cat unrolled.ll tail.ll | sed 's/\[ %beyond, %other/[ %p, %other/' | %opt -passes=edgewise-scanning | FileCheck %s --check-prefix=APART
 ; RUN: cat unrolled.ll tail.ll | sed 's/ret ptr %where/store ptr %p, ptr %where &/' | %opt -passes=edgewise-scanning | FileCheck %s --check-prefix=APART
+; RUN: cat unrolled.ll tail.ll | sed 's/^head:/& %n = phi i64 [ 0, %entry ], [ %n.next, %other ]/; s/^  %byte =/%odd = trunc i64 %n to i1 &/; s/^other:/& %n.next = add i64 %n, 2/; s/ret ptr %where/%parity = phi i1 [ %odd, %head ], [ %odd, %other ] store i1 %parity, ptr %where &/' | %opt -passes=edgewise-scanning | FileCheck %s --check-prefix=APART
 ; APART: asm "movdqu
 ; APART-NOT: %where = phi {{.*}}%scan.stop
 ; RUN: cat unrolled.ll tail.ll | sed 's/%next.byte, 32/%next.byte, 33/' | %opt -passes=edgewise-scanning | FileCheck %s --check-prefix=KEPT

@@ -57,7 +57,7 @@ static const uint8_t *place(const struct scan *scan, const struct stream *stream
     long start = starts[pick(4) ? scan->direction < 0 : pick(4)];
     long from = start < MIDDLE ? 0 : start - MIDDLE;
     memset(stream->pages + from, scan->usual[0],
-           (size_t)(room - from < 2 * SIZE ? room - from : 2 * SIZE));
+           (size_t)(room - from < 2L * SIZE ? room - from : 2L * SIZE));
     memcpy(stream->pages + start, stream->bytes + stream->first, (size_t)size);
     return stream->pages + start + (MIDDLE - stream->first);
 }
