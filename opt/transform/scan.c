@@ -161,7 +161,7 @@ static bool widen_function(struct widener *w, LLVMValueRef function)
     ew_arena_free(&arena);
     if (changed)
         ew_host_run_function_passes(w->job->host, function,
-                                    "early-cse,instcombine<no-verify-fixpoint>,simplifycfg");
+                                    "early-cse,instcombine<no-verify-fixpoint>");
     return changed;
 }
 

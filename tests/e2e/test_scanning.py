@@ -40,7 +40,8 @@ IDIOMS = {
     ),
     "two_tables": Scan(
         """static const char ends[256] = {[0] = 1, ['*'] = 1}, quotes[256] = {['"'] = 1, ['`'] = 1};
-        for (const uint8_t *p = a;; p++) if (ends[AT(p)] || n & 1 && quotes[AT(p)]) return p - a;"""
+        for (size_t i = 0; i < n; i++) if (ends[AT(a + i)] || n & 1 && quotes[AT(a + i)]) return i;
+        return -1;"""
     ),
     "escapes": Scan(
         """const uint8_t *p = a;
