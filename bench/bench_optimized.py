@@ -18,7 +18,7 @@ BOLT = "clang PGO, ThinLTO, then BOLT"
 def bolt(setup: Setup, made: Build) -> Build:
     """A second training run, and the options that BOLT's documentation recommends."""
     debian.install("bolt-22", "libbolt-22-dev")
-    directory = setup.fresh(made.program.name, "bolt")
+    directory = setup.fresh(made.program.name, f"{made.directory.name}_bolt")
     tool = [setup.llvm("llvm-bolt"), str(made.directory / "program"), "-o", "program"]
     result = Build(made.program, directory)
     measure.run([*tool, "-instrument", f"-instrumentation-file={directory / 'counts'}"], directory)

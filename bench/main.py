@@ -12,6 +12,7 @@ import bench_mapping
 import bench_merge
 import bench_optimized
 import bench_pgo
+import bench_placement
 import bench_projects
 import bench_reports
 import bench_runtime
@@ -27,6 +28,7 @@ SUITES = {
     "pgo": bench_pgo.run,
     "optimized": bench_optimized.run,
     "ablation": bench_ablation.run,
+    "placement": bench_placement.run,
     "soundness": bench_soundness.run,
     "stale": bench_stale.run,
     "sampled": bench_sampled.run,
