@@ -19,6 +19,7 @@ from programs_search import minisat, re2
 
 PROGRAMS: list[Callable[[Path], Program]] = [programs.lua, programs.sqlite, cmark, jq, libyaml, minisat, pugixml, re2]
 LEVELS = "-O0", "-O2"
+VERDICTS = "equal", "different", "in one only"
 SANITIZED = "-O1 -fsanitize=undefined"
 # So that every build compiles the same text, and every run does the same.
 STEADY = ["-U__OPTIMIZE__", "-D__NO_INLINE__", "-Dluai_makeseed(L)=0", "-Dl_randomizePivot()=0"]
@@ -78,7 +79,7 @@ def cut_short(setup: Setup, program: Program) -> list[str]:
 
 @dataclass
 class Result:
-    measures: Counter[tuple[str, str, bool]]  # by level, measure, and whether they are equal
+    measures: Counter[tuple[str, str, str]]  # by level, measure, and one of VERDICTS
     kinds: Counter[str]
     unsteady: Counter[str]  # by build: what differs from our report at -O0
 
@@ -100,7 +101,7 @@ def examine(setup: Setup, program: Program) -> Result:
     )
     for each in *theirs.values(), *again:
         each.facts.update(conditions)
-    judge = llvm_cov.Judge(ours["-O0"], theirs["-O0"], cut_short(setup, program), again)
+    judge = llvm_cov.Judge(ours["-O0"], theirs["-O0"], cut_short(setup, program), [*again, theirs["-O2"]])
 
     result = Result(Counter(), Counter(), Counter())
     for flags, facts in ours.items():
@@ -113,7 +114,7 @@ def examine(setup: Setup, program: Program) -> Result:
                 kind = judge.kind(key, a, b)
                 result.kinds[kind] += level == "-O2"
                 if kind not in (llvm_cov.VARIES, llvm_cov.HEADING):
-                    result.measures[level, key[0], a == b] += 1
+                    result.measures[level, key[0], VERDICTS[(a != b) + (None in (a, b))]] += 1
                 if a != b:
                     print(kind, *key, a, b, llvm_cov.source_lines(key[1])[key[2] - 1].strip(), sep="\t", file=log)
     return result
@@ -124,12 +125,15 @@ def run(setup: Setup) -> None:
     chosen = [get(setup.sources) for get in PROGRAMS]
     results, names = list(map(partial(examine, setup), chosen)), [program.name for program in chosen]
     for level in LEVELS:
-        rows = {}
-        for name in llvm_cov.MEASURES:
-            counts = [(r.measures[level, name, True], r.measures[level, name, False]) for r in results]
-            share = sum(same for same, _ in counts) / sum(same + other for same, other in counts)
-            rows[name] = [*(f"{same} / {other}" for same, other in counts), f"{share:.3%}"]
-        measure.print_table(f"{level}: equal / different", [*names, "equal"], rows)
+        rows = {
+            name: [" / ".join(str(r.measures[level, name, verdict]) for verdict in VERDICTS) for r in results]
+            for name in llvm_cov.MEASURES
+        }
+        measure.print_table(f"{level}: {' / '.join(VERDICTS)}", names, rows)
+        same, other, lone = (
+            sum(r.measures[level, name, verdict] for r in results for name in llvm_cov.MEASURES) for verdict in VERDICTS
+        )
+        print(f"\nequal: {same / (same + other):.3%} of what both list, and {same / (same + other + lone):.3%} of all")
     kinds = sorted({kind for result in results for kind in result.kinds})
     measure.print_table("kinds, at -O2", names, {kind: [str(r.kinds[kind]) for r in results] for kind in kinds})
     rows = {flags: [str(r.unsteady[flags]) for r in results] for flags in ("-O2", SANITIZED)}

@@ -99,6 +99,17 @@ static bool has_word(struct ew_bytes code, const char *word)
     return false;
 }
 
+/* Without the scopes before it, or the template arguments and tags after it. */
+static const char *last_word(struct ew_arena *arena, const char *name)
+{
+    const char *start = name;
+    for (int depth = 0; *name; name++) {
+        depth += (*name == '<' || *name == '[') - (*name == '>' || *name == ']');
+        start = depth == 0 && *name == ':' ? name + 1 : start;
+    }
+    return ew_copy(arena, start, strcspn(start, "<["));
+}
+
 /* Only the body has a region, so the heading is the last line before it that has the name. */
 static struct ew_line find_heading(struct ew_mapper *m, const char *symbol)
 {
@@ -108,8 +119,7 @@ static struct ew_line find_heading(struct ew_mapper *m, const char *symbol)
     const char *name = ew_demangle_bare(m->arena, symbol), *operator = strstr(name, "operator");
     if (strstr(name, "{lambda"))
         return (struct ew_line){0, 0};
-    name = operator ? "operator" : strrchr(name, ':') ? strrchr(name, ':') + 1 : name;
-    name = ew_copy(m->arena, name, strcspn(name, "<["));
+    name = operator ? "operator" : last_word(m->arena, name);
     for (uint32_t line = body.line; line > 0 && body.line - line < MOST_HEADING_LINES; line--) {
         struct ew_bytes code = ew_text_from(&view->source->code, (struct ew_position){line, 1});
         code.size = line == body.line ? EW_MIN(code.size, body.column - 1) : code.size;

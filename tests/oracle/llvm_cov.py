@@ -234,6 +234,7 @@ class Judge:
         self.starting: dict[tuple[str, int], list[int]] = defaultdict(list)
         for key, counts in theirs.facts.items():
             self.starting[key[1:3]] += counts if key[0] == "regions" else []
+        self.macro_uses = {key[1:3] for key in theirs.facts if key[0] == "regions" and len(key[3]) == 1}
         self.cut_short = set(cut_short)
         varying = {key for run in again for key, a, b in pair(theirs.facts, run.facts) if a != b}
         self.varying = {name for key in varying for name in self.bodies[key[1:3]]}
@@ -262,40 +263,36 @@ class Judge:
                 return "llvm-cov: has wrong results for vectors through `!(`"
         if a is None and self._is_in_macro(path, line - 1) and not self.bodies[path, line]:
             return "ours: leaves out a macro whose use clang's mapping lacks"
-        if measure == "functions" and None in (a, b) and self._is_in_macro(path, line):
+        if (
+            measure == "functions"
+            and None in (a, b)
+            and (self._is_in_macro(path, line) or self._is_in_macro(path, line - 1))
+        ):
             return "choice: a function that a macro defines is listed at its use"
         if measure == "outcomes" and a is None and place == ("label",) and self._switches_on_constant(path, line):
             return "choice: a switch on a constant has no outcomes"
+        if measure == "outcomes" and a is None and "assert(" in source_lines(path)[line - 1]:
+            return "choice: a condition in `sizeof`, as in glibc's `assert`, has no outcomes"
         if None not in (a, b) and self.bodies[path, line] & self.cut_short:
             return "llvm-cov: takes it that every call returns"
         return UNEXPLAINED
 
     def _kind_of_line(self, path: str, line: int, a: int | None, b: int | None) -> str:
-        text = source_lines(path)[line - 1].strip()
+        text = source_lines(path)
+        code = re.sub(r"/\*.*?(\*/|$)|//.*|^\s*\*.*", "", text[line - 1]).strip()
         if b is None and ("functions", path, line, ()) in self.ours:
             return HEADING
-        if (
-            text.startswith("#")
-            or a is None
-            and (re.match(r"$|/?\*|//", text) or source_lines(path)[line - 2].endswith("\\"))
-        ):
+        if code.startswith("#") or text[line - 2].endswith("\\") or a is None and not code:
             return "choice: comments are no code, and a `#define` is not where its macro runs"
-        if b is None and self.bodies[path, line] and re.search(r"\w.*[;{,]$|^[{}]", re.sub(r"\s*/[*/].*", "", text)):
+        if b is None and code and self.bodies[path, line]:
             return "llvm-cov: leaves out a line of code"
-        if (
-            a is not None
-            and b is not None
-            and a in self.starting[path, line]
-            and (a == max(self.starting[path, line]) or text.startswith((":", "?")))
-        ):
-            return "choice: a line that starts with a region has that region's count"
-        first = next(
-            n
-            for n in range(line, 0, -1)
-            if n == 1 or re.search(r"[;{}]\s*(/[*/].*)?$|^\s*$", source_lines(path)[n - 2])
-        )
-        if None not in (a, b) and first < line and [a] == self.theirs.facts.get(("lines", path, first, ())):
-            return "llvm-cov: gives a macro's arguments the count of an outer region"
+        if a is None or b is None:
+            return ""
+        if a in self.starting[path, line]:
+            return "choice: a line has the count of the region that starts it"
+        first = next(n for n in range(line, 0, -1) if n == 1 or re.search(r"[;{}]\s*(/[*/].*)?$|^\s*$", text[n - 2]))
+        if any((path, n) in self.macro_uses for n in range(first, line)):
+            return "choice: a macro's argument has the count of its own code"
         return ""
 
     def _follows_negation(self, path: str, line: int) -> bool:

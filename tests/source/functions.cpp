@@ -6,7 +6,7 @@ struct Base {
     int used()
     {
         return 0;
-    }                 // calls 1
+    } // calls 1
     int unused(int n) // calls 0
     {
         if (n)        // count 0
@@ -43,10 +43,26 @@ static int nor_this()
 constexpr int folded(int n)
 {
     return n;
-}                                    // calls 0; count 0
+} // calls 0; count 0
 template <int N> int instance(int n) // calls 3
 {
     return n > N ? 1 : 0; // count 3; outcomes 2 1
+}
+
+namespace outer
+{
+struct Tag {
+};
+} // namespace outer
+
+template <class T> int tagged(T) // calls 1
+{                                // calls
+    return 0;
+}
+
+inline int uses_another_instance()
+{
+    return tagged(outer::Tag{}); // count 0
 }
 
 int main()
@@ -58,5 +74,5 @@ int main()
     };
     static_assert(folded(1) == 1);
     sink = twice(1) + twice(2) + instance<1>(2) + instance<1>(0) + instance<2>(3);
-    return base.used();
+    return base.used() + tagged(1);
 }
