@@ -3,10 +3,10 @@ int sink;
 
 struct Base {
     virtual ~Base();
-    int used()
+    int used() // calls 1
     {
         return 0;
-    } // calls 1
+    }
     int unused(int n) // calls 0
     {
         if (n)        // count 0
@@ -28,22 +28,22 @@ struct Derived : Base {
     int field;
 };
 
-Derived::~Derived()
+Derived::~Derived() // calls 1
 {
-} // calls 1; count 1
+} // count 1
 
-inline int never_called()
+inline int never_called() // calls 0
 {
-    return 1;
-} // calls 0; count 0
-static int nor_this()
+    return 1; // count 0
+}
+static int nor_this() // calls 0
 {
-    return 2;
-} // calls 0; count 0
-constexpr int folded(int n)
+    return 2; // count 0
+}
+constexpr int folded(int n) // calls 0
 {
-    return n;
-} // calls 0; count 0
+    return n; // count 0
+}
 template <int N> int instance(int n) // calls 3
 {
     return n > N ? 1 : 0; // count 3; outcomes 2 1
