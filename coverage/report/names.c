@@ -6,9 +6,10 @@
 
 /* Hashes the line and the name without its template arguments and parameters, so that all instances
  * of a template get one hash. */
-static uint64_t family_of(struct ew_arena *scratch, const struct ew_covered_function *function)
+static uint64_t family_of(struct ew_arena *scratch, const struct ew_covered_function *function,
+                          bool by_body)
 {
-    if (function->body != 0)
+    if (by_body)
         return ew_hash(&function->body, sizeof function->body, function->line);
     const char *name = ew_demangle_bare(scratch, function->name);
     if (strncmp(name, "_Z", 2) == 0) /* only templates defeat the demangler */
@@ -34,13 +35,19 @@ void ew_name_functions(struct ew_arena *arena, struct ew_arena *scratch,
                        struct ew_covered_file *file, bool mangled)
 {
     struct ew_covered_function *all = file->functions.at;
-    struct ew_map first_of_family = {0};
+    struct ew_map first_of_family = {0}, without_body = {0};
     size_t count = file->functions.count, kept = 0;
+    for (size_t i = 0; i < count; i++)
+        if (all[i].body == 0 && ((i > 0 && all[i - 1].line == all[i].line) ||
+                                 (i + 1 < count && all[i + 1].line == all[i].line)))
+            ew_map_mark(scratch, &without_body, all[i].line);
     for (size_t i = 0; i < count; i++) {
         bool shares_line = (kept > 0 && all[kept - 1].line == all[i].line) ||
                            (i + 1 < count && all[i + 1].line == all[i].line);
         if (shares_line) {
-            uint32_t *first = ew_map_slot(scratch, &first_of_family, family_of(scratch, &all[i]));
+            uint32_t *first =
+                ew_map_slot(scratch, &first_of_family,
+                            family_of(scratch, &all[i], !ew_map_has(&without_body, all[i].line)));
             if (*first != EW_NONE) {
                 ew_covered_function_add(&all[*first], &all[i]);
                 continue;
