@@ -41,8 +41,10 @@ static char *add_chunk(struct ew_arena *arena, size_t size_bytes)
 
 void ew_expect_writes(void *memory, size_t size_bytes)
 {
-    enum { PAGE_BYTES = 4096, LEAST_BYTES = 128 << 10 };
+    enum { PAGE_BYTES = 4096, LEAST_BYTES = 128 << 10, LEAST_FOR_HUGE_PAGES = 4 << 20 };
     size_t into_page = (uintptr_t)memory % PAGE_BYTES;
+    if (size_bytes >= LEAST_FOR_HUGE_PAGES)
+        madvise((char *)memory - into_page, size_bytes + into_page, MADV_HUGEPAGE);
     if (size_bytes >= LEAST_BYTES)
         madvise((char *)memory - into_page, size_bytes + into_page, MADV_POPULATE_WRITE);
 }
@@ -128,8 +130,10 @@ void *ew_vector_grow(struct ew_arena *arena, void *elements, size_t *capacity, s
 {
     size_t grown = EW_MAX(needed, 2 * *capacity + 4);
     void *moved = ew_arena_alloc(arena, grown, size_bytes);
-    if (elements)
+    if (elements) {
+        ew_expect_writes(moved, *capacity * size_bytes);
         memcpy(moved, elements, *capacity * size_bytes);
+    }
     *capacity = grown;
     return moved;
 }
@@ -139,6 +143,48 @@ void ew_sort(void *elements, size_t count, size_t size_bytes,
 {
     if (count > 1)
         qsort(elements, count, size_bytes, compare);
+}
+
+static uint32_t leading_number(const char *element)
+{
+    uint32_t number;
+    return memcpy(&number, element, sizeof number), number;
+}
+
+void ew_sort_by_leading_number(void *elements, size_t count, size_t size_bytes,
+                               int (*compare)(const void *, const void *))
+{
+    enum { LEAST_COUNT = 64, MOST_NUMBERS_FOR_EACH = 32 };
+    char *all = elements;
+    size_t largest = 0;
+    for (size_t i = 0; i < count; i++)
+        largest = EW_MAX(largest, leading_number(all + i * size_bytes));
+    if (count < LEAST_COUNT || count > UINT32_MAX || largest / MOST_NUMBERS_FOR_EACH > count) {
+        ew_sort(elements, count, size_bytes, compare);
+        return;
+    }
+    struct ew_arena scratch = {0};
+    uint32_t *place = EW_NEW(&scratch, uint32_t, largest + 2);
+    char *copy = ew_arena_alloc(&scratch, count, size_bytes);
+    ew_expect_writes(copy, count * size_bytes);
+    memcpy(copy, all, count * size_bytes);
+    for (size_t i = 0; i < count; i++)
+        place[leading_number(copy + i * size_bytes) + (size_t)1]++;
+    for (size_t number = 1; number <= largest; number++)
+        place[number] += place[number - 1];
+    for (const char *at = copy; at < copy + count * size_bytes; at += size_bytes)
+        memcpy(all + place[leading_number(at)]++ * size_bytes, at, size_bytes);
+    ew_arena_free(&scratch);
+
+    for (char *first = all, *end; first < all + count * size_bytes; first = end) {
+        bool is_sorted = true;
+        for (end = first + size_bytes;
+             end < all + count * size_bytes && leading_number(end) == leading_number(first);
+             end += size_bytes)
+            is_sorted = is_sorted && compare(end - size_bytes, end) <= 0;
+        if (!is_sorted)
+            qsort(first, (size_t)(end - first) / size_bytes, size_bytes, compare);
+    }
 }
 
 int ew_compare_strings(const void *a, const void *b)

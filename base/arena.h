@@ -105,6 +105,11 @@ void ew_sort(void *elements, size_t count, size_t size_bytes,
 #define EW_SORT(vector, compare)                                                                   \
     ew_sort((void *)(vector).at, (vector).count, sizeof(__typeof__(*(vector).at)), (compare))
 
+/* Quicker, for elements that start with a uint32_t, such as a line, by which `compare` goes first.
+ */
+void ew_sort_by_leading_number(void *elements, size_t count, size_t size_bytes,
+                               int (*compare)(const void *, const void *));
+
 typedef EW_VECTOR(uint32_t) ew_ids;
 typedef EW_VECTOR(const char *) ew_strings;
 

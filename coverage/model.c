@@ -144,7 +144,7 @@ void ew_covered_function_add(struct ew_covered_function *into,
 
 #define SETTLE(vector, order, add)                                                                 \
     do {                                                                                           \
-        EW_SORT(vector, order);                                                                    \
+        ew_sort_by_leading_number((vector).at, (vector).count, sizeof *(vector).at, order);        \
         size_t kept = 0;                                                                           \
         EW_EACH (item, vector) {                                                                   \
             if (kept > 0 && (order)(&(vector).at[kept - 1], item) == 0)                            \
@@ -211,8 +211,12 @@ void ew_covered_file_finish(struct ew_arena *arena, struct ew_covered_file *file
 void ew_covered_file_trim(struct ew_covered_file *file)
 {
     enum { NOT_WORTH_SORTING = 4096 };
-    if (size_of(file) > 2 * file->settled_size + NOT_WORTH_SORTING)
-        ew_covered_file_settle(file);
+    size_t size = size_of(file);
+    if (size <= 2 * file->settled_size + NOT_WORTH_SORTING)
+        return;
+    ew_covered_file_settle(file);
+    if (file->settled_size > size - size / 8) /* it has few duplicates, so wait longer */
+        file->settled_size *= 8;
 }
 
 #define APPEND(arena, into, from)                                                                  \

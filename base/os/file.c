@@ -25,6 +25,7 @@ bool ew_file_read_all(struct ew_arena *arena, int fd, size_t size_hint, struct e
 {
     struct ew_writer data = {.arena = arena};
     EW_RESERVE(arena, data, size_hint + 2);
+    ew_expect_writes(data.at, size_hint);
     for (;;) {
         EW_RESERVE(arena, data, 2);
         ssize_t got = read(fd, data.at + data.count, data.capacity - data.count - 1);

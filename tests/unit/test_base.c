@@ -51,12 +51,37 @@ static void test_a_map_keeps_its_ids_as_it_grows(void **state)
     }
 }
 
+static int by_both_ends(const void *left, const void *right)
+{
+    const struct ew_edge *a = left, *b = right;
+    return EW_COMPARE(ew_pair_key(a->src, a->dst), ew_pair_key(b->src, b->dst));
+}
+
+static void test_sorting_by_the_leading_number_is_sorting(void **state)
+{
+    uint64_t seed = 1;
+    for (uint32_t count = 1; count < 5000; count = count * 3 + 1) {
+        for (uint32_t range = 1; range < UINT32_MAX / 9; range *= 9) {
+            struct ew_edge *pairs = EW_NEW(*state, struct ew_edge, count);
+            for (uint32_t i = 0; i < count; i++) {
+                seed = seed * 6364136223846793005U + 1;
+                pairs[i] = (struct ew_edge){(uint32_t)(seed >> 32) % range, seed >> 28 & 7};
+            }
+            char *expected = ew_copy(*state, pairs, count * sizeof *pairs);
+            ew_sort(expected, count, sizeof *pairs, by_both_ends);
+            ew_sort_by_leading_number(pairs, count, sizeof *pairs, by_both_ends);
+            assert_memory_equal(pairs, expected, count * sizeof *pairs);
+        }
+    }
+}
+
 int main(void)
 {
     const struct CMUnitTest tests[] = {
         EW_TEST(test_paths_join_as_text),
         EW_TEST(test_only_whole_components_are_shared),
         EW_TEST(test_numbers_come_back_and_cuts_are_noticed),
+        EW_TEST(test_sorting_by_the_leading_number_is_sorting),
         EW_TEST(test_a_map_keeps_its_ids_as_it_grows),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
