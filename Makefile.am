@@ -212,15 +212,16 @@ lib_edgewise_plugin_so_SOURCES = \
     opt/annotate/renumbering.c opt/annotate/renumbering.h opt/annotate/values.c \
     opt/annotate/values.h opt/annotate/weights.c opt/annotate/weights.h \
     opt/transform/branchless.c opt/transform/branchless.h opt/transform/byte_class.c \
-    opt/transform/byte_class.h opt/transform/imported_tables.c opt/transform/imported_tables.h \
-    opt/transform/layout.c opt/transform/layout.h opt/transform/loop_plan.c \
-    opt/transform/loop_plan.h opt/transform/loop_prefix.c opt/transform/loop_prefix.h \
-    opt/transform/rotate.c opt/transform/rotate.h opt/transform/scan.c opt/transform/scan.h \
-    opt/transform/scan_loop.c opt/transform/scan_loop.h opt/transform/scan_rewrite.c \
-    opt/transform/scan_rewrite.h opt/transform/scan_stores.c opt/transform/scan_stores.h \
-    opt/transform/scan_tests.c opt/transform/scan_tests.h opt/transform/scan_unrolled.c \
-    opt/transform/scan_unrolled.h opt/transform/scan_weights.c opt/transform/scan_weights.h \
-    opt/transform/threading.c opt/transform/threading.h opt/transform/trip.c opt/transform/trip.h \
+    opt/transform/byte_class.h opt/transform/guards.c opt/transform/guards.h \
+    opt/transform/imported_tables.c opt/transform/imported_tables.h opt/transform/layout.c \
+    opt/transform/layout.h opt/transform/loop_plan.c opt/transform/loop_plan.h \
+    opt/transform/loop_prefix.c opt/transform/loop_prefix.h opt/transform/rotate.c \
+    opt/transform/rotate.h opt/transform/scan.c opt/transform/scan.h opt/transform/scan_loop.c \
+    opt/transform/scan_loop.h opt/transform/scan_rewrite.c opt/transform/scan_rewrite.h \
+    opt/transform/scan_stores.c opt/transform/scan_stores.h opt/transform/scan_tests.c \
+    opt/transform/scan_tests.h opt/transform/scan_unrolled.c opt/transform/scan_unrolled.h \
+    opt/transform/scan_weights.c opt/transform/scan_weights.h opt/transform/threading.c \
+    opt/transform/threading.h opt/transform/trip.c opt/transform/trip.h \
     opt/transform/trip_replay.c opt/transform/trip_replay.h \
     plugin/options.c plugin/options.h plugin/passes.c plugin/passes.h plugin/register.cpp
 lib_edgewise_plugin_so_CPPFLAGS = $(AM_CPPFLAGS) -isystem $(LLVM_INCLUDEDIR)

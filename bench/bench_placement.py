@@ -84,7 +84,9 @@ def overlap(ours: Counter[Block], truth: Counter[Block]) -> tuple[float, float]:
 
 
 def build(setup: Setup, program: Program) -> dict[str, Build]:
-    variant = training.using(training.train(setup, program), "edgewise", *THIN, "-Wl,--lto-basic-block-address-map")
+    """BOLT cannot rewrite a function that is already split."""
+    flags = [*THIN, "-Wl,--lto-basic-block-address-map", "-fno-edgewise-splitting"]
+    variant = training.using(training.train(setup, program), "edgewise", *flags)
     made = builds.build(setup, program, "edgewise PGO, block map", variant, keep=True)
     return {"ours": made, "BOLT": bolt(setup, made)}
 

@@ -1,7 +1,9 @@
 // Registers our passes with LLVM's pass builder.
 #include "ir/llvm/host.hpp"
+#include "opt/transform/guards.h"
 #include "plugin/passes.h"
 
+#include <llvm/Analysis/LoopInfo.h>
 #include <llvm/Config/llvm-config.h>
 #include <llvm/Passes/PassBuilder.h>
 #include <llvm/Support/CommandLine.h>
@@ -54,11 +56,41 @@ struct EdgewisePass : PassInfoMixin<EdgewisePass> {
     }
 };
 
+// LLVM has no extension point around its own loop rotation, but it reports each run of it.
+void watch_rotation(PassInstrumentationCallbacks &callbacks)
+{
+    struct Watched {
+        WeakVH preheader, test;
+        LLVMValueRef weights = nullptr;
+    };
+    auto watched = std::make_shared<Watched>();
+    callbacks.registerBeforeNonSkippedPassCallback([watched](StringRef pass, Any unit) {
+        const Loop **loop = pass == "LoopRotatePass" ? any_cast<const Loop *>(&unit) : nullptr;
+        if (!loop)
+            return;
+        SmallVector<BasicBlock *> exiting;
+        (*loop)->getExitingBlocks(exiting);
+        Instruction *test = (*loop)->getHeader()->getTerminator();
+        if (LLVMValueRef weights = ew_weights_to_keep(wrap(test), exiting.size()))
+            *watched = {(*loop)->getLoopPreheader(), test, weights};
+    });
+    callbacks.registerAfterPassCallback([watched](StringRef pass, auto &&...) {
+        if (!watched->weights || pass != "LoopRotatePass")
+            return;
+        if (watched->preheader && watched->test)
+            ew_weigh_guard(wrap(cast<BasicBlock>(watched->preheader)->getTerminator()),
+                           wrap(static_cast<Value *>(watched->test)), watched->weights);
+        *watched = {};
+    });
+}
+
 void register_passes(PassBuilder &builder)
 {
     if (MemoryEffects::inaccessibleMemOnly().toIntValue() != EW_TOUCHES_HIDDEN_MEMORY ||
         MemoryEffects::argMemOnly(ModRefInfo::Ref).toIntValue() != EW_READS_ARGUMENT_MEMORY)
         report_fatal_error("edgewise: this LLVM encodes the memory attribute in an unknown way");
+    if (PassInstrumentationCallbacks *callbacks = builder.getPassInstrumentationCallbacks())
+        watch_rotation(*callbacks);
     auto ran = std::make_shared<unsigned>(0);
     auto at = [&builder, ran](ew_point point) {
         return [&builder, ran, point](ModulePassManager &passes, auto...) {

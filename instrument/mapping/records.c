@@ -38,22 +38,6 @@ static LLVMValueRef function_of(LLVMValueRef instruction)
     return LLVMGetBasicBlockParent(LLVMGetInstructionParent(instruction));
 }
 
-/* Returns the block for true. That for false is empty, but its region needs a point. */
-static LLVMBasicBlockRef insert_if_else(struct ew_job *job, LLVMValueRef condition,
-                                        LLVMValueRef before)
-{
-    LLVMBasicBlockRef head = LLVMGetInstructionParent(before);
-    LLVMBasicBlockRef then = ew_host_insert_if(condition, before),
-                      join = LLVMGetInstructionParent(before);
-    LLVMBasicBlockRef otherwise =
-        LLVMInsertBasicBlockInContext(LLVMGetModuleContext(job->module), join, "");
-    LLVMSetSuccessor(LLVMGetBasicBlockTerminator(head), 1, otherwise);
-    ew_build_before(job, before);
-    LLVMPositionBuilderAtEnd(job->builder, otherwise);
-    LLVMBuildBr(job->builder, join);
-    return then;
-}
-
 /* For `c ? 4 : 5` clang makes no branch, and adds the condition to a counter. */
 static void branch_on_steps(struct ew_job *job)
 {
@@ -65,7 +49,9 @@ static void branch_on_steps(struct ew_job *job)
         LLVMValueRef arguments[STEP_OPERAND];
         for (unsigned i = 0; i < STEP_OPERAND; i++)
             arguments[i] = LLVMGetOperand(call, i);
-        ew_build_before(job, LLVMGetBasicBlockTerminator(insert_if_else(job, condition, call)));
+        LLVMBasicBlockRef arms[2]; /* that for false is empty, but its region needs a point */
+        ew_host_insert_if_else(condition, call, arms);
+        ew_build_before(job, LLVMGetBasicBlockTerminator(arms[0]));
         ew_build_call(
             job,
             LLVMGetIntrinsicDeclaration(

@@ -2,6 +2,7 @@
 
 #include "ir/estimate.h"
 #include "opt/summary.h"
+#include "opt/transform/guards.h"
 
 /* Enough for the casts and negations of `__builtin_expect(!!(a && b), 1)`. */
 enum { MOST_CONVERSIONS = 8 };
@@ -104,10 +105,9 @@ static bool thread_into(struct threader *t, LLVMValueRef phi)
     return changed;
 }
 
-static bool thread_function(struct ew_job *job, struct ew_arena *arena, LLVMValueRef function)
+static void thread_function(struct ew_job *job, struct ew_arena *arena, LLVMValueRef function)
 {
     struct threader t = {.job = job};
-    bool changed = false;
     EW_EACH_BLOCK (block, function) {
         if (!branches_on_phi(block))
             continue;
@@ -122,12 +122,9 @@ static bool thread_function(struct ew_job *job, struct ew_arena *arena, LLVMValu
         for (uint32_t i = 0; i < 2; i++)
             t.flow[i] =
                 ew_edge_frequency(&t.graph.cfg, t.estimate, ew_out_edge(&t.graph.cfg, t.block, i));
-        if (thread_into(&t, LLVMGetFirstInstruction(block))) {
+        if (thread_into(&t, LLVMGetFirstInstruction(block)))
             ew_set_probabilities(job, t.graph.terminator[t.block], t.flow);
-            changed = true;
-        }
     }
-    return changed;
 }
 
 enum ew_outcome ew_thread_jumps(struct ew_job *job)
@@ -135,7 +132,11 @@ enum ew_outcome ew_thread_jumps(struct ew_job *job)
     struct ew_arena arena = {0};
     bool changed = false;
     EW_EACH_FUNCTION (function, job->module) {
-        changed |= ew_has_counts(job, function) && thread_function(job, &arena, function);
+        if (!ew_has_counts(job, function))
+            continue;
+        thread_function(job, &arena, function);
+        ew_watch_guards(function);
+        changed = true;
         ew_arena_clear(&arena);
     }
     ew_arena_free(&arena);

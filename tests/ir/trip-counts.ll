@@ -1,7 +1,7 @@
 ; `while (a && b)` makes 99 trips for each entry, and half of the exits are by `a`. Once that edge
 ; leads out of the loop, the branch on `b` must have only its own exits.
-; RUN: %opt -passes=edgewise-threading %s | FileCheck %s
-; RUN: %opt -passes='edgewise-threading,function(simplifycfg),edgewise-print-frequencies' -disable-output %s | FileCheck %s --check-prefix=TRIPS
+; RUN: %opt -passes=edgewise-trip-counts %s | FileCheck %s
+; RUN: %opt -passes='edgewise-trip-counts,function(simplifycfg),edgewise-print-frequencies' -disable-output %s | FileCheck %s --check-prefix=TRIPS
 ; TRIPS-LABEL: function both
 ; TRIPS: (head): frequency {{(100[.,]|99\.99)}}
 ; TRIPS-LABEL: function either
