@@ -41,7 +41,7 @@ def trace(made: Build) -> Trace:
             is_ours = line.endswith("/program")
         elif is_ours and (jump := re.match(r"(?:jump|jcnd)=(\d+)", line)):
             result.taken_jumps += int(jump[1])
-        elif is_ours and line.startswith("0x") and " " in line and not previous.startswith("calls="):
+        elif is_ours and re.match(r"0x\w+ \d", line) and not previous.startswith("calls="):
             address, count = line.split()[:2]
             result.executions[int(address, 16)] += int(count)
         previous = line
