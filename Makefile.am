@@ -220,9 +220,10 @@ lib_edgewise_plugin_so_SOURCES = \
     opt/transform/scan_loop.h opt/transform/scan_rewrite.c opt/transform/scan_rewrite.h \
     opt/transform/scan_stores.c opt/transform/scan_stores.h opt/transform/scan_tests.c \
     opt/transform/scan_tests.h opt/transform/scan_unrolled.c opt/transform/scan_unrolled.h \
-    opt/transform/scan_weights.c opt/transform/scan_weights.h opt/transform/threading.c \
-    opt/transform/threading.h opt/transform/trip.c opt/transform/trip.h \
-    opt/transform/trip_replay.c opt/transform/trip_replay.h \
+    opt/transform/scan_weights.c opt/transform/scan_weights.h opt/transform/switches.c \
+    opt/transform/switches.h opt/transform/threading.c opt/transform/threading.h \
+    opt/transform/trip.c opt/transform/trip.h opt/transform/trip_replay.c \
+    opt/transform/trip_replay.h \
     plugin/options.c plugin/options.h plugin/passes.c plugin/passes.h plugin/register.cpp
 lib_edgewise_plugin_so_CPPFLAGS = $(AM_CPPFLAGS) -isystem $(LLVM_INCLUDEDIR)
 lib_edgewise_plugin_so_CXXFLAGS = $(LLVM_CXXFLAGS) -fPIC -fvisibility=hidden -Wall -Wextra $(WERROR) -g0

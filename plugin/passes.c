@@ -15,6 +15,7 @@
 #include "opt/transform/layout.h"
 #include "opt/transform/rotate.h"
 #include "opt/transform/scan.h"
+#include "opt/transform/switches.h"
 #include "opt/transform/threading.h"
 #include "plugin/options.h"
 
