@@ -21,10 +21,11 @@ libedgewise_a_SOURCES = \
     cfg/frequency.c cfg/frequency.h cfg/graph.c cfg/graph.h cfg/infer.c cfg/infer.h \
     cfg/probability.c cfg/probability.h cfg/sets.h cfg/spanning.c cfg/spanning.h cfg/visits.c \
     cfg/visits.h \
-    pipeline/passes.c pipeline/passes.def pipeline/passes.h pipeline/points.h pipeline/settings.c \
+    pipeline/activity.c pipeline/activity.h pipeline/heaps.c pipeline/heaps.h pipeline/passes.c \
+    pipeline/passes.def pipeline/passes.h pipeline/points.h pipeline/settings.c \
     pipeline/settings.h pipeline/target.c pipeline/target.h \
-    profdata/abi/checksum.h profdata/abi/dump.h profdata/abi/layout.h profdata/abi/pool.h \
-    profdata/abi/samples.h \
+    profdata/abi/checksum.h profdata/abi/dump.h profdata/abi/heap_record.h profdata/abi/layout.h \
+    profdata/abi/pool.h profdata/abi/samples.h \
     profdata/model/counter_expressions.c profdata/model/counter_expressions.h \
     profdata/model/counts.c profdata/model/counts.h profdata/model/decision.c \
     profdata/model/decision.h profdata/model/function.c profdata/model/function.h \
@@ -110,7 +111,13 @@ bin_edgewise_SOURCES = \
     cli/command.c cli/command.h cli/coverage_options.c cli/coverage_options.h cli/explain.c \
     cli/export.c cli/gates.c cli/gates.h cli/import.c cli/main.c cli/merge.c cli/overlap.c \
     cli/report.c cli/reset.c cli/show.c cli/snapshot.c \
-    cli/pgo/main.c cli/pgo/stage.c cli/pgo/stage.h
+    cli/pgo/candidates.c cli/pgo/candidates.h cli/pgo/checkpoint.c cli/pgo/checkpoint.h \
+    cli/pgo/children.c cli/pgo/children.h cli/pgo/compilers.c cli/pgo/compilers.h cli/pgo/flags.c \
+    cli/pgo/flags.h cli/pgo/heap_use.c cli/pgo/heap_use.h cli/pgo/loop.c cli/pgo/loop.h \
+    cli/pgo/main.c cli/pgo/options.h cli/pgo/preflight.c cli/pgo/preflight.h cli/pgo/products.c \
+    cli/pgo/products.h cli/pgo/race.c cli/pgo/race.h cli/pgo/relink.c cli/pgo/relink.h \
+    cli/pgo/shipping.c cli/pgo/shipping.h cli/pgo/snapshots.c cli/pgo/snapshots.h cli/pgo/stage.c \
+    cli/pgo/stage.h cli/pgo/training.c cli/pgo/training.h cli/pgo/tune.c cli/pgo/tune.h
 
 # The manual pages are made from each command's --help.
 commands = explain export import merge overlap pgo report reset show snapshot
@@ -130,11 +137,16 @@ dist_completion_DATA = share/edgewise
 dist_doc_DATA = README.md CHANGELOG.md
 
 EXTRA_DIST = LICENSE docs debian scripts bench/run bench/json_writers.c bench/workloads $(wildcard $(srcdir)/bench/*.py) \
-    share/edgewise-cc.1 $(site_assets) runtime/exports $(runtime_sources) $(runtime_headers)
+    share/edgewise-cc.1 $(site_assets) runtime/exports $(runtime_sources) $(runtime_headers) \
+    $(memory_modules:%=runtime/memory/%.c) $(memory_headers)
 
 driver_sources = \
-    cli/driver/command.c cli/driver/command.h cli/driver/main.c cli/driver/profile_flags.c \
+    cli/driver/command.c cli/driver/command.h cli/driver/main.c cli/driver/memory.c \
+    cli/driver/memory.h cli/driver/optimize.c cli/driver/optimize.h cli/driver/profile_flags.c \
     cli/driver/profile_flags.h cli/driver/runtime.c cli/driver/runtime.h
+
+memory_modules = glibc_heap heap_recorder huge_text jemalloc_huge mimalloc_huge
+memory_headers = runtime/memory/huge_page.h
 
 runtime_modules = \
     core/baseline core/binary core/claim core/directory core/fold core/lifetime core/origin \
@@ -168,7 +180,7 @@ bin_edgewise_c___CPPFLAGS = $(AM_CPPFLAGS) -DEW_CLANG='"$(LLVM_BINDIR)/clang++"'
 # The driver finds these relative to itself.
 supportdir = $(bindir)/../lib/edgewise
 support_PROGRAMS = lib/edgewise/plugin.so
-support_DATA = lib/edgewise/runtime.o
+support_DATA = lib/edgewise/runtime.o $(memory_objects)
 supportincludedir = $(supportdir)/include
 supportinclude_DATA = lib/edgewise/include/edgewise.h
 include_HEADERS = runtime/edgewise.h
@@ -238,6 +250,14 @@ LINK_RUNTIME = $(MKDIR_P) $(@D) && \
         $@.tmp $@ && rm $@.tmp
 lib/edgewise/runtime.o: $(runtime_inputs)
 	$(AM_V_GEN)$(call LINK_RUNTIME,,$(STATIC_ZLIB))
+
+# What -fedgewise-heap and -fedgewise-huge-text link into a program. One object without the marks of
+# control-flow protection would take them from the whole program.
+MEMORY_MARKS = $(if $(filter x86_64,$(shell uname -m)),-fcf-protection,-mbranch-protection=standard)
+memory_objects = $(memory_modules:%=lib/edgewise/%.o)
+$(memory_objects): lib/edgewise/%.o: runtime/memory/%.c $(memory_headers) profdata/abi/heap_record.h
+	$(AM_V_CC)$(MKDIR_P) $(@D) && \
+	    $(LLVM_BINDIR)/clang $(AM_CPPFLAGS) -std=c11 -O2 -fPIE -fno-builtin $(MEMORY_MARKS) $(WARNINGS) -c $< -o $@
 
 if WITH_AARCH64
 support_DATA += lib/edgewise/runtime-aarch64.o

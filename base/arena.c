@@ -145,3 +145,8 @@ int ew_compare_strings(const void *a, const void *b)
 {
     return strcmp(*(const char *const *)a, *(const char *const *)b);
 }
+
+int ew_compare_doubles(const void *a, const void *b)
+{
+    return EW_COMPARE(*(const double *)a, *(const double *)b);
+}

@@ -108,6 +108,15 @@ void ew_sort(void *elements, size_t count, size_t size_bytes,
 typedef EW_VECTOR(uint32_t) ew_ids;
 typedef EW_VECTOR(const char *) ew_strings;
 
+#define EW_PUSH_STRINGS(arena, strings, ...)                                                       \
+    do {                                                                                           \
+        const char *const pushed_[] = {__VA_ARGS__};                                               \
+        for (size_t index_ = 0; index_ < EW_LENGTH(pushed_); index_++)                             \
+            EW_PUSH(arena, strings, pushed_[index_]);                                              \
+    } while (0)
+
+int ew_compare_doubles(const void *a, const void *b);
+
 /* Orders two elements of an `ew_strings`, or two structs that start with a string. */
 int ew_compare_strings(const void *a, const void *b);
 

@@ -81,6 +81,10 @@ int ew_settings_parse(struct ew_settings *settings, const char *option, struct e
         settings->samples = true;
     } else if (strcmp(option, "allow-lost-counts") == 0) {
         settings->allows_lost_counts = true;
+    } else if (strcmp(option, "partial-training") == 0) {
+        settings->is_partly_trained = true;
+    } else if (strcmp(option, "clangs-counts") == 0) {
+        settings->has_clangs_counts = true;
     } else if (ew_starts_with(option, "disable=")) {
         if (ew_step_find(value, &step, error) != 0)
             return -1;
@@ -94,7 +98,7 @@ int ew_settings_parse(struct ew_settings *settings, const char *option, struct e
             error,
             "unknown setting '%s'; choose from mode=, stage=, profile=, directory=, disable=, "
             "print-before=, print-after=, prefix-map=, strip-lines, conditions, intel-syntax, "
-            "sampling, allow-lost-counts",
+            "sampling, allow-lost-counts, partial-training, clangs-counts",
             option);
     }
     return 0;
@@ -122,6 +126,10 @@ ew_strings ew_settings_format(struct ew_arena *arena, const struct ew_settings *
         EW_PUSH(arena, options, "sampling");
     if (settings->allows_lost_counts)
         EW_PUSH(arena, options, "allow-lost-counts");
+    if (settings->is_partly_trained)
+        EW_PUSH(arena, options, "partial-training");
+    if (settings->has_clangs_counts)
+        EW_PUSH(arena, options, "clangs-counts");
     struct ew_selection selection = settings->selection;
     for (size_t row = 0; row < EW_LENGTH(SELECTIONS); row++)
         if (*selection_field(&selection, row))
@@ -143,7 +151,7 @@ static bool is_kind_of_build(const struct ew_settings *settings, enum ew_when wh
     case EW_WHEN_SAMPLING:
         return settings->samples && settings->stage != EW_AT_LINK;
     case EW_WHEN_READING:
-        return optimizes && settings->stage != EW_AT_LINK;
+        return optimizes && settings->stage != EW_AT_LINK && !settings->has_clangs_counts;
     case EW_WHEN_LINK_FOLLOWS:
         return optimizes && settings->stage == EW_BEFORE_LINK;
     case EW_WHEN_FINISHING:

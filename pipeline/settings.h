@@ -6,9 +6,8 @@
 #include "pipeline/passes.h"
 
 /* How `edgewise pgo` reaches the driver through any build system: flags that go before each
- * command's own, and a file to which each command adds a byte. */
+ * command's own. */
 #define EW_FLAGS_VARIABLE "EDGEWISE_FLAGS"
-#define EW_PROGRESS_VARIABLE "EDGEWISE_PROGRESS"
 
 /* If set, every pass is followed by the checks of ir/verify.h. */
 #define EW_CHECK_VARIABLE "EDGEWISE_CHECK"
@@ -36,6 +35,8 @@ struct ew_settings {
     bool has_intel_syntax;    /* the compiler writes its assembly so */
     bool samples;             /* marks blocks for `edgewise import`, whatever the mode */
     bool allows_lost_counts;  /* in the profile that is read */
+    bool is_partly_trained;   /* a function that never ran is unknown, and not cold */
+    bool has_clangs_counts;   /* clang reads the profile, and leaves us the late steps */
     bool measures_conditions; /* MC/DC, in a coverage build */
     /* Each is OLD=NEW, as for -ffile-prefix-map. They lead back to the sources. */
     const char *prefix_maps[EW_MOST_PREFIX_MAPS];

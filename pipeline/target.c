@@ -3,6 +3,7 @@
 #include "base/os/path.h"
 
 #include <string.h>
+#include <sys/utsname.h>
 
 const char *ew_target_machine(const char *triple)
 {
@@ -10,6 +11,13 @@ const char *ew_target_machine(const char *triple)
         return "x86_64";
     return ew_starts_with(triple, "aarch64-") || ew_starts_with(triple, "arm64-") ? "aarch64"
                                                                                   : NULL;
+}
+
+bool ew_target_is_host(const char *triple)
+{
+    struct utsname host;
+    const char *machine = triple ? ew_target_machine(triple) : NULL;
+    return !triple || (machine && uname(&host) == 0 && strcmp(machine, host.machine) == 0);
 }
 
 int ew_check_target(const char *triple, struct ew_error *error)

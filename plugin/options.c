@@ -5,6 +5,17 @@
 
 static const char SETTINGS[] = "edgewise.settings";
 
+/* With -ffat-lto-objects, the bitcode for the linker is put aside midway. The rest of the pipeline
+ * makes machine code, for a link without LTO. */
+static bool has_put_bitcode_aside(LLVMModuleRef module)
+{
+    for (LLVMValueRef global = LLVMGetLastGlobal(module); global;
+         global = LLVMGetPreviousGlobal(global))
+        if (LLVMGetSection(global) && strcmp(LLVMGetSection(global), ".llvm.lto") == 0)
+            return true;
+    return false;
+}
+
 int ew_read_settings(struct ew_job *job, const char *const *options, size_t option_count)
 {
     ew_blobs embedded = option_count == 0 ? ew_embedded_blobs(job, SETTINGS) : (ew_blobs){0};
@@ -15,6 +26,8 @@ int ew_read_settings(struct ew_job *job, const char *const *options, size_t opti
             i < embedded.count ? ew_copy(&job->arena, embedded.at[i].data, embedded.at[i].size)
                                : options[i],
             &job->error);
+    if (job->settings.stage == EW_BEFORE_LINK && has_put_bitcode_aside(job->module))
+        job->settings.stage = EW_AT_LINK;
     return status;
 }
 

@@ -18,6 +18,7 @@ ALLOWED: dict[str, list[str]] = {
     "pipeline": ["base/"],
     "runtime/linux": ["base/", "profdata/abi"],
     "runtime/core": ["base/", "profdata/abi", "runtime/linux"],
+    "runtime/memory": ["profdata/abi"],
     "runtime": ["base/", "profdata/abi", "runtime/"],
     "profdata/abi": ["base"],
     "profdata/model": [*COMMON, "profdata/abi"],

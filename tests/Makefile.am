@@ -1,7 +1,7 @@
 # Included by the top Makefile.am.
 unit_tests = tests/unit/test_base tests/unit/test_counters tests/unit/test_damage \
     tests/unit/test_frequency tests/unit/test_infer \
-    tests/unit/test_layout tests/unit/test_match tests/unit/test_structure
+    tests/unit/test_layout tests/unit/test_match tests/unit/test_race tests/unit/test_structure
 check_PROGRAMS = $(unit_tests) bench/enlarge
 check_LIBRARIES = tests/unit/libgraphs.a
 tests_unit_libgraphs_a_SOURCES = tests/unit/graphs.c tests/unit/graphs.h
@@ -14,6 +14,8 @@ tests_unit_test_frequency_LDADD = $(unit_libraries)
 tests_unit_test_infer_LDADD = $(unit_libraries)
 tests_unit_test_layout_LDADD = $(unit_libraries)
 tests_unit_test_match_LDADD = $(unit_libraries)
+tests_unit_test_race_SOURCES = tests/unit/test_race.c cli/pgo/race.c
+tests_unit_test_race_LDADD = $(unit_libraries)
 tests_unit_test_structure_LDADD = $(unit_libraries)
 
 if WITH_LLVM

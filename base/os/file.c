@@ -5,6 +5,7 @@
 
 #include <errno.h>
 #include <fcntl.h>
+#include <ftw.h>
 #include <stdlib.h>
 #include <sys/mman.h>
 #include <sys/stat.h>
@@ -176,5 +177,19 @@ int ew_make_directories(struct ew_arena *arena, const char *path, struct ew_erro
         if ((path[length] == '/' || !path[length]) &&
             mkdir(ew_copy(arena, path, length), 0777) != 0 && errno != EEXIST)
             return ew_fail(error, "%s: cannot make the directory: %s", path, strerror(errno));
+    return 0;
+}
+
+static int remove_entry(const char *path, const struct stat *status, int kind, struct FTW *place)
+{
+    (void)status, (void)kind, (void)place;
+    return remove(path);
+}
+
+int ew_remove_tree(const char *path, struct ew_error *error)
+{
+    enum { OPEN_DIRECTORIES = 8 };
+    if (nftw(path, remove_entry, OPEN_DIRECTORIES, FTW_DEPTH | FTW_PHYS) != 0 && errno != ENOENT)
+        return ew_fail(error, "%s: cannot remove: %s", path, strerror(errno));
     return 0;
 }

@@ -52,4 +52,7 @@ int ew_file_write(const char *path, struct ew_bytes bytes, struct ew_error *erro
 /* Creates a directory and any missing parents. */
 int ew_make_directories(struct ew_arena *arena, const char *path, struct ew_error *error);
 
+/* Removes a file, or a directory and all below it, if it exists. Follows no symbolic link. */
+int ew_remove_tree(const char *path, struct ew_error *error);
+
 #endif

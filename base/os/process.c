@@ -34,21 +34,21 @@ int ew_process_wait(pid_t child)
 }
 
 /* Starts a program with its standard output on a pipe. Returns the read end, or -1. */
-static int start_piped(const char *const *arguments, pid_t *child)
+static int start_piped(const char *const *arguments, bool with_errors, pid_t *child)
 {
     int ends[2];
     if (pipe2(ends, O_CLOEXEC) != 0)
         return -1;
-    *child = ew_process_start(arguments, ends[1], -1);
+    *child = ew_process_start(arguments, ends[1], with_errors ? ends[1] : -1);
     close(ends[1]);
     return ends[0];
 }
 
-bool ew_process_output(struct ew_arena *arena, const char *const *arguments,
-                       struct ew_bytes *output)
+static bool collect(struct ew_arena *arena, const char *const *arguments, bool with_errors,
+                    struct ew_bytes *output)
 {
     pid_t child;
-    int fd = start_piped(arguments, &child);
+    int fd = start_piped(arguments, with_errors, &child);
     if (fd < 0)
         return false;
     bool read = ew_file_read_all(arena, fd, 0, output);
@@ -56,11 +56,23 @@ bool ew_process_output(struct ew_arena *arena, const char *const *arguments,
     return ew_process_wait(child) == 0 && read;
 }
 
+bool ew_process_output(struct ew_arena *arena, const char *const *arguments,
+                       struct ew_bytes *output)
+{
+    return collect(arena, arguments, false, output);
+}
+
+bool ew_process_all_output(struct ew_arena *arena, const char *const *arguments,
+                           struct ew_bytes *output)
+{
+    return collect(arena, arguments, true, output);
+}
+
 bool ew_process_lines(const char *const *arguments, void (*take)(void *context, char *line),
                       void *context)
 {
     pid_t child;
-    int fd = start_piped(arguments, &child);
+    int fd = start_piped(arguments, false, &child);
     if (fd < 0)
         return false;
     FILE *stream = ew_must(fdopen(fd, "r"));

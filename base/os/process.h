@@ -13,10 +13,12 @@ pid_t ew_process_start(const char *const *arguments, int out, int errors);
 /* Returns the status as waitpid reports it. */
 int ew_process_wait(pid_t child);
 
-/* Both run a program and return whether it succeeded. The first collects its standard output; the
- * second passes each line of it to `take`. */
+/* Each runs a program and returns whether it succeeded. The first collects its standard output, and
+ * the second its standard error too; the third passes each line of the output to `take`. */
 bool ew_process_output(struct ew_arena *arena, const char *const *arguments,
                        struct ew_bytes *output);
+bool ew_process_all_output(struct ew_arena *arena, const char *const *arguments,
+                           struct ew_bytes *output);
 bool ew_process_lines(const char *const *arguments, void (*take)(void *context, char *line),
                       void *context);
 

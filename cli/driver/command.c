@@ -2,7 +2,10 @@
 
 #include "base/os/path.h"
 #include "base/text/suggest.h"
+#include "pipeline/activity.h"
+#include "pipeline/heaps.h"
 
+#include <stdlib.h>
 #include <string.h>
 #include <unistd.h>
 
@@ -48,22 +51,54 @@ const char *ew_flag_value(const char *argument, const char *flag)
     return *rest == '=' ? rest + 1 : *rest == '\0' ? rest : NULL;
 }
 
+void ew_command_warn(const char *text)
+{
+    if (!getenv(EW_PROGRESS_VARIABLE))
+        ew_warn("%s", text);
+}
+
 struct parser {
     struct ew_arena *arena;
     struct ew_command *command;
     bool covers, trains, uses, names_as_clang, maps_coverage;
-    bool is_probe; /* compiling a configure script's test program */
     bool stops_early, has_linker_input;
-    bool lto, uses_lld, emits_ir, sanitizes, may_want_lines;
+    bool emits_ir, may_want_lines;
     const char *language;
     const char *last_linker_word;
 };
+
+/* The flags that `edgewise pgo --tune` chooses among. Returns as take_our_flag does. */
+static int take_tuning_flag(struct parser *p, const char *argument, struct ew_error *error)
+{
+    static const char *const amounts[] = {"usual", "more", "less"}, *const levels[] = {"2", "3"};
+    struct ew_command *command = p->command;
+    const char *value;
+    int choice = 0;
+    if ((value = ew_flag_value(argument, "-fedgewise-heap"))) {
+        command->heap = choice = ew_heap_kind_find(value, error);
+    } else if ((value = ew_flag_value(argument, "-fedgewise-inlining"))) {
+        choice = ew_find_name(amounts, EW_LENGTH(amounts), "amount of inlining", value, error);
+        command->inlining = (enum ew_inlining)EW_MAX(choice, 0);
+    } else if ((value = ew_flag_value(argument, "-fedgewise-level"))) {
+        choice = ew_find_name(levels, EW_LENGTH(levels), "level", value, error);
+        command->level = ew_format(p->arena, "-O%s", value);
+    } else if (is_listed(" -fedgewise-huge-text -fno-edgewise-huge-text ", argument)) {
+        command->wants_huge_text = !ew_starts_with(argument, "-fno-");
+    } else {
+        return 0;
+    }
+    command->has_our_flags = true;
+    return choice < 0 ? -1 : 1;
+}
 
 /* Returns 1 if the argument is ours, 0 if it is clang's, or -1. */
 static int take_our_flag(struct parser *p, const char *argument, struct ew_error *error)
 {
     struct ew_settings *settings = &p->command->settings;
     const char *value;
+    int tunes = take_tuning_flag(p, argument, error);
+    if (tunes != 0)
+        return tunes;
     if (is_listed(" --coverage -coverage -fedgewise-coverage -fprofile-arcs -fno-profile-arcs ",
                   argument)) {
         p->covers = !ew_starts_with(argument, "-fno-");
@@ -95,6 +130,9 @@ static int take_our_flag(struct parser *p, const char *argument, struct ew_error
         settings->profile = *value ? value : NULL;
     } else if (is_listed(" -fedgewise-allow-lost-counts ", argument)) {
         settings->allows_lost_counts = p->command->has_our_flags = true;
+    } else if (is_listed(" -fprofile-partial-training -fno-profile-partial-training ", argument)) {
+        settings->is_partly_trained = !ew_starts_with(argument, "-fno-");
+        p->command->has_our_flags = true;
     } else if (is_listed(" -fedgewise-sampling -fno-edgewise-sampling ", argument)) {
         settings->samples = !ew_starts_with(argument, "-fno-");
         p->command->has_our_flags = true;
@@ -107,8 +145,10 @@ static int take_our_flag(struct parser *p, const char *argument, struct ew_error
     } else if (is_listed(NEEDLESS, argument)) {
         p->command->has_our_flags |= ew_starts_with(argument, "-fedgewise-");
     } else if (ew_starts_with(argument, "-fedgewise-")) {
-        static const char *const flags[] = {"-fedgewise-allow-lost-counts", "-fedgewise-coverage",
-                                            "-fedgewise-sampling"};
+        static const char *const flags[] = {
+            "-fedgewise-allow-lost-counts", "-fedgewise-coverage",  "-fedgewise-heap=",
+            "-fedgewise-huge-text",         "-fedgewise-inlining=", "-fedgewise-level=",
+            "-fedgewise-sampling"};
         return ew_find_name(flags, EW_LENGTH(flags), "flag", argument, error);
     } else {
         return 0;
@@ -164,10 +204,23 @@ static void note_input(struct parser *p, const char *path)
     bool is_header = p->language && strcmp(p->language, "none") != 0
                          ? ew_ends_with(p->language, "-header")
                          : suffix && is_listed(" .h .H .hh .hpp .hxx ", suffix);
-    p->is_probe |= ew_starts_with(path, "conftest.") && access("confdefs.h", F_OK) == 0;
-    p->command->has_input = true;
+    p->command->is_probe |= ew_starts_with(path, "conftest.") && access("confdefs.h", F_OK) == 0;
+    EW_PUSH(p->arena, p->command->inputs, path);
     note_linker_word(p, path);
     p->has_linker_input |= !is_header;
+}
+
+static void note_lto_flag(struct ew_command *command, const char *argument)
+{
+    if (ew_flag_value(argument, "-flto") || is_listed(" -fno-lto ", argument))
+        command->has_lto = !ew_starts_with(argument, "-fno-");
+    if (is_listed(" -ffat-lto-objects -fno-fat-lto-objects ", argument))
+        command->has_fat_objects = !ew_starts_with(argument, "-fno-");
+    command->needs_lto |=
+        is_listed(" -fwhole-program-vtables -fvirtual-function-elimination ", argument) ||
+        (ew_starts_with(argument, "-fsanitize=") && strstr(argument, "cfi"));
+    if (ew_starts_with(argument, "-fuse-ld=") || ew_starts_with(argument, "--ld-path="))
+        command->uses_lld = strstr(ew_path_base(strchr(argument, '=')), "lld");
 }
 
 static void note_clang_flag(struct parser *p, const char *argument, const char *value)
@@ -186,11 +239,7 @@ static void note_clang_flag(struct parser *p, const char *argument, const char *
     if (ew_starts_with(argument, "-masm="))
         p->command->settings.has_intel_syntax = strcmp(argument, "-masm=intel") == 0;
     p->emits_ir |= is_listed(" -emit-llvm ", argument);
-    p->sanitizes |= ew_starts_with(argument, "-fsanitize=");
-    if (ew_flag_value(argument, "-flto") || is_listed(" -fno-lto ", argument))
-        p->lto = !ew_starts_with(argument, "-fno-");
-    if (ew_starts_with(argument, "-fuse-ld=") || ew_starts_with(argument, "--ld-path="))
-        p->uses_lld = strstr(ew_path_base(strchr(argument, '=')), "lld");
+    p->command->sanitizes |= ew_starts_with(argument, "-fsanitize=");
     if (ew_starts_with(argument, "-x") || is_listed(" --language ", argument))
         p->language = value ? value : argument + 2;
 }
@@ -237,19 +286,17 @@ static int settle_mode(struct parser *p, struct ew_error *error)
                      : p->uses   ? EW_MODE_USE
                                  : EW_MODE_NONE;
     /* A configure test is not part of the project, and is deleted before any report. */
-    if (p->is_probe && !p->uses)
+    if (command->is_probe && !p->uses)
         settings->mode = EW_MODE_NONE;
     command->wants_runtime |= p->covers || p->trains;
     command->has_our_flags |= command->wants_runtime || p->uses;
     settings->strips_lines = ew_settings_need_lines(settings) && !p->may_want_lines;
     command->links = p->has_linker_input && !p->stops_early;
-    if (p->uses && p->lto)
-        settings->stage = EW_BEFORE_LINK;
-    command->optimizes_at_link = p->uses && p->lto && p->uses_lld && command->links;
+    command->facts = command->links ? EW_LINKED : 0;
     /* Disable block layout if the back end runs elsewhere (-emit-llvm), or on code that sanitizers
      * change after our passes. A sampling build's probe table cannot describe a split function
      * either. */
-    if ((p->emits_ir && !p->lto) || p->sanitizes || settings->samples)
+    if ((p->emits_ir && !command->has_lto) || command->sanitizes || settings->samples)
         for (int step = 0; step < EW_STEP_COUNT; step++)
             settings->disabled[step] |= ew_pass_has_step(EW_PASS_LAYOUT, step);
     return 0;
@@ -278,6 +325,7 @@ int ew_command_parse(struct ew_arena *arena, ew_strings arguments, struct ew_com
             if (note_prefix_map(&p, argument, error) != 0)
                 return -1;
             note_clang_flag(&p, argument, value);
+            note_lto_flag(command, argument);
             note_link_flag(&p, argument, value);
             EW_PUSH(arena, command->options, (uint32_t)command->arguments.count);
         }

@@ -6,8 +6,11 @@
 #include "base/os/file.h"
 #include "base/os/path.h"
 #include "base/text/text.h"
+#include "cli/driver/memory.h"
+#include "cli/driver/optimize.h"
 #include "cli/driver/profile_flags.h"
 #include "cli/driver/runtime.h"
+#include "pipeline/activity.h"
 
 #include <errno.h>
 #include <limits.h>
@@ -25,12 +28,7 @@ struct driver {
     ew_strings arguments;
 };
 
-#define ADD(driver, ...)                                                                           \
-    do {                                                                                           \
-        const char *const words[] = {__VA_ARGS__};                                                 \
-        for (size_t word = 0; word < EW_LENGTH(words); word++)                                     \
-            EW_PUSH(&(driver)->arena, (driver)->arguments, words[word]);                           \
-    } while (0)
+#define ADD(driver, ...) EW_PUSH_STRINGS(&(driver)->arena, (driver)->arguments, __VA_ARGS__)
 
 /* Relative to this program, so that an installation can be moved. */
 static int find_support_directory(struct driver *d)
@@ -134,9 +132,10 @@ static void add_plugin(struct driver *d, const struct ew_settings *settings)
 }
 
 /* Our flags go first, so that the user's flags override them. */
-static int rewrite(struct driver *d, const struct ew_command *command)
+static int rewrite(struct driver *d, struct ew_command *command)
 {
     if (find_support_directory(d) != 0 ||
+        ew_settle_optimization(&d->arena, command, &d->error) != 0 ||
         (command->wants_runtime && ew_check_platform(command, &d->error) != 0))
         return -1;
     ADD(d, "--start-no-unused-arguments");
@@ -146,9 +145,12 @@ static int rewrite(struct driver *d, const struct ew_command *command)
         return -1;
     if (command->settings.samples && command->links)
         ADD(d, "-Wl,--build-id");
-    if (command->optimizes_at_link)
+    if (command->facts & EW_LINKED_WITH_LTO)
         ADD(d, "-Xlinker",
             ew_format(&d->arena, "--load-pass-plugin=%s/plugin.so", d->support_directory));
+    if (ew_add_memory_flags(&d->arena, d->support_directory, command, &d->arguments, &d->error) !=
+        0)
+        return -1;
     ADD(d, "--end-no-unused-arguments");
     EW_EACH (argument, command->arguments)
         ADD(d, *argument);
@@ -171,51 +173,63 @@ static int move_to_response_file(struct driver *d)
     return 0;
 }
 
+/* The words of a command line after the first, with its response files expanded. */
+static void add_expanded(struct driver *d, ew_strings *words, char **argv)
+{
+    int argc = countargv(argv);
+    expandargv(&argc, &argv);
+    for (int i = 1; i < argc; i++)
+        EW_PUSH(&d->arena, *words, argv[i]);
+}
+
 /* Flags from the environment come first, bracketed so that clang does not warn if they are
  * unused. */
-static ew_strings gather_arguments(struct driver *d, int argc, char **argv)
+static ew_strings gather_arguments(struct driver *d, ew_strings own)
 {
     ew_strings all = {0};
     const char *extra = getenv(EW_FLAGS_VARIABLE);
     if (extra && *extra) {
         EW_PUSH(&d->arena, all, "--start-no-unused-arguments");
-        for (char **flag = buildargv(extra); *flag; flag++)
-            if (**flag)
-                EW_PUSH(&d->arena, all, *flag);
+        add_expanded(d, &all, buildargv(ew_format(&d->arena, "driver %s", extra)));
+        EW_REMOVE(flag, all, !**flag);
         EW_PUSH(&d->arena, all, "--end-no-unused-arguments");
     }
-    expandargv(&argc, &argv);
-    for (int i = 1; i < argc; i++)
-        EW_PUSH(&d->arena, all, argv[i]);
+    EW_EACH (argument, own)
+        EW_PUSH(&d->arena, all, *argument);
     return all;
 }
 
-static void report_progress(void)
+static void report_activity(struct driver *d, const struct ew_command *command, ew_strings own)
 {
-    const char *path = getenv(EW_PROGRESS_VARIABLE);
-    FILE *progress = path ? fopen(path, "ae") : NULL;
-    if (progress) {
-        fputc('.', progress);
-        fclose(progress);
-    }
+    if (command->inputs.count == 0 || !getenv(EW_PROGRESS_VARIABLE))
+        return;
+    struct ew_activity activity = {.facts = command->facts,
+                                   .directory = ew_path_real(&d->arena, "."),
+                                   .output = command->output ? command->output : "",
+                                   .inputs = command->inputs};
+    EW_PUSH(&d->arena, activity.words, ew_path_real(&d->arena, "/proc/self/exe"));
+    EW_EACH (argument, own)
+        EW_PUSH(&d->arena, activity.words, *argument);
+    ew_activity_report(&d->arena, &activity);
 }
 
 /* Returns only on failure. */
 static void become_clang(struct driver *d, int argc, char **argv)
 {
     struct ew_command command;
-    if (ew_command_parse(&d->arena, gather_arguments(d, argc, argv), &command, &d->error) != 0 ||
+    ew_strings own = {0};
+    add_expanded(d, &own, argv);
+    if (ew_command_parse(&d->arena, gather_arguments(d, own), &command, &d->error) != 0 ||
         ew_take_profile_flags(&d->arena, &command, &d->error) != 0)
         return;
     command.has_our_flags |= getenv(EW_FLAGS_VARIABLE) != NULL;
-    if (command.has_input)
-        report_progress();
 
     ADD(d, EW_CLANG);
     for (int i = 1; !command.has_our_flags && i < argc; i++)
         ADD(d, argv[i]);
     if (command.has_our_flags && rewrite(d, &command) != 0)
         return;
+    report_activity(d, &command, own);
     ADD(d, NULL);
     execv(EW_CLANG, (char *const *)d->arguments.at);
     if (errno == E2BIG) {

@@ -7,7 +7,6 @@
 
 #include <errno.h>
 #include <stdlib.h>
-#include <sys/utsname.h>
 #include <unistd.h>
 
 int ew_check_platform(const struct ew_command *command, struct ew_error *error)
@@ -35,11 +34,10 @@ int ew_check_platform(const struct ew_command *command, struct ew_error *error)
 static const char *find_runtime(struct ew_arena *arena, const char *support_directory,
                                 const char *target, struct ew_error *error)
 {
-    struct utsname host;
-    const char *machine = target ? ew_target_machine(target) : NULL;
-    if (!machine || (uname(&host) == 0 && strcmp(machine, host.machine) == 0))
+    if (ew_target_is_host(target))
         return ew_format(arena, "%s/runtime.o", support_directory);
-    const char *path = ew_format(arena, "%s/runtime-%s.o", support_directory, machine);
+    const char *path =
+        ew_format(arena, "%s/runtime-%s.o", support_directory, ew_target_machine(target));
     if (access(path, F_OK) == 0)
         return path;
     ew_error_set(error,

@@ -1,10 +1,12 @@
-/* Runs the user's commands for `edgewise pgo`, in an environment where every usual name for a
- * compiler means our driver. */
+/* Runs the user's commands for `edgewise pgo`, keeps their output and shows their progress. */
 #ifndef EW_CLI_PGO_STAGE_H
 #define EW_CLI_PGO_STAGE_H
 
-#include "base/arena.h"
 #include "base/error.h"
+#include "cli/pgo/children.h"
+#include "pipeline/activity.h"
+
+#define EW_STAGE_DIRECTORY "edgewise-pgo"
 
 struct ew_stage {
     struct ew_arena *arena;
@@ -14,28 +16,39 @@ struct ew_stage {
     struct ew_error *error;
 };
 
-/* Sets up the directory, and changes this process's environment. */
-int ew_stage_prepare(struct ew_stage *stage);
-
-/* Removes what an earlier run left in the directory under this name. */
-int ew_stage_remove(const struct ew_stage *stage, const char *name);
+const char *ew_stage_path(const struct ew_stage *stage, const char *name);
 
 /* The flags that the driver adds to every command from now on, and where programs write counts. */
 void ew_stage_set_flags(const struct ew_stage *stage, ew_strings flags, const char *profiles);
 
-struct ew_step_result {
-    size_t compiles; /* how often the driver ran */
-    double seconds;
+struct ew_step_request {
+    const char *name; /* the output goes to NAME.log */
+    const char *command;
+    /* If this is set, the command is the next step, and this says what it does. */
+    const char *doing;
+    bool may_fail; /* a failure is no news, so the end of the log is not shown */
+    double limit_seconds;
 };
 
-/* Runs a shell command as the next step, with its output in `name`.log, and shows its progress. */
-int ew_stage_step(struct ew_stage *stage, const char *doing, const char *name, const char *command,
-                  struct ew_step_result *result);
+/* Runs a shell command. `ending` is filled in even if it fails. */
+int ew_stage_run(struct ew_stage *stage, struct ew_step_request request, struct ew_ending *ending);
+
+/* Announces the next step, for one that is more than a command. */
+void ew_stage_announce(struct ew_stage *stage, const char *doing);
 
 /* The rest of the first line of a step's log that contains `text`, starting at `text`; or NULL. */
 const char *ew_stage_find_in_log(const struct ew_stage *stage, const char *name, const char *text);
 
-/* As the next step, runs a command `runs` times and stores each wall time in `seconds`. */
-int ew_stage_time(struct ew_stage *stage, const char *command, double *seconds, size_t runs);
+/* What a build command did. */
+struct ew_build_run {
+    uint64_t start_ns; /* as file times go */
+    double seconds;
+    ew_activities activities;
+    unsigned facts; /* of all activities */
+};
+
+/* Like ew_stage_run, with these flags. It is an error if the driver never ran. */
+int ew_stage_build(struct ew_stage *stage, struct ew_step_request request, ew_strings flags,
+                   struct ew_build_run *run);
 
 #endif

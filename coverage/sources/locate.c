@@ -161,8 +161,9 @@ static struct ew_located recall(struct ew_locator *locator, uint64_t question,
 struct ew_located ew_locate(struct ew_locator *locator, const char *directory, const char *name,
                             uint64_t content_hash)
 {
-    uint64_t question = ew_hash(
-        name, strlen(name), content_hash + (directory && name[0] != '/' ? ew_string_key(directory) : 0));
+    uint64_t question =
+        ew_hash(name, strlen(name),
+                content_hash + (directory && name[0] != '/' ? ew_string_key(directory) : 0));
     struct ew_located located = recall(locator, question, (struct ew_located){0});
     if (located.path)
         return located;

@@ -41,7 +41,8 @@ static uint32_t best_point(const struct walker *w, ew_placed_codes codes, struct
 static uint32_t point_by_flow(const struct walker *w, uint32_t counter, uint32_t anchor)
 {
     uint64_t flow = ew_flow_of(w->m, counter).all;
-    uint32_t point = flow && w->excess ? ew_point_with_flow(w->m, flow - w->excess, anchor) : EW_NONE;
+    uint32_t point =
+        flow && w->excess ? ew_point_with_flow(w->m, flow - w->excess, anchor) : EW_NONE;
     return point != EW_NONE ? point : ew_point_with_flow(w->m, flow, anchor);
 }
 

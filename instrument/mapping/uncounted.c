@@ -85,7 +85,8 @@ static bool solve(struct solver *s, equations list, size_t most)
             continue;
         struct ew_flow rest = ew_flow_of(m, equation->counter),
                        whole = m->circulation.flow[equation->block];
-        m->counter_flow[c] = (struct ew_flow){whole.all - rest.all, whole.surviving - rest.surviving};
+        m->counter_flow[c] =
+            (struct ew_flow){whole.all - rest.all, whole.surviving - rest.surviving};
         s->unknown[c] = 0;
         solved++;
     }

@@ -88,6 +88,16 @@ static void annotate_instance(struct annotator *a, const struct ew_instance *ins
     ew_arena_free(&arena);
 }
 
+static bool is_known(const struct annotator *a, const struct ew_instance *instance)
+{
+    if (instance->profiled->match.result == EW_UNMATCHED)
+        return false;
+    uint64_t any = 0;
+    for (uint32_t b = 0; b < instance->profiled->graph.cfg.block_count; b++)
+        any |= instance->counts.block[b];
+    return any || !a->job->settings.is_partly_trained;
+}
+
 static void annotate_module(struct annotator *a)
 {
     struct ew_job *job = a->job;
@@ -109,7 +119,7 @@ static void annotate_module(struct annotator *a)
     if (!job->settings.disabled[EW_STEP_CONTEXT])
         ew_split_contexts(job, a->functions, a->thresholds.hot, &instances);
     EW_EACH (instance, instances)
-        if (instance->profiled->match.result != EW_UNMATCHED)
+        if (is_known(a, instance))
             annotate_instance(a, instance);
 }
 

@@ -7,7 +7,9 @@
 #include "base/error.h"
 #include "cfg/graph.h"
 
-#define EW_JOURNAL_SECTION ".edgewise_journal"
+/* `strip` removes a section whose name starts with ".debug". Tools that rewrite DWARF look only at
+ * ".debug_", and may refuse one that they do not know. */
+#define EW_JOURNAL_SECTION ".debug.edgewise_journal"
 
 enum ew_match_result {
     EW_EXACT,

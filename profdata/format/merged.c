@@ -50,7 +50,8 @@ int ew_merged_open(struct ew_arena *arena, struct ew_bytes file, const char *pat
     const uint32_t magic = EW_FRAME_MAGIC;
     if (file.size >= sizeof magic && memcmp(file.data, &magic, sizeof magic) != 0)
         return ew_fail(
-            error, "%s: not an Edgewise profile, or a damaged one; make one with 'edgewise merge'",
+            error,
+            "%s: not an Edgewise profile, or a damaged one; check the path, or collect it again",
             path);
     struct ew_reader in = ew_read(file);
     struct ew_bytes plain;

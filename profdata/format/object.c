@@ -31,8 +31,10 @@ static void add_sections(void *context, Elf *elf)
         GElf_Shdr header;
         const char *name =
             gelf_getshdr(section, &header) ? elf_strptr(elf, names, header.sh_name) : NULL;
-        const Elf_Data *data =
-            name && strcmp(name, search->name) == 0 ? elf_rawdata(section, NULL) : NULL;
+        if (!name || strcmp(name, search->name) != 0 ||
+            (header.sh_flags & SHF_COMPRESSED && elf_compress(section, 0, 0) < 0))
+            continue;
+        const Elf_Data *data = elf_getdata(section, NULL);
         if (data && data->d_buf)
             ew_put_raw(&search->found, data->d_buf, data->d_size);
     }

@@ -79,6 +79,17 @@ static enum ew_file_kind kind_of_content(struct ew_bytes start)
                                                                 : EW_UNKNOWN_FILE;
 }
 
+enum { START_BYTES = 64 };
+
+static struct ew_bytes read_start(const char *path, uint8_t start[START_BYTES])
+{
+    int fd = open(path, O_RDONLY | O_CLOEXEC);
+    ssize_t size = fd < 0 ? 0 : read(fd, start, START_BYTES);
+    if (fd >= 0)
+        close(fd);
+    return (struct ew_bytes){start, size < 0 ? 0 : (size_t)size};
+}
+
 /* Files that instrumented programs write come by the thousand, so they are classified by name
  * without being opened. LLVM's text format has no magic number, so a known suffix overrides it. */
 enum ew_file_kind ew_kind_of_profile(const struct ew_found_input *input, const char *path)
@@ -89,18 +100,70 @@ enum ew_file_kind ew_kind_of_profile(const struct ew_found_input *input, const c
         ew_kind_of_name(path) & (EW_RAW_FILE | EW_MERGED_FILE | EW_LLVM_FILE | EW_GCDA_FILE);
     if (named == EW_RAW_FILE || named == EW_GCDA_FILE || ew_ends_with(path, LLVM_RAW_SUFFIX))
         return named;
-    uint8_t start[64] = {0};
-    int fd = open(path, O_RDONLY | O_CLOEXEC);
-    ssize_t size = fd < 0 ? 0 : read(fd, start, sizeof start);
-    if (fd >= 0)
-        close(fd);
-    enum ew_file_kind found =
-        kind_of_content((struct ew_bytes){start, size < 0 ? 0 : (size_t)size});
+    uint8_t start[START_BYTES] = {0};
+    enum ew_file_kind found = kind_of_content(read_start(path, start));
     bool is_llvm_text = found == EW_LLVM_FILE && start[0] < 0x80;
     return found == EW_UNKNOWN_FILE || (is_llvm_text && named != EW_UNKNOWN_FILE) ? named : found;
 }
 
+/* Any text may be LLVM's, but what its tools write starts with a comment or a flag. */
+static enum ew_file_kind foreign_kind(struct ew_bytes start)
+{
+    enum ew_file_kind kind = kind_of_content(start);
+    bool is_other_text =
+        kind == EW_LLVM_FILE && start.data[0] < 0x80 && !strchr("#:", start.data[0]);
+    return is_other_text ? EW_UNKNOWN_FILE : kind & (EW_LLVM_FILE | EW_GCDA_FILE);
+}
+
+static int fail_foreign(enum ew_file_kind kind, const char *path, struct ew_error *error)
+{
+    if (kind == EW_GCDA_FILE)
+        return ew_fail(error,
+                       "%s: holds gcov's counts, which serve only for coverage reports; for any "
+                       "other purpose, build with edgewise-cc -fprofile-generate",
+                       path);
+    return ew_fail(error,
+                   "%s: holds clang's own counts; read them with llvm-cov or llvm-profdata, or "
+                   "build with edgewise-cc in place of clang",
+                   path);
+}
+
+int ew_refuse_foreign(struct ew_bytes start, const char *path, struct ew_error *error)
+{
+    enum ew_file_kind kind = foreign_kind(start);
+    return kind == EW_UNKNOWN_FILE ? 0 : fail_foreign(kind, path, error);
+}
+
+static bool holds(const char *directory, unsigned kinds)
+{
+    struct ew_arena arena = {0};
+    ew_strings files = {0};
+    ew_path_walk(&arena, directory, has_kind, &kinds, &files, &(struct ew_error){0});
+    ew_arena_free(&arena);
+    return files.count > 0;
+}
+
+int ew_is_clangs_profile(const char *path, struct ew_error *error)
+{
+    uint8_t buffer[START_BYTES];
+    struct ew_bytes start =
+        ew_is_regular_file(path) ? read_start(path, buffer) : (struct ew_bytes){0};
+    struct ew_reader in = ew_read(start);
+    if (ew_get_u64(&in) == EW_LLVM_INDEXED_MAGIC)
+        return 1;
+    if (ew_is_directory(path)
+            ? holds(path, EW_RAW_FILE | EW_MERGED_FILE) || !holds(path, EW_LLVM_FILE)
+            : foreign_kind(start) != EW_LLVM_FILE)
+        return 0;
+    return ew_fail(error,
+                   "%s: clang reads its own counts only from one indexed file; make that with "
+                   "'edgewise merge -o FILE', without --text, and name it instead",
+                   path);
+}
+
 int ew_fail_empty_directory(struct ew_error *error, const char *path)
 {
+    if (holds(path, EW_LLVM_FILE | EW_GCDA_FILE))
+        return fail_foreign(holds(path, EW_LLVM_FILE) ? EW_LLVM_FILE : EW_GCDA_FILE, path, error);
     return ew_fail(error, "%s: holds no profile; run the instrumented program first", path);
 }

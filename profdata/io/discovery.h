@@ -37,7 +37,14 @@ int ew_discover(struct ew_arena *arena, const char *path, unsigned kinds,
 /* Classifies one of an input's files. Files that users name freely are classified by content. */
 enum ew_file_kind ew_kind_of_profile(const struct ew_found_input *input, const char *path);
 
-/* Fails with the message for a directory that holds no profile. */
+/* Fails, saying what reads it, if this is the start of a profile of LLVM's or of gcc's. */
+int ew_refuse_foreign(struct ew_bytes start, const char *path, struct ew_error *error);
+
+/* For -fprofile-use: 1 for an indexed profile of LLVM's, which clang reads, and 0 for anything that
+ * may be ours. It is an error if LLVM's counts have yet to be merged. */
+int ew_is_clangs_profile(const char *path, struct ew_error *error);
+
+/* Fails with the message for a directory that holds no profile of ours. */
 int ew_fail_empty_directory(struct ew_error *error, const char *path);
 
 #endif

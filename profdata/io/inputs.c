@@ -124,6 +124,8 @@ int ew_loader_add(struct ew_loader *loader, const struct ew_input *input, struct
     struct ew_bytes file = input->piped, mapping = {0};
     int status = file.data ? 0 : ew_file_view(&arena, input->path, &file, &mapping, error);
     if (status == 0)
+        status = ew_refuse_foreign(file, input->path, error);
+    if (status == 0)
         status = ew_is_text_profile(file)
                      ? ew_text_profile_add(loader->profile, file, input->weight, input->path, error)
                      : ew_merged_add(loader->profile, &loader->chunks, file, input->weight,

@@ -10,7 +10,8 @@
 static int open_merged(struct ew_lookup *lookup, struct ew_bytes file, const char *path)
 {
     struct ew_arena *arena = &lookup->profile.arena;
-    if (ew_merged_open(arena, file, path, &lookup->merged, lookup->error) != 0 ||
+    if (ew_refuse_foreign(file, path, lookup->error) != 0 ||
+        ew_merged_open(arena, file, path, &lookup->merged, lookup->error) != 0 ||
         (file.size < EW_LARGE_PROFILE_BYTES &&
          ew_merged_verify(&lookup->merged, lookup->error) != 0))
         return -1;

@@ -36,7 +36,8 @@ static int open_large(struct adder *a, const struct ew_input *input, struct ew_t
     struct ew_large_input large = {.weight = input->weight};
     if (ew_file_map(input->path, &large.mapping, error) != 0)
         return -1;
-    if (ew_is_text_profile(large.mapping)) {
+    if (ew_is_text_profile(large.mapping) ||
+        ew_refuse_foreign(large.mapping, input->path, error) != 0) {
         ew_file_unmap(large.mapping);
         return ew_loader_add(&a->loaders[task.worker], input, error);
     }

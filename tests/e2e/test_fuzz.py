@@ -41,7 +41,7 @@ def own(work):
         next(work.path.glob(name)).read_bytes() for name in ("merged", "raw/*.ewnotes", "raw/*.ewdump")
     ]
     index, directory, descriptions, counts = frames(merged)
-    journal = b"".join(frames(section(work, "machine.o", ".edgewise_journal")))
+    journal = b"".join(frames(section(work, "machine.o", ".debug.edgewise_journal")))
     parts = [
         two(merged),
         two(list(frames(notes))[1], *frames(dump)),

@@ -28,7 +28,7 @@ def test_one_command_goes_round_the_loop(project):
     assert re.match(r"before: \S+ s \(\S+ to \S+\)\nafter:  .*\n\S+ times as fast", done.stdout)
     assert "100.00% exact" in done.stdout
     assert project.entries("guarded", "edgewise-pgo/profile.ewprof") == 3000
-    assert "bitcode" in project.out("file machine.o") and "order before" in project.out("edgewise explain main")
+    assert ".llvm.lto" in project.out("readelf -S machine.o") and "order before" in project.out("edgewise explain main")
     assert "__edgewise" not in project.out("nm app")
 
 
@@ -36,11 +36,11 @@ def test_runs_during_the_build_and_earlier_loops_are_not_training(project):
     for _ in range(2):
         project.run("edgewise pgo --no-lto --build 'make clean app; ./app' --train ./app -p kept")
     assert project.entries("guarded", "kept") == 3000
-    assert "ELF" in project.out("file machine.o")
+    assert ".llvm.lto" not in project.out("readelf -S machine.o")
 
 
 def test_a_project_that_cannot_link_with_lto_is_built_without(project):
-    done = project.run("edgewise pgo --build 'make clean app && objcopy machine.o copy.o' --train ./app")
+    done = project.run("edgewise pgo --build 'make clean app && ! readelf -S machine.o | grep llvm.lto' --train ./app")
     assert "trying without ThinLTO" in done.stderr and "100.00% exact" in done.stdout
 
 

@@ -23,7 +23,7 @@
 ; Only the journal step leaves a journal.
 ; RUN: %opt -edgewise=profile=p.ewtext -passes=edgewise-journal in.ll | FileCheck %s --check-prefix=JOURNAL
 ; RUN: %opt -edgewise=profile=p.ewtext -passes=edgewise-annotation in.ll | not FileCheck %s --check-prefix=JOURNAL
-; JOURNAL: .edgewise_journal
+; JOURNAL: .debug.edgewise_journal
 
 ; Settings travel to the link in the module.
 ; RUN: %opt -edgewise=mode=use -edgewise=disable=peeling -passes=edgewise-embed-settings in.ll | FileCheck %s --check-prefix=LINK
