@@ -8,6 +8,7 @@ import bench_ablation
 import bench_agreement
 import bench_coverage
 import bench_json
+import bench_mapping
 import bench_merge
 import bench_optimized
 import bench_pgo
@@ -18,13 +19,17 @@ import bench_sampled
 import bench_scale
 import bench_self
 import bench_servers
+import bench_shipping
 import bench_soundness
 import bench_stale
+import bench_tune
 from builds import Setup
 
 SUITES = {
     "pgo": bench_pgo.run,
     "optimized": bench_optimized.run,
+    "tune": bench_tune.run,
+    "shipping": bench_shipping.run,
     "ablation": bench_ablation.run,
     "soundness": bench_soundness.run,
     "stale": bench_stale.run,
@@ -36,6 +41,7 @@ SUITES = {
     "json": bench_json.run,
     "merge": bench_merge.run,
     "scale": bench_scale.run,
+    "mapping": bench_mapping.run,
     "agreement": bench_agreement.run,
     "projects": bench_projects.run,
     "self": bench_self.run,

@@ -214,8 +214,12 @@ static void note_lto_flag(struct ew_command *command, const char *argument)
 {
     if (ew_flag_value(argument, "-flto") || is_listed(" -fno-lto ", argument))
         command->has_lto = !ew_starts_with(argument, "-fno-");
-    if (is_listed(" -ffat-lto-objects -fno-fat-lto-objects ", argument))
-        command->has_fat_objects = !ew_starts_with(argument, "-fno-");
+    if (is_listed(" -ffat-lto-objects -fno-fat-lto-objects ", argument)) {
+        bool is_off = ew_starts_with(argument, "-fno-");
+        command->cancels_fat_objects =
+            is_off && (command->cancels_fat_objects || command->has_fat_objects);
+        command->has_fat_objects = !is_off;
+    }
     command->needs_lto |=
         is_listed(" -fwhole-program-vtables -fvirtual-function-elimination ", argument) ||
         (ew_starts_with(argument, "-fsanitize=") && strstr(argument, "cfi"));
@@ -226,6 +230,7 @@ static void note_lto_flag(struct ew_command *command, const char *argument)
 static void note_clang_flag(struct parser *p, const char *argument, const char *value)
 {
     p->stops_early |= is_listed(STOP_BEFORE_LINKING, argument);
+    p->command->only_preprocesses |= is_listed(" -E --preprocess ", argument);
     p->command->makes_library |= is_listed(" -shared --shared ", argument);
     p->has_linker_input |= ew_starts_with(argument, "-l") || ew_starts_with(argument, "-Wl,") ||
                            is_listed(" -Xlinker ", argument);

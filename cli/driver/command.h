@@ -16,12 +16,13 @@ struct ew_command {
     bool is_probe;      /* compiling a configure script's test program */
     bool wants_runtime; /* an instrumentation flag, or -lgcov */
     bool links;         /* it ends in an executable or a shared library */
-    bool makes_library;
+    bool makes_library, only_preprocesses;
     enum ew_naming naming;
     const char *target; /* or NULL */
     bool has_lto, has_fat_objects, uses_lld, sanitizes;
-    bool needs_lto; /* a flag such as -fsanitize=cfi does not work without it */
-    unsigned facts; /* a set of ew_activity_fact */
+    bool cancels_fat_objects; /* they were asked for, and then turned off */
+    bool needs_lto;           /* a flag such as -fsanitize=cfi does not work without it */
+    unsigned facts;           /* a set of ew_activity_fact */
 
     int heap; /* in ew_heap_kinds */
     bool wants_huge_text;

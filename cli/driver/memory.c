@@ -73,6 +73,8 @@ static const char *judge_trace(const struct link *l, struct ew_bytes said)
             continue;
         *end = '\0';
         has_any = true;
+        for (char *colon; (colon = strstr(line, ": "));)
+            line = colon + 2;
         if (!is_usual_definer(l, line))
             return ew_format(l->arena, "it has an allocator of its own, in %s", ew_path_base(line));
     }

@@ -30,12 +30,13 @@ static void place_late_steps(struct ew_arena *arena, struct ew_command *command,
 {
     if (!command->has_lto)
         return;
-    command->settings.stage = EW_BEFORE_LINK;
+    /* Given both flags, clang writes machine code alone. */
+    command->settings.stage = command->cancels_fat_objects ? EW_WHOLE_COMPILE : EW_BEFORE_LINK;
     if (!command->links || command->is_probe)
         return;
     if (command->uses_lld) {
         command->facts |= EW_LINKED_WITH_LTO;
-    } else if (command->has_fat_objects && !command->needs_lto) {
+    } else if ((command->has_fat_objects || command->cancels_fat_objects) && !command->needs_lto) {
         command->facts |= EW_GAVE_UP_LTO;
         command->settings.stage = EW_WHOLE_COMPILE;
         EW_PUSH(arena, *added, "-fno-lto");

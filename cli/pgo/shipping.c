@@ -45,8 +45,8 @@ static int prepare_archive(const struct ew_stage *stage, const char *path)
     bool has_pure_bitcode = false;
     ew_object_visit(path, note_pure_bitcode, &has_pure_bitcode);
     if (has_pure_bitcode) {
-        ew_warn("%s: holds bitcode that only this LLVM can link; take -fno-fat-lto-objects or "
-                "-emit-llvm out of the project's flags, or pass --no-lto",
+        ew_warn("%s: holds bitcode that only this LLVM can link; to link it with another, "
+                "take -emit-llvm out of the project's flags",
                 ew_product_name(stage->arena, path));
         return 0;
     }

@@ -79,7 +79,7 @@ static enum ew_file_kind kind_of_content(struct ew_bytes start)
                                                                 : EW_UNKNOWN_FILE;
 }
 
-enum { START_BYTES = 64 };
+enum { START_BYTES = 512 };
 
 static struct ew_bytes read_start(const char *path, uint8_t start[START_BYTES])
 {
@@ -106,12 +106,14 @@ enum ew_file_kind ew_kind_of_profile(const struct ew_found_input *input, const c
     return found == EW_UNKNOWN_FILE || (is_llvm_text && named != EW_UNKNOWN_FILE) ? named : found;
 }
 
-/* Any text may be LLVM's, but what its tools write starts with a comment or a flag. */
+/* Any text may be LLVM's, but what its tools write has a flag or a certain comment. */
 static enum ew_file_kind foreign_kind(struct ew_bytes start)
 {
+    static const char comment[] = "\n# Func Hash:";
     enum ew_file_kind kind = kind_of_content(start);
     bool is_other_text =
-        kind == EW_LLVM_FILE && start.data[0] < 0x80 && !strchr("#:", start.data[0]);
+        kind == EW_LLVM_FILE && start.data[0] < 0x80 && start.data[0] != ':' &&
+        !memmem(start.data, EW_MIN(start.size, START_BYTES), comment, strlen(comment));
     return is_other_text ? EW_UNKNOWN_FILE : kind & (EW_LLVM_FILE | EW_GCDA_FILE);
 }
 

@@ -34,8 +34,7 @@ def has_late_steps(work, program="a"):
     return "unpredictable branch removed" in work.out(f"edgewise explain f {program}")
 
 
-@pytest.mark.parametrize("on_path", [True, False])
-def test_libtool_links_again_to_install(tiny, on_path):
+def test_libtool_links_again_to_install(tiny):
     tiny.write(
         "configure.ac",
         "AC_INIT([t],[1])\nAM_INIT_AUTOMAKE([foreign])\nAC_PROG_CC\nLT_INIT\nAC_CONFIG_FILES([Makefile])\nAC_OUTPUT\n",
@@ -47,14 +46,19 @@ def test_libtool_links_again_to_install(tiny, on_path):
     )
     tiny.write("k.c", "int k(int x) { return x * 3; }")
     tiny.write("l.c", "int k(int); int l(int x) { return k(x); }")
-    build = "'{ [ -f Makefile ] || ./configure --prefix=$PWD/to; } && make clean all'"
     done = tiny.run(
-        f"""autoreconf -i; {'' if on_path else 'PATH=/usr/bin:/bin'}
-        {BIN}/edgewise pgo --build {build} --train ./m
+        """autoreconf -i; ./configure --prefix=$PWD/to --disable-dependency-tracking CC=edgewise-cc
+        edgewise pgo --build 'make clean all' --train ./m
         make install; to/bin/m; gcc m.c to/lib/libl.a to/lib/libk.a; ./a.out"""
     )
     assert "libtool links libl.la again" in done.stdout and "trying without" not in done.stderr
-    assert "l" in tiny.out("edgewise explain l to/lib/libl.so.0.0.0")
+    assert "100.00% exact" in tiny.out("edgewise show --match=to edgewise-pgo/profile.ewprof")
+
+
+def test_the_compiler_that_a_project_remembers_is_found_afterwards(tiny):
+    build = "echo $CC >compiler; $CC a.c -o a"
+    tiny.run(f"PATH=/usr/bin:/bin; {BIN}/edgewise pgo --build '{build}' --train ./a; rm a; $(cat compiler) a.c -o a")
+    assert has_late_steps(tiny)
 
 
 @pytest.mark.parametrize("own", ["", "-flto", "-flto=thin --no-lto"])
@@ -67,8 +71,9 @@ def test_archives_hold_machine_code_alone(tiny, own):
 
 
 def test_an_archive_that_the_project_keeps_as_bitcode_is_named(tiny):
-    build = "cc -fno-fat-lto-objects -c l.c && rm -f l.a && llvm-ar rc l.a l.o && cc m.c l.a -o m"
-    assert "l.a: holds bitcode" in tiny.run(f"edgewise pgo --build '{build}' --train ./m").stderr
+    build = "cc -emit-llvm -c l.c -o l.o && rm -f l.a && llvm-ar rc l.a l.o && cc m.c l.a -o m"
+    empty = tiny.write("empty.ewtext", "edgewise-profile 2\nend\n")
+    assert "l.a: holds bitcode" in tiny.run(f"edgewise pgo --build '{build}' --profile {empty}").stderr
 
 
 @pytest.mark.parametrize(
@@ -91,6 +96,7 @@ def test_the_driver_tells_what_another_linker_costs(tiny):
     assert "without the optimizer's late steps" in tiny.run(f"{use} -fuse-ld=gold").stderr and not has_late_steps(tiny)
     assert "without LTO" in tiny.run(f"{use} -ffat-lto-objects").stderr and has_late_steps(tiny)
     assert tiny.run(f"{use} -ffat-lto-objects -fuse-ld=lld").stderr == "" and has_late_steps(tiny)
+    assert tiny.run(f"{use} -ffat-lto-objects -fno-fat-lto-objects -fuse-ld=lld").stderr == "" and has_late_steps(tiny)
     assert "late steps" in tiny.run(f"{use} -ffat-lto-objects -fwhole-program-vtables").stderr
 
 

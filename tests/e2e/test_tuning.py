@@ -115,27 +115,26 @@ def test_the_level_replaces_only_one_for_speed(work):
 ALLOCATES = """#include <pthread.h>
 #include <stdlib.h>
 #include <string.h>
-void *volatile blocks[40000];
+void *volatile blocks[20000];
 void *small(void *unused) { for (int i = 0; i < 256000; i++) free(blocks[0] = calloc(3, 10)); return 0; }
 int main(int count, char **words) {
     pthread_t thread;
     pthread_create(&thread, 0, small, 0), pthread_join(thread, 0);
     for (int round = 0; round < 3; round++) {
-        for (int i = 0; i < 40000; i++) memset(blocks[i] = realloc(malloc(20), 1000), 1, 1000);
-        for (int i = 40000; i--;) free(blocks[i]);
-        malloc_trim(0);
+        for (int i = 0; i < 20000; i++) memset(blocks[i] = realloc(malloc(1500), 2000), 1, 2000);
+        for (int i = 20000; i--;) free(blocks[i]);
     }
 }"""
 
 
 def test_training_records_how_the_program_allocates(work):
-    work.write("a.c", f"#include <malloc.h>\n{ALLOCATES}")
+    work.write("a.c", ALLOCATES)
     printed = work.out("edgewise pgo --no-lto --build 'cc a.c' --train ./a.out")
     found = re.search(
-        r"heap: (\d+) .* half of them up to 32 B and 99% up to 1.0 KiB; peak (\S+) MiB; (\S+) MiB", printed
+        r"heap: (\d+) .* half of them up to 32 B and 99% up to 2.0 KiB; peak (\S+) MiB; (\S+) MiB", printed
     )
     calls, peak, regained = map(float, found.groups())
-    assert 495000 < calls < 497000 and 38 < peak < 39 and 75 < regained < 78
+    assert 375000 < calls < 377000 and 38 < peak < 39 and 75 < regained < 78
     assert "the heap is worth tuning" in printed and " T malloc" not in work.out("nm a.out")
     work.write("own.c", OWN_MALLOC)
     work.write("a.c", "#include <stdlib.h>\nint main(void) { free(malloc(5)); }")
