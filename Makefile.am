@@ -145,7 +145,7 @@ driver_sources = \
     cli/driver/memory.h cli/driver/optimize.c cli/driver/optimize.h cli/driver/profile_flags.c \
     cli/driver/profile_flags.h cli/driver/runtime.c cli/driver/runtime.h
 
-memory_modules = glibc_heap heap_recorder huge_text jemalloc_huge mimalloc_huge
+memory_modules = glibc_heap heap_recorder huge_text jemalloc_huge mimalloc_huge mimalloc_new
 memory_headers = runtime/memory/huge_page.h
 
 runtime_modules = \
@@ -257,7 +257,7 @@ MEMORY_MARKS = $(if $(filter x86_64,$(shell uname -m)),-fcf-protection,-mbranch-
 memory_objects = $(memory_modules:%=lib/edgewise/%.o)
 $(memory_objects): lib/edgewise/%.o: runtime/memory/%.c $(memory_headers) profdata/abi/heap_record.h
 	$(AM_V_CC)$(MKDIR_P) $(@D) && \
-	    $(LLVM_BINDIR)/clang $(AM_CPPFLAGS) -std=c11 -O2 -fPIE -fno-builtin $(MEMORY_MARKS) $(WARNINGS) -c $< -o $@
+	    $(LLVM_BINDIR)/clang $(AM_CPPFLAGS) -std=c11 -O2 -fPIE -fno-builtin -fexceptions $(MEMORY_MARKS) $(WARNINGS) -c $< -o $@
 
 if WITH_AARCH64
 support_DATA += lib/edgewise/runtime-aarch64.o

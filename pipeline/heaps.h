@@ -6,7 +6,7 @@
 
 struct ew_heap_kind {
     const char *name;
-    const char *object;            /* one of ours to link, or NULL */
+    const char *objects[2];        /* ours to link; the rest are NULL */
     const char *library, *package; /* as for -l, and where Debian has it; or NULL */
 };
 

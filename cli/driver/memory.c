@@ -21,9 +21,10 @@ struct link {
 };
 
 /* Half of one allocator and half of another would corrupt memory, so any of these counts: C's, and
- * the plain operators new and delete. */
-static const char TRACE_ALLOCATOR[] = "-Wl,-u,malloc,-y,malloc,-y,calloc,-y,realloc,-y,free,"
-                                      "-y,_Znwm,-y,_Znam,-y,_ZdlPv,-y,_ZdaPv";
+ * the operators new and delete. */
+static const char TRACE_ALLOCATOR[] =
+    "-Wl,-u,malloc,-y,malloc,-y,calloc,-y,realloc,-y,free,"
+    "-y,_Znwm,-y,_Znam,-y,_ZdlPv,-y,_ZdaPv,-y,_ZnwmSt11align_val_t,-y,_ZnamSt11align_val_t";
 
 /* Links the program as it is, into a directory that is then removed, and gives the linker's words.
  * Only a linker knows which members of which libraries the program takes. */
@@ -107,11 +108,12 @@ static int find_obstacle(const struct link *l, const char **why)
     if (!linked && heap->library &&
         (strstr(text, ew_format(l->arena, " -l%s", heap->library)) ||
          strstr(text, ew_format(l->arena, "not found: %s", heap->library))))
-        return ew_fail(l->error,
-                       "-fedgewise-heap=%s: the linker finds no %slib%s; on Debian, install %s, or "
-                       "choose -fedgewise-heap=glibc",
-                       heap->name, command->is_static ? "static " : "", heap->library,
-                       heap->package);
+        return ew_fail(
+            l->error,
+            "-fedgewise-heap=%s: the linker finds no %slib%s; %s, or choose -fedgewise-heap=glibc",
+            heap->name, command->is_static ? "static " : "", heap->library,
+            command->is_static ? "link dynamically"
+                               : ew_format(l->arena, "on Debian, install %s", heap->package));
     *why = judge_trace(l, said);
     return 0;
 }
@@ -145,8 +147,9 @@ static int add_heap(const struct link *l)
                 ew_format(l->arena, "%s: its heap is left alone, since %s", command->output, why));
         return 0;
     }
-    if (l->heap->object && add_object(l, l->heap->object) != 0)
-        return -1;
+    for (size_t i = 0; i < EW_LENGTH(l->heap->objects) && l->heap->objects[i]; i++)
+        if (add_object(l, l->heap->objects[i]) != 0)
+            return -1;
     if (l->heap->library)
         EW_PUSH(l->arena, *l->added,
                 ew_format(l->arena, "-Wl,-u,malloc,--push-state,--no-as-needed,-l%s,--pop-state",

@@ -80,7 +80,11 @@ static const char *lasting_name(const struct ew_stage *stage, const char *path, 
 int ew_compilers_prepare(const struct ew_stage *stage)
 {
     const char *bin = ew_stage_path(stage, "bin"), *path = getenv("PATH");
-    path = path ? path : "/usr/bin:/bin";
+    path = ew_format(stage->arena, "%s", path ? path : "/usr/bin:/bin");
+    if (strchr(bin, ':'))
+        return ew_fail(stage->error,
+                       "%s: cannot go on PATH, since it has a colon; work in another directory",
+                       bin);
     unsetenv(EW_FLAGS_VARIABLE);
     if (ew_remove_tree(bin, stage->error) != 0 ||
         ew_make_directories(stage->arena, bin, stage->error) != 0)

@@ -1,6 +1,7 @@
 #include "cli/pgo/stage.h"
 
 #include "base/os/file.h"
+#include "base/os/path.h"
 #include "base/text/lines.h"
 #include "cli/pgo/flags.h"
 #include "pipeline/settings.h"
@@ -9,7 +10,6 @@
 #include <fcntl.h>
 #include <stdlib.h>
 #include <sys/wait.h>
-#include <time.h>
 #include <unistd.h>
 
 const char *ew_stage_path(const struct ew_stage *stage, const char *name)
@@ -143,17 +143,16 @@ int ew_stage_build(struct ew_stage *stage, struct ew_step_request request, ew_st
                    struct ew_build_run *run)
 {
     const char *progress = ew_stage_path(stage, "progress");
-    struct timespec now;
     struct ew_ending ending;
-    clock_gettime(CLOCK_REALTIME_COARSE, &now);
-    *run = (struct ew_build_run){.start_ns =
-                                     (uint64_t)now.tv_sec * 1000000000 + (uint64_t)now.tv_nsec};
+    ew_activities_forget(stage->arena, progress);
+    if (ew_file_write(progress, (struct ew_bytes){0}, stage->error) != 0)
+        return -1;
+    *run = (struct ew_build_run){.start_ns = ew_modified_ns(progress)};
     ew_stage_set_flags(stage, flags, "discarded");
     setenv(EW_PROGRESS_VARIABLE, progress, true);
     int status = ew_stage_run(stage, request, &ending);
     run->seconds = ending.seconds;
     run->activities = ew_activities_read(stage->arena, progress);
-    ew_activities_forget(stage->arena, progress);
     EW_EACH (activity, run->activities)
         run->facts |= activity->facts;
     if (status != 0 || run->activities.count > 0)

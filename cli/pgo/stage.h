@@ -41,7 +41,7 @@ const char *ew_stage_find_in_log(const struct ew_stage *stage, const char *name,
 
 /* What a build command did. */
 struct ew_build_run {
-    uint64_t start_ns; /* as file times go */
+    uint64_t start_ns; /* by the file system's clock */
     double seconds;
     ew_activities activities;
     unsigned facts; /* of all activities */

@@ -110,6 +110,8 @@ enum ew_file_kind ew_kind_of_profile(const struct ew_found_input *input, const c
 static enum ew_file_kind foreign_kind(struct ew_bytes start)
 {
     static const char comment[] = "\n# Func Hash:";
+    if (start.size == 0)
+        return EW_UNKNOWN_FILE;
     enum ew_file_kind kind = kind_of_content(start);
     bool is_other_text =
         kind == EW_LLVM_FILE && start.data[0] < 0x80 && start.data[0] != ':' &&

@@ -8,7 +8,6 @@
 #include <errno.h>
 #include <malloc.h>
 #include <stdbool.h>
-#include <stdlib.h>
 #include <sys/mman.h>
 #include <sys/resource.h>
 #include <unistd.h>
@@ -18,6 +17,10 @@ enum {
     MOST_MMAP_THRESHOLD = 32 << 20, /* glibc accepts no more */
     NEVER = -1
 };
+
+/* By these names, a program's --wrap does not catch them. */
+void *__libc_malloc(size_t size);
+void __libc_free(void *block);
 
 static bool is_limited(int resource)
 {
@@ -29,11 +32,11 @@ static void reserve_huge_pages(void)
 {
     uintptr_t start = ew_round_up((uintptr_t)sbrk(0), (uintptr_t)getpagesize());
     mallopt(M_TOP_PAD, RESERVE_BYTES);
-    void *volatile growth = malloc(EW_HUGE_PAGE_BYTES);
+    void *growth = __libc_malloc(EW_HUGE_PAGE_BYTES);
     uintptr_t end = (uintptr_t)sbrk(0);
     if (end > start)
         madvise((void *)start, end - start, MADV_HUGEPAGE);
-    free(growth);
+    __libc_free(growth);
 }
 
 __attribute__((constructor(101))) static void tune_heap(void)

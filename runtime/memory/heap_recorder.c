@@ -13,6 +13,7 @@
 #include <stdbool.h>
 #include <stdlib.h>
 #include <sys/mman.h>
+#include <sys/syscall.h>
 #include <unistd.h>
 
 enum { BATCH_CALLS = 512, BATCH_BYTES = 64 << 10 };
@@ -124,6 +125,11 @@ static bool find_allocator(void)
     return true;
 }
 
+/* A program may bring these itself, for C libraries that lack them. */
+#pragma weak memalign
+#pragma weak aligned_alloc
+#pragma weak posix_memalign
+
 void *malloc(size_t size)
 {
     return find_allocator() ? note_allocation(next.malloc(size), size) : NULL;
@@ -175,21 +181,22 @@ void free(void *ptr)
         end_event();
 }
 
+/* A test program may have replaced the functions for files with mocks. */
 __attribute__((constructor(101))) static void open_record(void)
 {
     int saved = errno;
     const char *path = secure_getenv(EW_HEAP_RECORD_VARIABLE);
-    int fd = path ? open(path, O_RDWR | O_CLOEXEC) : -1;
-    struct ew_heap_record *found =
-        fd >= 0 && lseek(fd, 0, SEEK_END) == sizeof *found
-            ? mmap(NULL, sizeof *found, PROT_READ | PROT_WRITE, MAP_SHARED, fd, 0)
-            : MAP_FAILED;
+    long fd = path ? syscall(SYS_openat, AT_FDCWD, path, O_RDWR | O_CLOEXEC) : -1;
+    struct ew_heap_record *found = fd >= 0 && syscall(SYS_lseek, fd, 0L, SEEK_END) == sizeof *found
+                                       ? (void *)syscall(SYS_mmap, NULL, sizeof *found,
+                                                         PROT_READ | PROT_WRITE, MAP_SHARED, fd, 0L)
+                                       : MAP_FAILED;
     if (found != MAP_FAILED && found->magic == EW_HEAP_RECORD_MAGIC) {
         process.first_break = sbrk(0);
         ADD(found->processes, 1);
         record = found;
     }
     if (fd >= 0)
-        close(fd);
+        syscall(SYS_close, fd);
     errno = saved;
 }

@@ -142,6 +142,10 @@ def test_one_run_at_a_time_has_the_directory(tiny):
     assert "spare that directory" in tiny.fails("edgewise pgo --build 'cc a.c; rm -r edgewise-pgo' --train ./a.out")
 
 
+def test_what_training_compiles_does_not_pass_for_a_build(tiny):
+    assert "compiled nothing" in tiny.fails("edgewise pgo --build 'make a' --train './a; cc -c l.c'")
+
+
 def test_it_goes_on_from_the_stage_that_failed(tiny):
     build = f"case $EDGEWISE_FLAGS in *-use*) [ -e builds-ok ] || exit 1;; esac; {COUNTED}"
     pgo = f"edgewise pgo --no-lto --runs 1 --build '{build}'"

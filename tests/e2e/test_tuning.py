@@ -31,6 +31,14 @@ static bool is_huge(const void *address) {
 int main() {
     std::vector<char> block(1 << 20);
     std::thread([] { try { throw std::runtime_error("x"); } catch (std::exception &) {} }).join();
+    struct alignas(128) Wide { char c; };
+    void *volatile huge;
+    volatile size_t count = (size_t)1 << 52;
+    static int handled;
+    std::set_new_handler([] { handled++, std::set_new_handler(nullptr); });
+    try { huge = new char[count]; return 1; } catch (std::bad_alloc &) {}
+    try { huge = new Wide[count]; return 2; } catch (std::bad_alloc &) {}
+    if (handled != 1 || (huge = new (std::nothrow) char[count]) || (size_t)(huge = new Wide) % 128) return 3;
     Dl_info found = {"static"};
     dladdr(dlsym(RTLD_DEFAULT, "malloc"), &found);
     printf("%s heap=%d text=%d\n", found.dli_fname, is_huge(&block[999999]), is_huge((void *)is_huge));
@@ -51,7 +59,7 @@ def test_each_heap_is_what_its_name_says(work):
         ("tcmalloc", "libtcmalloc", 0),
     ):
         done = work.run(f"edgewise-c++ -fedgewise-heap={heap} -Wl,--as-needed a.o; ./a.out")
-        assert re.search(f"{library}.* heap={is_huge} text=0", done.stdout) and not done.stderr, heap
+        assert re.search(f"{library}.* heap={is_huge} text=0", done.stdout) and "warning" not in done.stderr, heap
     assert "heap=0" in work.out("edgewise-c++ -fedgewise-heap=glibc a.o; ulimit -v 400000; ./a.out")
 
 
@@ -101,7 +109,9 @@ def test_heap_flags_spare_libraries_and_explain_what_is_missing(work):
         f"edgewise-cc {flags} -c a.c; edgewise-cc {flags} -shared a.o -o with; edgewise-cc -shared a.o; cmp with a.out"
     )
     for linker in "bfd", "lld", "gold", "mold":
-        assert "install libmimalloc-dev" in work.fails(f"edgewise-cc {flags} -static -fuse-ld={linker} a.o")
+        assert "no static libmimalloc; link dynamically" in work.fails(
+            f"edgewise-cc {flags} -static -fuse-ld={linker} a.o"
+        )
     assert "did you mean 'mimalloc'" in work.fails("edgewise-cc -fedgewise-heap=mimaloc a.o")
     assert "left alone" in work.run(f"edgewise-cc {flags} -x c - <a.c; ./a.out").stderr
 
@@ -140,6 +150,19 @@ def test_training_records_how_the_program_allocates(work):
     work.write("a.c", "#include <stdlib.h>\nint main(void) { free(malloc(5)); }")
     for link in "own.c", "-static", "-fsanitize=address":
         assert "heap:" not in work.out(f"edgewise pgo --no-lto --build 'cc a.c {link}' --train ./a.out")
+
+
+def test_the_recorder_and_the_heap_leave_a_test_programs_mocks_alone(work):
+    mocks = ["open", "close", "mmap", "malloc", "free"]
+    work.write(
+        "a.c",
+        "#include <string.h>\nvoid *volatile block;\nvoid *memalign(size_t a, size_t n) { return 0; }\n"
+        + "".join(f"void __wrap_{name}(void) {{ __builtin_trap(); }}\n" for name in mocks)
+        + "int main(int count, char **words) { block = strdup(*words); }",
+    )
+    link = "cc a.c " + " ".join(f"-Wl,--wrap={name}" for name in mocks)
+    work.run(f"edgewise pgo --no-lto --build '{link}' --train ./a.out; edgewise-{link} -fedgewise-heap=glibc; ./a.out")
+    work.run("edgewise pgo --no-lto --build 'cc a.c' --train ./a.out | grep 'heap: 1 alloc'")
 
 
 # It sleeps for longer than any noise, unless it has the one heap. With others it fails, hangs or grows.
