@@ -2,6 +2,7 @@
 
 import json
 from collections import Counter
+from collections.abc import Callable
 from dataclasses import dataclass
 from functools import partial
 from pathlib import Path
@@ -16,7 +17,7 @@ from programs import Program
 from programs_parsers import cmark, jq, libyaml, pugixml
 from programs_search import minisat, re2
 
-PROGRAMS = [programs.lua, programs.sqlite, cmark, jq, libyaml, minisat, pugixml, re2]
+PROGRAMS: list[Callable[[Path], Program]] = [programs.lua, programs.sqlite, cmark, jq, libyaml, minisat, pugixml, re2]
 LEVELS = "-O0", "-O2"
 SANITIZED = "-O1 -fsanitize=undefined"
 # So that every build compiles the same text, and every run does the same.
@@ -42,8 +43,27 @@ def their_profile(setup: Setup, made: Build, *prefix: str) -> Path:
     return made.directory
 
 
+def other_runs(setup: Setup, made: Build, dump: str) -> list[llvm_cov.Theirs]:
+    """At random addresses; only those that count differently."""
+    runs, seen = [], {(made.directory / "profile").read_bytes()}
+    for _ in range(12):
+        if (profile := (their_profile(setup, made) / "profile").read_bytes()) not in seen:
+            seen.add(profile)
+            runs.append(llvm_cov.read(setup.llvm("llvm-cov"), made.directory, dump))
+    return runs
+
+
 def dump_mapping(setup: Setup, program: Program, *flags: str) -> str:
-    command = [setup.compiler("clang", program.is_cxx), "-w", *THEIRS, *flags, *program.flags, "-c", "-emit-llvm", "-o/dev/null"]
+    command = [
+        setup.compiler("clang", program.is_cxx),
+        "-w",
+        *THEIRS,
+        *flags,
+        *program.flags,
+        "-c",
+        "-emit-llvm",
+        "-o/dev/null",
+    ]
     command += ["-Xclang", "-dump-coverage-mapping", "-Xclang", "-disable-llvm-passes"]
     return "".join(measure.run([*command, source], setup.work).output for source in program.sources)
 
@@ -53,7 +73,7 @@ def cut_short(setup: Setup, program: Program) -> list[str]:
     directory = setup.fresh(program.name, "mapping_naive")
     naive.build(setup.bin, program.sources, [*STEADY, *program.flags], "--coverage", directory)
     execute(program, directory, "setarch", "-R")
-    return naive.compare(setup.bin, directory).cut_short
+    return naive.cut_short(directory)
 
 
 @dataclass
@@ -71,9 +91,13 @@ def examine(setup: Setup, program: Program) -> Result:
     made, dump = builds.build_all(setup, program, variants, keep=True), dump_mapping(setup, program)
     ours = {flags: our_facts(setup, made[f"mapping {flags}"]) for flags in (*LEVELS, SANITIZED)}
     tool, fixed = setup.llvm("llvm-cov"), ("setarch", "-R")
-    theirs = {level: llvm_cov.read(tool, their_profile(setup, made[f"llvm-cov {level}"], *fixed), dump) for level in LEVELS}
-    again = [llvm_cov.read(tool, their_profile(setup, made["llvm-cov -O0"]), dump) for _ in range(4)]
-    conditions = llvm_cov.read_conditions(tool, their_profile(setup, made["llvm-cov MC/DC"], *fixed), dump_mapping(setup, program, MCDC))
+    theirs = {
+        level: llvm_cov.read(tool, their_profile(setup, made[f"llvm-cov {level}"], *fixed), dump) for level in LEVELS
+    }
+    again = other_runs(setup, made["llvm-cov -O0"], dump)
+    conditions = llvm_cov.read_conditions(
+        tool, their_profile(setup, made["llvm-cov MC/DC"], *fixed), dump_mapping(setup, program, MCDC)
+    )
     for each in *theirs.values(), *again:
         each.facts.update(conditions)
     judge = llvm_cov.Judge(ours["-O0"], theirs["-O0"], cut_short(setup, program), again)
@@ -103,7 +127,7 @@ def run(setup: Setup) -> None:
         rows = {}
         for name in llvm_cov.MEASURES:
             counts = [(r.measures[level, name, True], r.measures[level, name, False]) for r in results]
-            share = sum(same for same, _ in counts) / sum(map(sum, counts))
+            share = sum(same for same, _ in counts) / sum(same + other for same, other in counts)
             rows[name] = [*(f"{same} / {other}" for same, other in counts), f"{share:.3%}"]
         measure.print_table(f"{level}: equal / different", [*names, "equal"], rows)
     kinds = sorted({kind for result in results for kind in result.kinds})

@@ -12,6 +12,7 @@ import bench_mapping
 import bench_merge
 import bench_optimized
 import bench_pgo
+import bench_placement
 import bench_projects
 import bench_reports
 import bench_runtime
@@ -31,10 +32,12 @@ SUITES = {
     "tune": bench_tune.run,
     "shipping": bench_shipping.run,
     "ablation": bench_ablation.run,
+    "placement": bench_placement.run,
     "soundness": bench_soundness.run,
     "stale": bench_stale.run,
     "sampled": bench_sampled.run,
     "coverage": bench_coverage.run,
+    "coverage-compiles": bench_coverage.run_compiles,
     "runtime": bench_runtime.run,
     "servers": bench_servers.run,
     "reports": bench_reports.run,

@@ -18,6 +18,9 @@ struct ew_host;
  * reach". The encoding is private to LLVM, so the plugin checks it when it is loaded. */
 #define EW_TOUCHES_HIDDEN_MEMORY (3u << 2)
 
+/* The same for "only reads what its arguments point to". */
+#define EW_READS_ARGUMENT_MEMORY 1u
+
 /* Fails the compilation. */
 void ew_host_error(LLVMModuleRef module, const char *message);
 
@@ -49,6 +52,15 @@ void ew_host_rewrite_debug_uses(LLVMValueRef value,
                                 LLVMValueRef (*replacement)(void *context, LLVMBasicBlockRef block),
                                 void *context);
 
+/* What an instruction gives for these constant operands; NULL if LLVM cannot tell. */
+LLVMValueRef ew_host_fold(LLVMValueRef instruction, LLVMValueRef *operands);
+
+/* Whether two instructions differ at most in their operands, flags and alignment. */
+bool ew_host_same_operation(LLVMValueRef a, LLVMValueRef b);
+
+/* Removes the flags, attributes and metadata that make a result poison or undefined. */
+void ew_host_drop_assumptions(LLVMValueRef instruction);
+
 /* The value for which a switch goes to its `index`th successor; that must not be the default. */
 LLVMValueRef ew_host_case_value(LLVMValueRef choice, unsigned index);
 
@@ -68,7 +80,7 @@ void ew_host_erase_globals(LLVMModuleRef module, bool (*is_unwanted)(LLVMValueRe
 void ew_host_exempt_from_sanitizers(LLVMValueRef global);
 void ew_host_erase_named_metadata(LLVMModuleRef module, const char *name);
 bool ew_host_is_library_function(const struct ew_host *host, LLVMValueRef function);
-bool ew_host_has_metadata(LLVMValueRef function, const char *kind);
+bool ew_host_has_metadata(LLVMValueRef global, const char *kind);
 /* The number by which LLVM's value profiles know a function, also after link-time renaming. */
 uint64_t ew_host_profile_id(LLVMValueRef function);
 /* The same for a function of another module, given as NAME, or as FILE;NAME if it is static. */

@@ -11,8 +11,11 @@
 #include "opt/annotate/values.h"
 #include "opt/journal.h"
 #include "opt/transform/branchless.h"
+#include "opt/transform/imported_tables.h"
 #include "opt/transform/layout.h"
 #include "opt/transform/rotate.h"
+#include "opt/transform/scan.h"
+#include "opt/transform/threading.h"
 #include "plugin/options.h"
 
 #include <stdio.h>

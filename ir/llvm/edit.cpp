@@ -2,6 +2,7 @@
 #include "ir/host.h"
 
 #include <llvm/ADT/SetVector.h>
+#include <llvm/Analysis/ConstantFolding.h>
 #include <llvm/IR/DebugInfoMetadata.h>
 #include <llvm/IR/Instructions.h>
 #include <llvm/IR/Module.h>
@@ -78,6 +79,26 @@ void ew_host_rewrite_debug_uses(LLVMValueRef value,
                                           unwrap(replacement(context, wrap(record->getParent()))));
 }
 
+LLVMValueRef ew_host_fold(LLVMValueRef instruction, LLVMValueRef *operands)
+{
+    Instruction *folded = unwrap<Instruction>(instruction);
+    unsigned count = folded->getNumOperands();
+    return wrap(ConstantFoldInstOperands(folded, {unwrap<Constant>(operands, count), count},
+                                         folded->getModule()->getDataLayout()));
+}
+
+bool ew_host_same_operation(LLVMValueRef a, LLVMValueRef b)
+{
+    return unwrap<Instruction>(a)->isSameOperationAs(unwrap<Instruction>(b),
+                                                     Instruction::CompareIgnoringAlignment);
+}
+
+void ew_host_drop_assumptions(LLVMValueRef instruction)
+{
+    unwrap<Instruction>(instruction)->dropPoisonGeneratingAnnotations();
+    unwrap<Instruction>(instruction)->dropUBImplyingAttrsAndMetadata();
+}
+
 LLVMValueRef ew_host_case_value(LLVMValueRef choice, unsigned index)
 {
     return wrap(
@@ -151,9 +172,9 @@ void ew_host_erase_named_metadata(LLVMModuleRef module, const char *name)
     unwrap(module)->getNamedMetadata(name)->eraseFromParent();
 }
 
-bool ew_host_has_metadata(LLVMValueRef function, const char *kind)
+bool ew_host_has_metadata(LLVMValueRef global, const char *kind)
 {
-    return unwrap<Function>(function)->hasMetadata(kind);
+    return unwrap<GlobalObject>(global)->hasMetadata(kind);
 }
 
 uint64_t ew_host_profile_id(LLVMValueRef function)

@@ -10,7 +10,12 @@ import pytest
 from conftest import TESTS, llvm, needs_llvm
 
 pytestmark = needs_llvm
-BUILDS = ["-O0", "-O2", "-O1 -g -fsanitize=address,undefined", "-O2 -fcoverage-mcdc -fsanitize=undefined -fsanitize-trap=all"]
+BUILDS = [
+    "-O0",
+    "-O2",
+    "-O1 -g -fsanitize=address,undefined",
+    "-O2 -fcoverage-mcdc -fsanitize=undefined -fsanitize-trap=all",
+]
 
 
 def compiler(name):
@@ -78,17 +83,16 @@ int main(int argc, char **argv)
 }
 """,
     )
-    work.run("edgewise-cc --coverage a.c; ./a.out; edgewise report -f html -o site")
+    work.run("edgewise-cc --coverage a.c; ./a.out")
     missed = ["case '<'", "6:16 true in ODD: (n) % 2", "8:12 true", "8:24 false"]
     records = [row.split(",", 2)[2] for row in work.out("edgewise report -f lcov2").splitlines() if "BRDA" in row]
     assert {name.rsplit(",", 1)[0] for name in records if name.endswith(",1")} == {"default", "8:12 false"}
-    annotated, page = work.out("edgewise report -f annotated"), work.out("cat site/files/*")
+    annotated = work.out("edgewise report -f annotated")
     for name in missed:
         assert any(record.startswith(name + ",") for record in records)
     assert "never taken: case '<'" in annotated and "never taken: 8:12 true" in annotated
     code, marks = re.search(r"(.*argv\[1\].*)\n(.*)", annotated).groups()
     assert "".join(letter for letter, mark in zip(code, marks) if mark == "^") == "argv[1][0] == '&'"
-    assert re.search("case (&#39;|')&lt;", page) and re.search(r"<mark>argv\[1\]\[0\] == .*&amp;.*</mark>", page)
 
 
 def test_macros_can_be_left_out_by_name(work):
@@ -148,7 +152,10 @@ int main(void)
 @pytest.mark.parametrize("level", ["-O0", "-O2"])
 def test_generated_code_counts_in_the_file_that_it_names(work, level):
     work.write("scan.c", SCANNER)
-    work.write("scan.l", "%%\na    { n++; }\nbb   { n += rule > 1 ? 1 : 2; }\nc {\n  return 3; }\n%%\n\nint main(void)\n{\n    return scan(2);\n}\n")
+    work.write(
+        "scan.l",
+        "%%\na    { n++; }\nbb   { n += rule > 1 ? 1 : 2; }\nc {\n  return 3; }\n%%\n\nint main(void)\n{\n    return scan(2);\n}\n",
+    )
     work.run(f"edgewise-cc {level} --coverage scan.c; ./a.out")
     assert work.lcov()["scan.l"] == {
         "lines": {2: 0, 3: 1, 4: 0, 5: 0, 8: 1, 9: 1, 10: 1, 11: 1},

@@ -122,7 +122,7 @@ def read_theirs(exported: dict[str, Any], lcov: str, dump: str) -> Theirs:
     text_lines: set[tuple[str, int]] = set()
     for each in exported["data"][0]["functions"]:
         function = _Function(each)
-        body = max((r for r in each["regions"] if r[5] == 0 and r[7] == CODE), key=lambda r: r[2:4])
+        body = max((r for r in each["regions"] if r[5] == 0 and r[7] == CODE), key=lambda r: (r[2], r[3]))
         theirs.bodies.append((each["name"].split(":")[-1], function.files[0], body[0], body[2]))
         sums[("functions", function.files[0], body[0], ()), (body[1],)] += each["count"]
         for region in (region for region in each["regions"] if region[5] in function.views):
@@ -131,7 +131,9 @@ def read_theirs(exported: dict[str, Any], lcov: str, dump: str) -> Theirs:
             if region[7] == CODE:
                 path, shown, in_macro, within = function.place(region, region[5], "code")
                 sums[("regions", path, shown[0], (shown[1],) if in_macro else (*shown[1:4],)), within] += region[4]
-        for key, within, count in _outcomes(function, each["branches"], expressions.get(each["name"], [])[: len(each["branches"])]):
+        for key, within, count in _outcomes(
+            function, each["branches"], expressions.get(each["name"], [])[: len(each["branches"])]
+        ):
             sums[key, within] += count
     for (key, _), count in sums.items():
         theirs.facts[key].append(count)
@@ -249,11 +251,17 @@ class Judge:
             return kind
         if measure == "conditions":
             ours, theirs = (set(facts.get((SIZES, path, line, place), [])) for facts in (self.ours, self.theirs.facts))
-            evaluated = [n for side in ("true", "false") for n in self.ours.get(("outcomes", path, line, (*place, side)), [])]
+            evaluated = [
+                n for side in ("true", "false") for n in self.ours.get(("outcomes", path, line, (*place, side)), [])
+            ]
             if a is None and evaluated and 0 in evaluated:
                 return "choice: no MC/DC where a constant has ruled the code out"
             if a is not None and (b is None or ours != theirs):
-                return "llvm-cov: drops or splits a decision that is nested, has `!(`, or is large"
+                return "llvm-cov: drops or splits a decision that is nested or large"
+            if self._follows_negation(path, line):
+                return "llvm-cov: has wrong results for vectors through `!(`"
+        if a is None and self._is_in_macro(path, line - 1) and not self.bodies[path, line]:
+            return "ours: leaves out a macro whose use clang's mapping lacks"
         if measure == "functions" and None in (a, b) and self._is_in_macro(path, line):
             return "choice: a function that a macro defines is listed at its use"
         if measure == "outcomes" and a is None and place == ("label",) and self._switches_on_constant(path, line):
@@ -266,16 +274,33 @@ class Judge:
         text = source_lines(path)[line - 1].strip()
         if b is None and ("functions", path, line, ()) in self.ours:
             return HEADING
-        if a is None and (re.match(r"$|#|/?\*|//", text) or source_lines(path)[line - 2].endswith("\\")):
-            return "choice: comments and directives are no code"
+        if (
+            text.startswith("#")
+            or a is None
+            and (re.match(r"$|/?\*|//", text) or source_lines(path)[line - 2].endswith("\\"))
+        ):
+            return "choice: comments are no code, and a `#define` is not where its macro runs"
         if b is None and self.bodies[path, line] and re.search(r"\w.*[;{,]$|^[{}]", re.sub(r"\s*/[*/].*", "", text)):
             return "llvm-cov: leaves out a line of code"
-        if a is not None and b is not None and a == max(self.starting[path, line], default=None):
+        if (
+            a is not None
+            and b is not None
+            and a in self.starting[path, line]
+            and (a == max(self.starting[path, line]) or text.startswith((":", "?")))
+        ):
             return "choice: a line that starts with a region has that region's count"
-        first = next(n for n in range(line, 0, -1) if n == 1 or re.search(r"[;{}]\s*(/[*/].*)?$|^\s*$", source_lines(path)[n - 2]))
+        first = next(
+            n
+            for n in range(line, 0, -1)
+            if n == 1 or re.search(r"[;{}]\s*(/[*/].*)?$|^\s*$", source_lines(path)[n - 2])
+        )
         if None not in (a, b) and first < line and [a] == self.theirs.facts.get(("lines", path, first, ())):
             return "llvm-cov: gives a macro's arguments the count of an outer region"
         return ""
+
+    def _follows_negation(self, path: str, line: int) -> bool:
+        """Of a parenthesis or of a macro, on this line or the one after."""
+        return bool(re.search(r"!\w*\(", "".join(source_lines(path)[line - 1 : line + 1])))
 
     def _is_in_macro(self, path: str, line: int) -> bool:
         return bool(re.search(r"^[A-Z_]+\(|\\$", source_lines(path)[line - 1]))
