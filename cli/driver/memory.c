@@ -115,6 +115,9 @@ static int find_obstacle(const struct link *l, const char **why)
             command->is_static ? "link dynamically"
                                : ew_format(l->arena, "on Debian, install %s", heap->package));
     *why = judge_trace(l, said);
+    /* The weak reference of mimalloc_new.o takes nothing from a static C++ library. */
+    if (!*why && heap->library && (strstr(text, "c++.a(") || strstr(text, "c++abi.a(")))
+        EW_PUSH(l->arena, *l->added, "-Wl,-u,_ZSt17__throw_bad_allocv");
     return 0;
 }
 

@@ -77,6 +77,7 @@ static void note_steps(const struct ew_journal *journal, bool has_acted[EW_STEP_
         for (size_t i = 0; i < EW_LENGTH(remarks); i++)
             has_acted[remarks[i].step] |= strstr(remark->text, remarks[i].words) != NULL;
     EW_EACH (loop, journal->loops) {
+        has_acted[EW_STEP_SCANNING] |= ew_starts_with(loop->verdict, "widened");
         has_acted[EW_STEP_ROTATION] |= ew_starts_with(loop->verdict, "rotated");
         has_acted[EW_STEP_PEELING] |= ew_starts_with(loop->verdict, "peeled");
     }

@@ -60,6 +60,11 @@ def test_each_heap_is_what_its_name_says(work):
     ):
         done = work.run(f"edgewise-c++ -fedgewise-heap={heap} -Wl,--as-needed a.o; ./a.out")
         assert re.search(f"{library}.* heap={is_huge} text=0", done.stdout) and "warning" not in done.stderr, heap
+    work.write(
+        "b.cpp",
+        "#include <new>\nint main(int n, char **) try { return !new char[1L << 60]; } catch (...) { return 7; }",
+    )
+    work.run("edgewise-c++ -fedgewise-heap=mimalloc -static-libstdc++ b.cpp; ./a.out", status=7)
     assert "heap=0" in work.out("edgewise-c++ -fedgewise-heap=glibc a.o; ulimit -v 400000; ./a.out")
 
 
