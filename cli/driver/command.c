@@ -305,7 +305,7 @@ static int settle_mode(struct parser *p, struct ew_error *error)
         for (int step = 0; step < EW_STEP_COUNT; step++)
             settings->disabled[step] |= ew_pass_has_step(EW_PASS_LAYOUT, step);
     /* Not every sanitizer marks the functions that it will check. */
-    settings->disabled[EW_STEP_SCANNING] |= p->sanitizes;
+    settings->disabled[EW_STEP_SCANNING] |= command->sanitizes;
     return 0;
 }
 
