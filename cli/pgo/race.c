@@ -4,7 +4,11 @@
 #include <stdlib.h>
 #include <string.h>
 
-enum { ROUNDS_BETWEEN_CUTS = 3, MOST_ROUNDS = 12, MOST_PAIRS = 160 };
+/* The field is halved after a few rounds, or after more where runs are short or noisy. */
+enum { LEAST_ROUNDS_TO_CUT = 3, MOST_ROUNDS_TO_CUT = 8, MOST_ROUNDS = 4 * MOST_ROUNDS_TO_CUT };
+static const double CALM_NOISE = 0.02, LEAST_SECONDS_TO_CUT = 0.5;
+
+enum { MOST_PAIRS = 160 };
 
 /* Student's t at 0.1%, with the degrees of freedom that trimming a fifth from each end leaves. */
 static const struct {
@@ -15,8 +19,9 @@ static const struct {
 /* Two copies of one program can differ by this much for as long as they last. */
 static const double BIAS = 0.003;
 
-/* Noise only ever slows a run. One that is this much slower at its best has lost. */
-static const double HOPELESS = 1.1;
+/* Noise only ever slows a run. One that is this much slower at its best, beyond the noise, has
+ * lost. */
+static const double HOPELESS = 1.05;
 
 struct entrant {
     size_t number, runs;
@@ -29,6 +34,7 @@ struct heat {
     struct entrant first;
     EW_VECTOR(struct entrant) field;
     double run_seconds;
+    double noise; /* the mean distance of a log time from the least of its entrant */
     unsigned short random[3];
 };
 
@@ -46,6 +52,16 @@ static double mean_of_faster_half(struct entrant *entrant)
     for (size_t i = 0; i < half; i++)
         sum += entrant->log_times[i];
     return sum / (double)half;
+}
+
+/* The times must be sorted. The slowest may have been disturbed, and is left out if it can be. */
+static double noise_of(const struct entrant *entrant)
+{
+    size_t count = entrant->runs - (entrant->runs > 2);
+    double sum = 0;
+    for (size_t i = 1; i < count; i++)
+        sum += entrant->log_times[i] - entrant->log_times[0];
+    return count > 1 ? sum / (double)(count - 1) : 0;
 }
 
 static bool run_once(const struct heat *heat, struct entrant *entrant)
@@ -78,6 +94,10 @@ static bool run_round(struct heat *heat, double *ratios)
     }
     EW_REMOVE(entrant, heat->field, entrant->runs == 0);
     EW_SORT(heat->field, by_ratio);
+    heat->noise = noise_of(&heat->first);
+    EW_EACH (entrant, heat->field)
+        heat->noise += noise_of(entrant);
+    heat->noise /= (double)(heat->field.count + 1);
     return true;
 }
 
@@ -88,22 +108,32 @@ static bool has_time_for_round(const struct heat *heat)
     return heat->race->seconds_left(heat->race->context) > runs * heat->run_seconds;
 }
 
+static bool is_time_to_cut(const struct heat *heat, size_t rounds)
+{
+    return rounds >= MOST_ROUNDS_TO_CUT ||
+           (rounds >= LEAST_ROUNDS_TO_CUT &&
+            (double)rounds * heat->run_seconds >= LEAST_SECONDS_TO_CUT &&
+            (double)rounds * CALM_NOISE >= LEAST_ROUNDS_TO_CUT * heat->noise);
+}
+
 /* Returns the entrant for the final, or 0. */
 static size_t run_heat(struct heat *heat, double *ratios)
 {
     const struct ew_race *race = heat->race;
-    for (size_t round = 1; round <= MOST_ROUNDS && heat->field.count > 0; round++) {
+    for (size_t round = 1, last_cut = 0; round <= MOST_ROUNDS && heat->field.count > 0; round++) {
         if (race->show)
             race->show(race->context, "heat", round, heat->field.count);
         if (!run_round(heat, ratios))
             return 0;
         if (round > 1 && heat->field.count > 0) {
-            double limit = HOPELESS * EW_MIN(heat->field.at[0].ratio, 1);
+            double limit = HOPELESS * exp(2 * heat->noise) * EW_MIN(heat->field.at[0].ratio, 1);
             EW_REMOVE(entrant, heat->field, entrant->ratio > limit);
         }
-        if (round % ROUNDS_BETWEEN_CUTS == 0)
+        if (is_time_to_cut(heat, round - last_cut)) {
             heat->field.count = (heat->field.count + 1) / 2;
-        if ((round >= ROUNDS_BETWEEN_CUTS && heat->field.count == 1) || !has_time_for_round(heat))
+            last_cut = round;
+        }
+        if ((round >= LEAST_ROUNDS_TO_CUT && heat->field.count == 1) || !has_time_for_round(heat))
             break;
     }
     return heat->field.count > 0 ? heat->field.at[0].number : 0;

@@ -86,7 +86,7 @@ static void test_losers_go_early_and_failures_at_once(void **state)
     m.seconds[2] = 0;
     m.seconds[3] = 0.8;
     assert_int_equal(race_on(&m).winner, 3);
-    assert_int_equal(m.runs[1], 2);
+    assert_in_range(m.runs[1], 2, 3);
     assert_int_equal(m.runs[2], 1);
 }
 
