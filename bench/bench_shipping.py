@@ -75,7 +75,7 @@ def ship(setup: Setup, project: Project) -> list[str]:
         measure.run(["gcc", "-O2", project.consumer, *link, "-o", "consumer"], directory)
         return shell(f"./consumer {project.arguments}")
 
-    options = ["--tune", "--budget", "3m", "--build", project.build, "--train", project.train]
+    options = ["--tune", "--budget", "1m", "--build", project.build, "--train", project.train]
     printed = measure.run([setup.bin / "edgewise", "pgo", *options], directory, env).output
     shell(project.install)
     lib, include, name = prefix / "lib", f"-I{prefix / 'include'}", project.library

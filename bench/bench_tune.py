@@ -54,7 +54,7 @@ def tune(setup: Setup, program: Program) -> Tuning:
         (directory / "Makefile").write_text("".join(rules))
         build = f"make -B -j{len(os.sched_getaffinity(0))}"
         train = shlex.join(map(str, measure.pinned(["./program", *program.training])))
-        printed.write_text(pgo(setup, directory, "--tune", "--budget", "3m", "--build", build, "--train", train))
+        printed.write_text(pgo(setup, directory, "--tune", "--budget", "50s", "--build", build, "--train", train))
     flags = shlex.split((directory / "edgewise-pgo" / "profile.ewprof.flags").read_text())
     return Tuning(flags, kept_in(printed.read_text()))
 
