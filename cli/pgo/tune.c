@@ -12,8 +12,8 @@
 /* Without --max-memory. Any other allocator, and a huge page or two, take a few megabytes more. */
 enum { USUAL_MEMORY_PERCENT = 150, USUAL_MEMORY_ALLOWANCE = 32 << 20 };
 
-/* The time kept free for timing: this many runs of each candidate, and of the final. */
-enum { RUNS_FOR_EACH = 5, RUNS_FOR_FINAL = 20 };
+/* A race needs about this many runs of each candidate and in the final, and at least the last. */
+enum { RUNS_FOR_EACH = 12, RUNS_FOR_FINAL = 80, LEAST_RUNS = 30 };
 
 /* A candidate that takes this much longer than the untuned build is taken to hang. */
 enum { HANG_FACTOR = 10, HANG_SECONDS = 5 };
@@ -123,15 +123,17 @@ static bool is_new(const struct tuner *t, const struct entry *entry)
     return true;
 }
 
-/* Builds the candidates on top of what has been kept, as far as there is time to race them too. */
+/* Builds the candidates on top of what has been kept, as far as there is time to race them too.
+ * Where time is short, building and racing share it. */
 static void enter(struct tuner *t, ew_candidates candidates)
 {
+    double half = seconds_left(t) / 2;
     t->entries.count = 1;
     EW_EACH (candidate, candidates) {
         double runs = (double)(RUNS_FOR_EACH * (t->entries.count + 1) + RUNS_FOR_FINAL);
+        double racing = EW_MAX(EW_MIN(runs * t->run_seconds, half), LEAST_RUNS * t->run_seconds);
         struct entry entry = {.candidate = *candidate};
-        if (t->has_failed ||
-            seconds_left(t) < runs * t->run_seconds + (t->relinks ? 0 : t->build_seconds)) {
+        if (t->has_failed || seconds_left(t) < racing + (t->relinks ? 0 : t->build_seconds)) {
             EW_PUSH(t->stage->arena, t->untried, candidate->flag);
             continue;
         }
