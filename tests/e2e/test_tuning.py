@@ -209,8 +209,8 @@ def test_a_program_that_is_changed_after_its_link_gets_whole_builds(work):
 
 def test_the_profile_suggests_the_candidates_and_the_budget_ends_the_search(work):
     work.copy("machine.c")
-    pgo = "edgewise pgo --build 'cc -O3 machine.c' --train ./a.out --tune --budget 1s"
-    done = work.run(f"{pgo} --march=native --measure 'sleep 0.1' --runs 1")
+    pgo = "edgewise pgo --build 'cc -O3 machine.c' --train ./a.out --tune --budget 8s"
+    done = work.run(f"{pgo} --march=native --measure 'sleep 0.3' --runs 1")
     untried = re.search("ran out of time before (.*);", done.stderr)[1].split()
     assert untried[:2] == ["-march=native", "-fedgewise-level=2"] and "kept nothing" in done.stdout
     assert {"-flto=full", "-fno-lto", "-fno-edgewise-placement"} < set(untried)
