@@ -52,6 +52,6 @@ int ew_journals_find(struct ew_arena *arena, ew_strings paths, time_t since,
                ? 0
                : ew_fail(error,
                          "%s: holds no code that was built with edgewise-cc -fprofile-use; "
-                         "name the build directory or the program",
+                         "name the build directory, or the program before it is stripped",
                          paths.at[0]);
 }

@@ -223,6 +223,8 @@ def test_linkers_and_their_usual_options(project, linker):
     project.run(f"flag=--coverage; {build}; rm *.o")
     assert_counted(project)
     project.run(f"flag=-fprofile-generate=raw; {build}; flag=-fprofile-use=raw; {build}; rm *.o")
+    assert "before it is stripped" in project.fails("edgewise show --match=. raw")
+    project.run(f"flag=-fprofile-use=raw; strip() {{ :; }}; {build}; rm *.o")
     assert_optimized(project, ".", "raw")
 
 
