@@ -20,13 +20,17 @@ import bench_sampled
 import bench_scale
 import bench_self
 import bench_servers
+import bench_shipping
 import bench_soundness
 import bench_stale
+import bench_tune
 from builds import Setup
 
 SUITES = {
     "pgo": bench_pgo.run,
     "optimized": bench_optimized.run,
+    "tune": bench_tune.run,
+    "shipping": bench_shipping.run,
     "ablation": bench_ablation.run,
     "placement": bench_placement.run,
     "soundness": bench_soundness.run,
