@@ -13,15 +13,23 @@ import training
 from builds import Build, Setup
 from programs import Program
 
+# What changes from the default build. Above 1 a step that is turned off helps, and one that is turned on harms.
 STEPS = {
-    "placement": ["placement", "loop-bottoms", "cloning"],
-    "cloning": ["cloning"],
-    "scanning": ["scanning"],
-    "rotation": ["rotation", "peeling"],
-    "splitting": ["splitting"],
-    "context": ["context"],
-    "binding": ["binding"],
-    "predictability": ["predictability"],
+    "no placement": ["-fno-edgewise-placement", "-fno-edgewise-loop-bottoms"],
+    **{
+        f"no {step}": [f"-fno-edgewise-{step}"]
+        for step in (
+            "rotation",
+            "splitting",
+            "scanning",
+            "switches",
+            "trip-counts",
+            "context",
+            "binding",
+            "predictability",
+        )
+    },
+    **{f"with {step}": [f"-fedgewise-{step}"] for step in ("cloning", "peeling")},
 }
 EVENTS = ("instructions", "taken jumps", "instruction cache misses", "mispredicted branches")
 
@@ -57,9 +65,7 @@ def compare(setup: Setup, title: str, chosen: list[Program], steps: list[str]) -
     made = []
     for program in chosen:
         trained = training.train(setup, program)
-        variants = {
-            f"no {s}": training.using(trained, "edgewise", *(f"-fno-edgewise-{off}" for off in STEPS[s])) for s in steps
-        }
+        variants = {step: training.using(trained, "edgewise", *STEPS[step]) for step in steps}
         made.append(
             builds.build_all(
                 setup, program, {"edgewise PGO": training.using(trained, "edgewise"), **variants}, keep=True
@@ -74,7 +80,7 @@ def compare(setup: Setup, title: str, chosen: list[Program], steps: list[str]) -
             statistics.geometric_mean(c[row][event] / c[0][event] for c in counts) for event in range(len(EVENTS))
         ]
         rows[step] = [f"{ratio:.3f}" for ratio in (*ratios, statistics.geometric_mean(ratios), *simulated)]
-    measure.print_table(f"{title}: without a step, over with it", [*(p.name for p in chosen), "time", *EVENTS], rows)
+    measure.print_table(f"{title}: over the default build", [*(p.name for p in chosen), "time", *EVENTS], rows)
 
 
 def run(setup: Setup) -> None:
@@ -82,4 +88,4 @@ def run(setup: Setup) -> None:
     compare(setup, "real programs", [*(get(setup.sources) for get in programs.REAL), large.python(setup)], list(STEPS))
     for half in halves.both(setup.sources):
         compare(setup, half.name, [*half.small, half.large], list(STEPS))
-    compare(setup, "random branches", programs.kernels(), ["predictability"])
+    compare(setup, "random branches", programs.kernels(), ["no predictability"])

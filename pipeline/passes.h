@@ -52,6 +52,13 @@ static inline bool ew_pass_has_step(enum ew_pass_id pass, enum ew_step step)
     return ew_passes[pass].steps >> step & 1;
 }
 
+/* The driver runs these only for -fedgewise-NAME: they have not made programs faster on the whole.
+ */
+static inline bool ew_step_is_optional(enum ew_step step)
+{
+    return step == EW_STEP_PEELING || step == EW_STEP_CLONING;
+}
+
 /* Fails, listing the steps, if none has this name. */
 int ew_step_find(const char *name, enum ew_step *step, struct ew_error *error);
 

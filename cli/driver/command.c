@@ -95,6 +95,7 @@ static int take_tuning_flag(struct parser *p, const char *argument, struct ew_er
 static int take_our_flag(struct parser *p, const char *argument, struct ew_error *error)
 {
     struct ew_settings *settings = &p->command->settings;
+    enum ew_step step;
     const char *value;
     int tunes = take_tuning_flag(p, argument, error);
     if (tunes != 0)
@@ -137,13 +138,16 @@ static int take_our_flag(struct parser *p, const char *argument, struct ew_error
         settings->samples = !ew_starts_with(argument, "-fno-");
         p->command->has_our_flags = true;
     } else if (ew_starts_with(argument, "-fno-edgewise-")) {
-        enum ew_step step;
         if (ew_step_find(argument + strlen("-fno-edgewise-"), &step, error) != 0)
             return -1;
         settings->disabled[step] = true;
         p->command->has_our_flags = true;
     } else if (is_listed(NEEDLESS, argument)) {
         p->command->has_our_flags |= ew_starts_with(argument, "-fedgewise-");
+    } else if (ew_starts_with(argument, "-fedgewise-") &&
+               ew_step_find(argument + strlen("-fedgewise-"), &step, &(struct ew_error){0}) == 0) {
+        settings->disabled[step] = false;
+        p->command->has_our_flags = true;
     } else if (ew_starts_with(argument, "-fedgewise-")) {
         static const char *const flags[] = {
             "-fedgewise-allow-lost-counts", "-fedgewise-coverage",  "-fedgewise-heap=",
@@ -313,6 +317,8 @@ int ew_command_parse(struct ew_arena *arena, ew_strings arguments, struct ew_com
                      struct ew_error *error)
 {
     *command = (struct ew_command){.output = "a.out"};
+    for (int step = 0; step < EW_STEP_COUNT; step++)
+        command->settings.disabled[step] = ew_step_is_optional(step);
     struct parser p = {.arena = arena, .command = command};
     bool only_inputs = false;
     for (size_t i = 0; i < arguments.count; i++) {

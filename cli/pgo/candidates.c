@@ -72,6 +72,7 @@ static void note_steps(const struct ew_journal *journal, bool has_acted[EW_STEP_
         const char *words;
     } remarks[] = {{EW_STEP_PREDICTABILITY, "unpredictable branch removed"},
                    {EW_STEP_PREDICTABILITY, "became a select"},
+                   {EW_STEP_SWITCHES, "switch first tests"},
                    {EW_STEP_CONTEXT, "goes to a copy"}};
     EW_EACH (remark, journal->remarks)
         for (size_t i = 0; i < EW_LENGTH(remarks); i++)
@@ -79,13 +80,9 @@ static void note_steps(const struct ew_journal *journal, bool has_acted[EW_STEP_
     EW_EACH (loop, journal->loops) {
         has_acted[EW_STEP_SCANNING] |= ew_starts_with(loop->verdict, "widened");
         has_acted[EW_STEP_ROTATION] |= ew_starts_with(loop->verdict, "rotated");
-        has_acted[EW_STEP_PEELING] |= ew_starts_with(loop->verdict, "peeled");
     }
-    EW_EACH (layout, journal->layouts) {
+    EW_EACH (layout, journal->layouts)
         has_acted[EW_STEP_PLACEMENT] |= layout->order.count > 0;
-        for (uint32_t b = 0; b < layout->cfg.block_count; b++)
-            has_acted[EW_STEP_CLONING] |= layout->blocks[b].copy != 0;
-    }
 }
 
 static void add_steps(struct ew_arena *arena, const struct ew_build_run *run,

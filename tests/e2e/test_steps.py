@@ -204,7 +204,7 @@ INTERPRETER = """
 def test_dispatch_is_copied_into_hot_cases(work, flags):
     use = loop(work, INTERPRETER, flags)
     jumps = []
-    for options in "-fno-edgewise-cloning", "":
+    for options in "-fno-edgewise-switches", "-fno-edgewise-switches -fedgewise-cloning":
         assert work.run(f"{use} {options}").stderr == ""
         assert work.out("./a.out") == work.out("./train")
         jumps.append(len(re.findall(r"jmp +\*", work.out("objdump --disassemble=main a.out"))))
