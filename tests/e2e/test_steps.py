@@ -121,7 +121,7 @@ LOOPS = """
 
 def test_our_rotation_alone_moves_the_exit_and_keeps_the_counts(work):
     """The pass runs under opt, on a loop that LLVM has been kept from rotating."""
-    use = loop(work, LOOPS)
+    use = loop(work, LOOPS, "-fedgewise-peeling")
     plugin = f"{opt()} -S"
     work.run(
         f"""{use} -g -fno-discard-value-names -Xclang -disable-llvm-passes -S -emit-llvm -o source.ll
@@ -144,7 +144,7 @@ def test_our_rotation_alone_moves_the_exit_and_keeps_the_counts(work):
 
 
 def test_rotation_and_peeling_do_not_depend_on_debug_information(work):
-    use = loop(work, LOOPS)
+    use = loop(work, LOOPS, "-fedgewise-peeling")
     work.run(f"{use} -o plain; {use} -g")
     assert work.out("./a.out") == work.out("./train")
     assert re.search(r"loop at line 1\d .*: peeled", work.out("edgewise explain short_trip a.out"))

@@ -6,6 +6,7 @@ from pathlib import Path
 SMALL = ["--max-funcs", "5", "--max-block-depth", "4", "--max-array-dim", "2", "--max-expr-complexity", "6"]
 # Each seed's scrambled profile is used under one of these.
 VARIED = [["-O2"], ["-O3", "-g"], ["-O2", "-flto=thin", "-fuse-ld=lld"], ["-O1", "-fPIC"]]
+OPTIONAL_STEPS = ["-fedgewise-peeling", "-fedgewise-cloning"]
 
 
 def check(bin_dir: Path, seed: int, cwd: Path) -> bool:
@@ -31,7 +32,7 @@ def check(bin_dir: Path, seed: int, cwd: Path) -> bool:
     raw = f"raw-{seed}"
     results = [result("-O2", f"-fprofile-generate={raw}"), result("-O2", f"-fprofile-use={raw}")]
     run(bin_dir.parent / "tests" / "oracle" / "scramble", raw, str(seed), "scrambled")
-    results.append(result(*VARIED[seed % len(VARIED)], "-fprofile-use=scrambled"))
+    results.append(result(*VARIED[seed % len(VARIED)], "-fprofile-use=scrambled", *OPTIONAL_STEPS))
     if results != [expected] * 3:
         raise RuntimeError(f"Csmith seed {seed}: {expected} became {results}")
     return True
