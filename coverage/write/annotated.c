@@ -34,7 +34,7 @@ static void underline(struct ew_writer *out, const struct ew_covered_file *file,
 {
     size_t end = (size_t)((const bool *)memrchr(missed, true, text.size) - missed) + 1;
     begin_note(out, file);
-    for (size_t i = 0, step; i < end; i += step) {
+    for (size_t i = 0, step; text.data && i < end; i += step) {
         step = ew_character_size((struct ew_bytes){text.data + i, text.size - i});
         ew_text(out, text.data[i] == '\t' ? "\t" : missed[i] ? "^" : " ");
     }

@@ -218,6 +218,8 @@ const char *ew_text_of(struct ew_views *views, const struct ew_llvm_region *regi
                        : (struct ew_position){at.line + 1, 1};
     }
     length -= length > 0 && text[length - 1] == ' ';
-    strcpy(text + length, ew_position_key(at) < ew_position_key(end) ? "..." : "");
+    text[length] = '\0';
+    if (ew_position_key(at) < ew_position_key(end))
+        memcpy(text + length, "...", sizeof "...");
     return text;
 }

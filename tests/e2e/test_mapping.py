@@ -26,7 +26,7 @@ def report(work, options=""):
     return {file["name"]: file for file in json.loads(work.out(f"edgewise report -f json {options}"))["files"]}
 
 
-@pytest.mark.parametrize("source", sorted((TESTS / "source").iterdir()), ids=lambda path: path.name)
+@pytest.mark.parametrize("source", sorted(TESTS.glob("source/[a-z]*")), ids=lambda path: path.name)
 def test_lines_have_what_their_comments_say_in_every_build(work, source):
     work.write(source.name, source.read_text())
     reports = []

@@ -14,8 +14,8 @@ declare void @work(i32)
 ; CHECK: phi i32 {{.*}}[ 70, {{.*}}[ 70,
 ; COUNTS-LABEL: function common
 ; COUNTS: (small): frequency {{(0\.3[,0]|0\.2999)}}
-; COUNTS: (two): frequency {{(0\.05[,0]|0\.0499)}}
-; COUNTS: (done): frequency {{(1[,.]|0\.9999)}}
+; COUNTS: (two): frequency {{(0\.02[,0]|0\.0199)}}
+; COUNTS: (done): frequency {{(1$|1\.|0\.9999)}}
 define i32 @common(i8 %kind) !prof !20 {
 entry:
   switch i8 %kind, label %other [
@@ -25,7 +25,7 @@ entry:
     i8 1, label %small
     i8 2, label %two
     i8 3, label %three
-  ], !prof !{!"branch_weights", i32 10, i32 50, i32 10, i32 10, i32 10, i32 5, i32 5}
+  ], !prof !{!"branch_weights", i32 16, i32 50, i32 10, i32 10, i32 10, i32 2, i32 2}
 small:
   call void @work(i32 0)
   br label %done
