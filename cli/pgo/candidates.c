@@ -121,5 +121,9 @@ ew_candidates ew_compile_candidates(const struct ew_stage *stage,
     SUGGEST("-fedgewise-inlining=less", "inlining", NULL);
     if (run->facts & EW_LINKED_WITH_LTO)
         SUGGEST("-fno-lto", "lto", NULL);
+    for (int step = 0; step < EW_STEP_COUNT; step++)
+        if (ew_step_is_optional(step))
+            SUGGEST(ew_format(arena, "-fedgewise-%s", ew_step_names[step]), ew_step_names[step],
+                    NULL);
     return candidates;
 }

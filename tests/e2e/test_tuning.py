@@ -213,7 +213,7 @@ def test_the_profile_suggests_the_candidates_and_the_budget_ends_the_search(work
     done = work.run(f"{pgo} --march=native --measure 'sleep 0.3' --runs 1")
     untried = re.search("ran out of time before (.*);", done.stderr)[1].split()
     assert untried[:2] == ["-march=native", "-fedgewise-level=2"] and "kept nothing" in done.stdout
-    assert {"-flto=full", "-fno-lto", "-fno-edgewise-placement"} < set(untried)
+    assert {"-flto=full", "-fno-lto", "-fno-edgewise-placement", "-fedgewise-cloning"} < set(untried)
     assert not [flag for flag in untried if "heap" in flag or "huge" in flag]
     assert json.loads(work.out("edgewise show --json edgewise-pgo/profile.ewprof"))["runs"] == 1
 
