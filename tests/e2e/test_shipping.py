@@ -71,7 +71,7 @@ def test_archives_hold_machine_code_alone(tiny, own):
 
 
 def test_an_archive_that_the_project_keeps_as_bitcode_is_named(tiny):
-    build = "cc -emit-llvm -c l.c -o l.o && rm -f l.a && llvm-ar rc l.a l.o && cc m.c l.a -o m"
+    build = "cc -emit-llvm -c l.c -o l.o && rm -f l.a && llvm-ar rc l.a l.o"
     empty = tiny.write("empty.ewtext", "edgewise-profile 2\nend\n")
     assert "l.a: holds bitcode" in tiny.run(f"edgewise pgo --build '{build}' --profile {empty}").stderr
 
