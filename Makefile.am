@@ -52,11 +52,11 @@ libedgewise_a_SOURCES = \
     profdata/llvm/coverage_mapping.c profdata/llvm/coverage_mapping.h profdata/llvm/formats.c \
     profdata/llvm/formats.h profdata/llvm/indexed.c profdata/llvm/profile.c \
     profdata/llvm/profile.h profdata/llvm/raw.c profdata/llvm/text.c profdata/llvm/values.c \
-    profdata/io/cache.c profdata/io/cache.h profdata/io/discovery.c profdata/io/discovery.h \
-    profdata/io/inputs.c profdata/io/inputs.h profdata/io/journals.c profdata/io/journals.h \
-    profdata/io/lookup.c profdata/io/lookup.h profdata/io/process_pools.c \
-    profdata/io/process_pools.h profdata/io/raw.c profdata/io/raw.h profdata/io/save.c \
-    profdata/io/save.h profdata/io/sum.c profdata/io/sum.h \
+    profdata/io/cache.c profdata/io/cache.h profdata/io/copies.c profdata/io/copies.h \
+    profdata/io/discovery.c profdata/io/discovery.h profdata/io/inputs.c profdata/io/inputs.h \
+    profdata/io/journals.c profdata/io/journals.h profdata/io/lookup.c profdata/io/lookup.h \
+    profdata/io/process_pools.c profdata/io/process_pools.h profdata/io/raw.c profdata/io/raw.h \
+    profdata/io/save.c profdata/io/save.h profdata/io/sum.c profdata/io/sum.h \
     profdata/perf/address_map.c profdata/perf/address_map.h profdata/perf/binary.c \
     profdata/perf/binary.h profdata/perf/estimate.c profdata/perf/estimate.h \
     profdata/perf/import.c profdata/perf/import.h profdata/perf/perf.c profdata/perf/perf.h \
@@ -77,15 +77,17 @@ libedgewise_a_SOURCES = \
     coverage/mcdc.c coverage/mcdc.h coverage/model.c coverage/model.h \
     coverage/sources/cxx.c coverage/sources/cxx.h coverage/sources/declared.c \
     coverage/sources/declared.h coverage/sources/locate.c coverage/sources/locate.h \
-    coverage/sources/passages.c coverage/sources/passages.h coverage/sources/source_index.c \
-    coverage/sources/source_index.h coverage/sources/tokens.c coverage/sources/tokens.h \
+    coverage/sources/passages.c coverage/sources/passages.h coverage/sources/probes.c \
+    coverage/sources/probes.h coverage/sources/source_index.c coverage/sources/source_index.h \
+    coverage/sources/tokens.c coverage/sources/tokens.h \
     coverage/read/diff.c coverage/read/diff.h coverage/read/gcc.c coverage/read/gcc.h \
     coverage/read/gcc_generated.c coverage/read/gcc_generated.h coverage/read/gcc_shapes.c \
     coverage/read/gcc_shapes.h coverage/read/gcov_lines.c coverage/read/gcov_lines.h \
+    coverage/read/gcov_pairs.c coverage/read/gcov_pairs.h coverage/read/git.c coverage/read/git.h \
     coverage/read/inputs.c coverage/read/inputs.h coverage/read/mapped.c coverage/read/mapped.h \
-    coverage/read/records.c coverage/read/records.h coverage/read/tracefile.c \
-    coverage/read/tracefile.h coverage/read/twins.c coverage/read/twins.h coverage/read/unmapped.c \
-    coverage/read/unmapped.h \
+    coverage/read/patch.c coverage/read/patch.h coverage/read/records.c coverage/read/records.h \
+    coverage/read/tracefile.c coverage/read/tracefile.h coverage/read/twins.c \
+    coverage/read/twins.h coverage/read/unmapped.c coverage/read/unmapped.h \
     coverage/report/gather.c coverage/report/gather.h coverage/report/macros.c \
     coverage/report/macros.h coverage/report/markers.c coverage/report/markers.h \
     coverage/report/names.c coverage/report/names.h coverage/report/select.c \
@@ -93,7 +95,8 @@ libedgewise_a_SOURCES = \
     coverage/write/annotated.c coverage/write/changes.c coverage/write/changes.h \
     coverage/write/cobertura.c coverage/write/export.c coverage/write/export.h \
     coverage/write/format.c coverage/write/format.h coverage/write/json.c coverage/write/lcov.c \
-    coverage/write/site.c coverage/write/summary.c coverage/write/words.c coverage/write/words.h \
+    coverage/write/lcov_view.c coverage/write/lcov_view.h coverage/write/site.c \
+    coverage/write/summary.c coverage/write/words.c coverage/write/words.h \
     coverage/gcov/json.c coverage/gcov/names.c coverage/gcov/names.h coverage/gcov/order.c \
     coverage/gcov/order.h coverage/gcov/print.h coverage/gcov/run.c coverage/gcov/run.h \
     coverage/gcov/session.c coverage/gcov/session.h coverage/gcov/style.h coverage/gcov/summary.c \
@@ -109,7 +112,7 @@ bin_edgewise_gcov_SOURCES = \
 bin_edgewise_SOURCES = \
     cli/command.c cli/command.h cli/coverage_options.c cli/coverage_options.h cli/explain.c \
     cli/export.c cli/gates.c cli/gates.h cli/import.c cli/main.c cli/merge.c cli/overlap.c \
-    cli/report.c cli/reset.c cli/show.c cli/snapshot.c \
+    cli/report.c cli/report_gates.c cli/report_gates.h cli/reset.c cli/show.c cli/snapshot.c \
     cli/pgo/main.c cli/pgo/stage.c cli/pgo/stage.h
 
 # The manual pages are made from each command's --help.

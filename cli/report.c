@@ -2,12 +2,9 @@
 #include "base/os/file.h"
 #include "cli/coverage_options.h"
 #include "cli/gates.h"
+#include "cli/report_gates.h"
 #include "coverage/read/tracefile.h"
-#include "coverage/write/changes.h"
 #include "coverage/write/format.h"
-
-#include <inttypes.h>
-#include <stdlib.h>
 
 static const struct format {
     const char *name;
@@ -21,17 +18,13 @@ static const struct format {
                {"json", &ew_json_format, NULL},
                {"html", NULL, ew_write_site}};
 
-/* There is one threshold for each ew_measure, then one for changed lines. */
-enum { CHANGED_LINES = EW_MEASURE_COUNT, THRESHOLD_COUNT };
-
 struct options {
     struct ew_arena *arena;
     struct ew_coverage_inputs coverage_inputs;
     struct ew_gather_options gather;
     const struct format *format;
     const char *output, *diff, *baseline;
-    double least[THRESHOLD_COUNT];
-    bool allows_losses;
+    struct ew_report_gates gates;
 };
 
 enum {
@@ -41,7 +34,10 @@ enum {
     OPTION_EXCLUDE_MACRO,
     OPTION_MANGLED,
     OPTION_ALLOW_LOSSES,
-    OPTION_FAIL_UNDER
+    OPTION_ALLOW_STALE,
+    OPTION_FAIL_UNDER, /* these two are followed by one for each measure */
+    OPTION_FAIL_UNDER_DIFF = OPTION_FAIL_UNDER + EW_MEASURE_COUNT,
+    OPTION_END = OPTION_FAIL_UNDER_DIFF + EW_MEASURE_COUNT
 };
 
 static const struct format *find_format(const struct argp_state *state, const char *name)
@@ -76,10 +72,14 @@ static error_t take_option(int key, char *value, struct argp_state *state)
     else if (key == OPTION_MANGLED)
         options->gather.mangled = true;
     else if (key == OPTION_ALLOW_LOSSES)
-        options->allows_losses = true;
-    else if (key >= OPTION_FAIL_UNDER && key < OPTION_FAIL_UNDER + THRESHOLD_COUNT)
-        options->least[key - OPTION_FAIL_UNDER] = ew_parse_percentage(state, value);
-    else if (key == ARGP_KEY_SUCCESS && options->least[CHANGED_LINES] > 0 && !options->diff)
+        options->gates.allows_losses = true;
+    else if (key == OPTION_ALLOW_STALE)
+        options->gates.allows_stale = true;
+    else if (key >= OPTION_FAIL_UNDER && key < OPTION_FAIL_UNDER_DIFF)
+        options->gates.of_all[key - OPTION_FAIL_UNDER] = ew_parse_percentage(state, value);
+    else if (key >= OPTION_FAIL_UNDER_DIFF && key < OPTION_END)
+        options->gates.of_changed[key - OPTION_FAIL_UNDER_DIFF] = ew_parse_percentage(state, value);
+    else if (key == ARGP_KEY_SUCCESS && ew_any_gate(options->gates.of_changed) && !options->diff)
         argp_error(state, "--fail-under-diff needs --diff");
     else
         return ARGP_ERR_UNKNOWN;
@@ -106,7 +106,7 @@ static const struct argp parser = {
              "List the lines changed by a unified diff, or since a git revision, that did not run",
              1},
             {"baseline", OPTION_BASELINE, "FILE", 0,
-             "List the lines that ran in this LCOV file and no longer do", 1},
+             "List the lines that have gained or lost coverage since this LCOV file", 1},
             {"fail-under", OPTION_FAIL_UNDER + EW_LINES, "PERCENT", 0,
              "Exit with 3 if fewer lines ran", 1},
             {"fail-under-branches", OPTION_FAIL_UNDER + EW_BRANCHES, "PERCENT", 0,
@@ -117,8 +117,12 @@ static const struct argp parser = {
              "The same for conditions (MC/DC)", 1},
             {"fail-under-regions", OPTION_FAIL_UNDER + EW_REGIONS, "PERCENT", 0,
              "The same for regions", 1},
-            {"fail-under-diff", OPTION_FAIL_UNDER + CHANGED_LINES, "PERCENT", 0,
+            {"fail-under-diff", OPTION_FAIL_UNDER_DIFF + EW_LINES, "PERCENT", 0,
              "The same for changed lines", 1},
+            {"fail-under-diff-branches", OPTION_FAIL_UNDER_DIFF + EW_BRANCHES, "PERCENT", 0,
+             "The same for changed branches", 1},
+            {"allow-stale-counts", OPTION_ALLOW_STALE, NULL, 0,
+             "Do not fail because a source has changed or gone since it was built", 1},
             EW_ALLOW_LOSSES_OPTION(OPTION_ALLOW_LOSSES, 1),
             {0}},
     .parser = take_option,
@@ -144,54 +148,6 @@ static int write_report(const struct options *options, const struct ew_report *r
     return 0;
 }
 
-/* A gate must not pass for lack of anything to measure. */
-static bool has_measured(const struct options *options, const struct ew_report *report,
-                         const struct ew_diff *diff)
-{
-    static const char *const cures[EW_MEASURE_COUNT] = {
-        [EW_CONDITIONS] = "no condition was measured; build with -fcondition-coverage",
-        [EW_REGIONS] = "no region was measured; build with edgewise-cc"};
-    bool has_all = true;
-    for (int m = 0; m < EW_MEASURE_COUNT; m++) {
-        if (cures[m] && options->least[m] > 0 && report->totals.of[m].total == 0) {
-            fprintf(stderr, "edgewise: the gate fails because %s\n", cures[m]);
-            has_all = false;
-        }
-    }
-    EW_EACH (path, report->stale) {
-        if (options->least[CHANGED_LINES] > 0 && ew_diff_find(diff, *path)) {
-            fprintf(stderr,
-                    "edgewise: the gate fails because %s has no counts since its change; rebuild "
-                    "and run again\n",
-                    *path);
-            has_all = false;
-        }
-    }
-    return has_all;
-}
-
-static int check_thresholds(const struct options *options, const struct ew_report *report,
-                            struct ew_ratio changed)
-{
-    int status = EXIT_SUCCESS;
-    bool is_gate = false;
-    fflush(stdout);
-    for (int t = 0; t < THRESHOLD_COUNT; t++) {
-        is_gate |= options->least[t] > 0;
-        struct ew_ratio ratio = t == CHANGED_LINES ? changed : report->totals.of[t];
-        if (ratio.total == 0 || 100 * (double)ratio.hit / (double)ratio.total >= options->least[t])
-            continue;
-        fprintf(stderr,
-                "edgewise: %" PRIu64 " of %" PRIu64
-                " %s are covered, which is under the required %g%%\n",
-                ratio.hit, ratio.total, t == CHANGED_LINES ? "changed lines" : ew_measure_names[t],
-                options->least[t]);
-        status = EW_EXIT_GATE;
-    }
-    return is_gate && !options->allows_losses && report->losses ? ew_gate_on_losses(report->losses)
-                                                                : status;
-}
-
 int ew_report_main(struct ew_arena *arena, int argc, char **argv, struct ew_error *error)
 {
     static struct options options;
@@ -202,20 +158,23 @@ int ew_report_main(struct ew_arena *arena, int argc, char **argv, struct ew_erro
     ew_strings paths = ew_parse_arguments(arena, &parser, argc, argv, &options);
     if (ew_find_coverage_inputs(arena, &options.coverage_inputs, paths, error) != 0 ||
         ew_gather(&options.coverage_inputs, &options.gather, &report, error) != 0 ||
-        (options.diff && ew_diff_load(arena, options.diff, report.root, &diff, error) != 0) ||
+        (options.diff &&
+         ew_diff_load(arena, options.diff,
+                      (struct ew_diff_places){.root = report.root, .sources = report.paths}, &diff,
+                      error) != 0) ||
         (options.baseline && ew_tracefile_read(&baseline, options.baseline, error) != 0) ||
         write_report(&options, &report, error) != 0)
         return -1;
 
     struct ew_writer lists = {.arena = arena};
-    struct ew_ratio changed =
-        options.diff ? ew_write_changed_lines(&lists, &report, &diff) : (struct ew_ratio){0};
+    struct ew_totals changed =
+        options.diff ? ew_write_changed_code(&lists, &report, &diff) : (struct ew_totals){0};
+    ew_warn_of_unmeasured_changes(&report, &options.gather, &diff);
     if (options.baseline)
-        ew_write_lost_lines(&lists, &report, &baseline, &diff);
+        ew_write_baseline_changes(&lists, &report, &baseline, &diff);
     bool stdout_is_taken =
         options.format->stream && (!options.output || strcmp(options.output, "-") == 0);
     if (lists.count > 0)
         fwrite(lists.at, 1, lists.count, stdout_is_taken ? stderr : stdout);
-    int status = check_thresholds(&options, &report, changed);
-    return has_measured(&options, &report, &diff) ? status : EW_EXIT_GATE;
+    return ew_check_report_gates(&options.gates, &report, &diff, changed);
 }

@@ -80,9 +80,9 @@ static int order_regions(const void *left, const void *right)
 static int order_branches(const void *left, const void *right)
 {
     const struct ew_covered_branch *a = left, *b = right;
-    int order =
-        order_pairs(ew_pair_key(a->line, a->column), ew_pair_key(b->line, b->column),
-                    ew_pair_key(a->decision, a->outcome), ew_pair_key(b->decision, b->outcome));
+    int order = order_pairs(ew_pair_key(a->line, a->column), ew_pair_key(b->line, b->column),
+                            ew_pair_key(a->decision, a->shape), ew_pair_key(b->decision, b->shape));
+    order = order ? order : EW_COMPARE(a->outcome, b->outcome);
     return order || a->words == b->words ? order
            : a->words && b->words        ? strcmp(a->words->name, b->words->name)
                                          : EW_COMPARE(!b->words, !a->words);
@@ -93,7 +93,9 @@ static int order_conditions(const void *left, const void *right)
     const struct ew_covered_condition *a = left, *b = right;
     int order = order_pairs(ew_pair_key(a->line, a->column), ew_pair_key(b->line, b->column),
                             ew_pair_key(a->decision, a->terms), ew_pair_key(b->decision, b->terms));
-    return order ? order : EW_COMPARE(a->mcdc ? a->mcdc->shape : 0, b->mcdc ? b->mcdc->shape : 0);
+    return order ? order
+                 : EW_COMPARE(a->mcdc ? a->mcdc->shape : a->shape,
+                              b->mcdc ? b->mcdc->shape : b->shape);
 }
 
 static int order_functions(const void *left, const void *right)
@@ -232,7 +234,7 @@ void ew_coverage_absorb(struct ew_coverage *into, const struct ew_coverage *from
 {
     EW_EACH (other, from->files) {
         struct ew_covered_file *file = ew_coverage_file(into, (*other)->path);
-        file->newest_notes_ns = EW_MAX(file->newest_notes_ns, (*other)->newest_notes_ns);
+        ew_covered_file_date(file, (*other)->notes_ns);
         file->was_edited |= (*other)->was_edited;
         file->is_missing |= (*other)->is_missing;
         APPEND(&into->arena, file->lines, (*other)->lines);

@@ -38,9 +38,10 @@ struct ew_outcome_words {
 
 /* One outcome of a branch. With a coverage mapping, `decision` tells apart the branches at one
  * place, and `outcome` is 0 for true, 1 for false, or the line of a label. Otherwise there is no
- * column and there are no words, and both count from 0 within the line. */
+ * column and there are no words, and both count from 0 within the line. Since compilers and flags
+ * order those differently, gcc's are added up only if they have the same `shape` too. */
 struct ew_covered_branch {
-    uint32_t line, column, decision, outcome;
+    uint32_t line, column, decision, outcome, shape;
     bool reached;
     uint64_t count;
     const struct ew_outcome_words *words;
@@ -49,7 +50,8 @@ struct ew_covered_branch {
 static inline bool ew_share_branch(const struct ew_covered_branch *a,
                                    const struct ew_covered_branch *b)
 {
-    return a->line == b->line && a->column == b->column && a->decision == b->decision;
+    return a->line == b->line && a->column == b->column && a->decision == b->decision &&
+           a->shape == b->shape;
 }
 
 static inline bool ew_is_label(const struct ew_covered_branch *branch)
@@ -62,7 +64,7 @@ static inline bool ew_is_label(const struct ew_covered_branch *branch)
 struct ew_covered_condition {
     uint32_t line, decision, terms;
     uint64_t seen_true, seen_false;
-    uint32_t column;
+    uint32_t column, shape; /* as for a branch */
     struct ew_mcdc *mcdc;
 };
 
@@ -75,9 +77,9 @@ struct ew_covered_function {
 };
 
 struct ew_covered_file {
-    const char *path;            /* absolute */
-    const char *name;            /* as shown: relative to the root, if it is below it */
-    uint64_t newest_notes_ns;    /* when gcc last compiled it; 0 for our own builds */
+    const char *path;  /* absolute */
+    const char *name;  /* as shown: relative to the root, if it is below it */
+    uint64_t notes_ns; /* when gcc wrote the oldest notes on it; 0 if that tells nothing */
     bool was_edited, is_missing; /* since some of its counts were recorded */
     EW_VECTOR(struct ew_covered_line) lines;
     EW_VECTOR(struct ew_covered_token) tokens; /* until they are turned into lines */
@@ -98,6 +100,17 @@ struct ew_coverage {
 };
 
 struct ew_covered_file *ew_coverage_file(struct ew_coverage *coverage, const char *path);
+
+static inline bool ew_covered_file_has_code(const struct ew_covered_file *file)
+{
+    return file->lines.count + file->tokens.count + file->regions.count > 0;
+}
+
+static inline void ew_covered_file_date(struct ew_covered_file *file, uint64_t notes_ns)
+{
+    if (notes_ns != 0 && (file->notes_ns == 0 || notes_ns < file->notes_ns))
+        file->notes_ns = notes_ns;
+}
 
 /* These intern a name, and the words of an outcome. */
 const char *ew_coverage_name(struct ew_coverage *coverage, const char *name);

@@ -88,6 +88,13 @@ unsigned ew_path_shared_tail(const char *a, const char *b)
     return shared;
 }
 
+int ew_path_compare_by_base(const void *left, const void *right)
+{
+    const char *a = *(const char *const *)left, *b = *(const char *const *)right;
+    int order = strcmp(ew_path_base(a), ew_path_base(b));
+    return order ? order : strcmp(a, b);
+}
+
 bool ew_is_regular_file(const char *path)
 {
     struct stat status;

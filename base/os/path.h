@@ -25,6 +25,9 @@ const char *ew_path_within(const char *directory, const char *path);
 /* How many trailing components two paths share. */
 unsigned ew_path_shared_tail(const char *a, const char *b);
 
+/* Orders two elements of an `ew_strings` by their base names, and then as wholes. */
+int ew_path_compare_by_base(const void *left, const void *right);
+
 /* Both follow symbolic links. */
 bool ew_is_regular_file(const char *path);
 bool ew_is_directory(const char *path);

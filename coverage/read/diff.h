@@ -1,4 +1,4 @@
-/* What a unified diff changed, file by file. */
+/* What a unified diff changed, file by file, in lines as compilers count them. */
 #ifndef EW_COVERAGE_READ_DIFF_H
 #define EW_COVERAGE_READ_DIFF_H
 
@@ -15,6 +15,8 @@ struct ew_diff_span {
 };
 
 struct ew_diff_file {
+    const char *path;
+    const char *doubt; /* why its changed lines are not known, and the cure; else NULL */
     EW_VECTOR(struct ew_diff_span) spans;
 };
 
@@ -23,15 +25,23 @@ struct ew_diff {
     struct ew_map by_path;
 };
 
-/* `source` is a diff file, "-" for standard input, or else a git revision, which is compared with
- * the working tree at `root` from their common ancestor on. The diff's paths are looked for from
- * `root`, the directories above it, and the current one. */
-int ew_diff_load(struct ew_arena *arena, const char *source, const char *root, struct ew_diff *diff,
-                 struct ew_error *error);
+/* Where to look for the files that a diff names. All paths are absolute. */
+struct ew_diff_places {
+    const char *root;
+    ew_strings sources;     /* of the report */
+    const char *repository; /* the top of their git working tree, or NULL */
+    bool is_of_work_tree;   /* git has just made the diff from the files in `repository` */
+};
+
+/* `source` is a diff file, "-" for standard input, or a git revision, which is compared with the
+ * working tree from their common ancestor on. The caller sets `root` and `sources`. */
+int ew_diff_load(struct ew_arena *arena, const char *source, struct ew_diff_places places,
+                 struct ew_diff *diff, struct ew_error *error);
 
 /* Like ew_diff_load, for a diff in memory. `source` is for messages; `diff` must be zeroed. */
 int ew_diff_parse(struct ew_arena *arena, struct ew_bytes text, const char *source,
-                  const char *root, struct ew_diff *diff, struct ew_error *error);
+                  const struct ew_diff_places *places, struct ew_diff *diff,
+                  struct ew_error *error);
 
 /* NULL if the diff leaves the file alone. */
 const struct ew_diff_file *ew_diff_find(const struct ew_diff *diff, const char *path);

@@ -1,5 +1,6 @@
 #include "coverage/read/gcc.h"
 
+#include "base/hash.h"
 #include "coverage/read/gcc_generated.h"
 #include "coverage/read/gcc_shapes.h"
 #include "profdata/gcov/conditions.h"
@@ -51,6 +52,7 @@ struct covering {
     const bool *dispatch;
     const struct ew_gcov_decision *decisions;
     struct ew_generated generated;
+    const struct ew_gcov_run **first_run; /* by block; NULL if it has no line */
 };
 
 static bool is_of_the_source(const struct covering *c, const struct ew_line_share *share,
@@ -61,12 +63,66 @@ static bool is_of_the_source(const struct covering *c, const struct ew_line_shar
     return !c->dispatch[block] || (c->generated.source && c->generated.in_handler[block]);
 }
 
+static const struct ew_gcov_run **find_first_runs(struct ew_arena *arena, const struct covering *c)
+{
+    const struct ew_gcov_run **first =
+        EW_NEW(arena, const struct ew_gcov_run *, c->graph.cfg.block_count);
+    for (size_t r = c->function->run_count; r-- > 0;) {
+        const struct ew_gcov_run *run = &c->unit->runs_of_lines.at[c->function->first_run + r];
+        if (run->line_count > 0)
+            first[run->block] = run;
+    }
+    return first;
+}
+
+static bool is_inlined(const struct covering *c, uint32_t file, uint32_t line)
+{
+    const struct ew_gcov_function *function = c->function;
+    return file != function->file || line < function->start_line ||
+           (line > function->end_line && !c->unit->from_clang);
+}
+
+/* The line at which a block starts. It is 0 if there is none, or if it is outside the code that
+ * `share` is part of, since that differs between the inlined copies of a function. */
+static uint32_t target_line(const struct covering *c, const struct ew_line_share *share,
+                            uint32_t block)
+{
+    const struct ew_gcov_run *run = c->first_run[block];
+    if (!run || run->file != share->file)
+        return 0;
+    uint32_t line = ew_gcov_run_line(run, 0);
+    return is_inlined(c, run->file, line) == is_inlined(c, share->file, share->line) ? line : 0;
+}
+
+/* The notes do not say which arc is the true one, so an outcome is named by the line that it leads
+ * to. Where that does not tell the outcomes apart, their order is trusted only between builds by
+ * one compiler in which the same ones lead to joins. */
+static uint32_t shape_of(const struct covering *c, const struct ew_line_share *share,
+                         uint32_t block)
+{
+    const struct ew_cfg *cfg = &c->graph.cfg;
+    uint64_t lines = 0, joins = c->unit->header.version;
+    uint32_t last = EW_NONE;
+    bool is_vague = false;
+    EW_EACH_OUT (e, cfg, block) {
+        if (!ew_arc_is_choice(&c->graph.arcs[e]))
+            continue;
+        uint32_t target = cfg->edge[e].dst, line = target_line(c, share, target);
+        is_vague |= line == last;
+        last = line;
+        lines = ew_hash(&line, sizeof line, lines);
+        joins = joins * 3 + (ew_in_degree(cfg, target) > 1);
+    }
+    return (uint32_t)(is_vague ? ew_hash(&joins, sizeof joins, lines) : lines) | 1;
+}
+
 static void cover_decisions(struct covering *c, const struct ew_line_share *share,
                             struct ew_covered_file *file)
 {
     const struct ew_gcov_graph *graph = &c->graph;
     struct ew_arena *arena = &c->coverage->arena;
     uint32_t decisions = 0, conditions = 0;
+    size_t first_branch = file->branches.count, first_condition = file->conditions.count;
     for (uint32_t i = 0; i < share->ending_count; i++) {
         uint32_t b = share->ending[i];
         if (i > 0 && b == share->ending[i - 1])
@@ -82,8 +138,10 @@ static void cover_decisions(struct covering *c, const struct ew_line_share *shar
                                                   .seen_false = seen.seen_false});
         if (!is_written || ew_choice_count(graph, b) < 2)
             continue;
-        struct ew_covered_branch branch = {
-            .line = share->line, .decision = decisions++, .reached = graph->block_count[b] != 0};
+        struct ew_covered_branch branch = {.line = share->line,
+                                           .decision = decisions++,
+                                           .shape = shape_of(c, share, b),
+                                           .reached = graph->block_count[b] != 0};
         EW_EACH_OUT (e, &graph->cfg, b) {
             if (!ew_arc_is_choice(&graph->arcs[e]))
                 continue;
@@ -92,6 +150,13 @@ static void cover_decisions(struct covering *c, const struct ew_line_share *shar
             branch.outcome++;
         }
     }
+    /* If a build has folded one of a line's decisions, the others have new numbers. */
+    if (is_inlined(c, share->file, share->line))
+        decisions = conditions = 1;
+    for (size_t b = first_branch; b < file->branches.count; b++)
+        file->branches.at[b].shape += 2 * decisions;
+    for (size_t i = first_condition; i < file->conditions.count; i++)
+        file->conditions.at[i].shape = conditions;
 }
 
 static void cover_function(struct covering *c, struct ew_arena *scratch,
@@ -101,6 +166,7 @@ static void cover_function(struct covering *c, struct ew_arena *scratch,
     struct ew_arena *arena = &c->coverage->arena;
     struct ew_covered_file *home = files[function->file];
     c->dispatch = find_dispatch(scratch, &c->graph);
+    c->first_run = find_first_runs(scratch, c);
     c->decisions = ew_gcov_decisions(scratch, c->unit, function);
     c->generated =
         ew_generated_find(scratch, sources, home ? home->path : NULL, c->unit, function, &c->graph);

@@ -3,12 +3,12 @@
 #include "base/os/parallel.h"
 #include "base/os/path.h"
 #include "coverage/read/twins.h"
+#include "coverage/sources/probes.h"
 #include "profdata/format/notes.h"
 #include "profdata/format/object.h"
-#include "profdata/io/inputs.h"
+#include "profdata/io/copies.h"
 
 #include <stdlib.h>
-#include <unistd.h>
 
 static bool is_gcov_name(const char *path)
 {
@@ -19,33 +19,11 @@ struct finder {
     struct ew_coverage_inputs *coverage_inputs;
     struct ew_arena *arena;
     struct ew_inputs inputs;
-    struct ew_map gcov_stems;
+    ew_strings gcov_files;
     ew_strings candidates; /* files that may be objects */
     ew_strings with_notes;
     bool *has_notes; /* by candidate */
 };
-
-static uint64_t stem_key(struct ew_arena *arena, const char *path, size_t suffix_length)
-{
-    return ew_string_key(ew_copy(arena, path, strlen(path) - suffix_length));
-}
-
-static int add_gcov_file(struct finder *finder, const char *path, struct ew_error *error)
-{
-    size_t suffix_length = strlen(".gcno");
-    if (!ew_map_mark(finder->arena, &finder->gcov_stems,
-                     stem_key(finder->arena, path, suffix_length)))
-        return 0;
-    const char *notes =
-        ew_format(finder->arena, "%.*s.gcno", (int)(strlen(path) - suffix_length), path);
-    if (access(notes, F_OK) != 0)
-        return ew_fail(error,
-                       "%s: has no .gcno beside it, so its counts mean nothing; put it back beside "
-                       "its object, or delete it",
-                       path);
-    EW_PUSH(finder->arena, finder->coverage_inputs->gcov_notes, notes);
-    return 0;
-}
 
 static int add_directory(struct finder *finder, const char *path, struct ew_error *error)
 {
@@ -57,12 +35,14 @@ static int add_directory(struct finder *finder, const char *path, struct ew_erro
     EW_PUSH(finder->arena, finder->coverage_inputs->locator.source_index.trees, path);
     EW_EACH (file, found.files) {
         enum ew_file_kind kind = ew_kind_of_name(*file);
+        if (ew_is_compiler_probe(finder->arena, *file))
+            continue;
         if (kind == EW_RAW_FILE)
             EW_PUSH(finder->arena, raw, *file);
         else if (kind == EW_OBJECT_FILE)
             EW_PUSH(finder->arena, finder->candidates, *file);
-        else if (add_gcov_file(finder, *file, error) != 0)
-            return -1;
+        else
+            EW_PUSH(finder->arena, finder->gcov_files, *file);
     }
     ew_inputs_add_listing(&finder->inputs, raw);
     return 0;
@@ -72,10 +52,11 @@ static int add_file(struct finder *finder, const char *path, const char *real,
                     struct ew_error *error)
 {
     if (is_gcov_name(path))
-        return add_gcov_file(finder, real, error);
-    if (ew_object_section(finder->arena, real, EW_NOTES_SECTION).size == 0)
+        EW_PUSH(finder->arena, finder->gcov_files, real);
+    else if (ew_object_section(finder->arena, real, EW_NOTES_SECTION).size > 0)
+        EW_PUSH(finder->arena, finder->candidates, real);
+    else
         return ew_inputs_add(&finder->inputs, path, error);
-    EW_PUSH(finder->arena, finder->candidates, real);
     return 0;
 }
 
@@ -163,14 +144,18 @@ int ew_coverage_inputs_find(struct ew_coverage_inputs *coverage_inputs, ew_strin
                             .inputs.arena = &locator->arena};
     pthread_mutex_init(&locator->lock, NULL);
     if (add_paths(&finder, paths, error) != 0 ||
-        ew_inputs_load(&finder.inputs, &coverage_inputs->profile, error) != 0)
+        ew_pair_gcov_files(finder.arena, finder.gcov_files, &coverage_inputs->gcov_pairs, error) !=
+            0)
+        return -1;
+    ew_inputs_drop_copies(&finder.inputs, 0);
+    if (ew_inputs_load(&finder.inputs, &coverage_inputs->profile, error) != 0)
         return -1;
     EW_EACH (directory, coverage_inputs->profile.link_directories)
         ew_locator_hint(locator, *directory);
     if (add_objects(&finder, error) != 0)
         return -1;
-    EW_EACH (notes, coverage_inputs->gcov_notes)
-        ew_locator_hint(locator, ew_path_directory(finder.arena, *notes));
+    EW_EACH (pair, coverage_inputs->gcov_pairs)
+        ew_locator_hint(locator, ew_path_directory(finder.arena, pair->notes));
 
     const char *here = ew_path_real(finder.arena, ".");
     choose_trees(coverage_inputs, here);

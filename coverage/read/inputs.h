@@ -2,6 +2,7 @@
 #ifndef EW_COVERAGE_READ_INPUTS_H
 #define EW_COVERAGE_READ_INPUTS_H
 
+#include "coverage/read/gcov_pairs.h"
 #include "coverage/sources/locate.h"
 #include "profdata/model/profile.h"
 
@@ -10,7 +11,8 @@ struct ew_coverage_inputs {
     struct ew_locator locator;
     /* Our counts, with zeros for the functions of every object that was found. Sorted. */
     struct ew_profile profile;
-    ew_strings objects, gcov_notes;
+    ew_strings objects;
+    ew_gcov_pairs gcov_pairs;
 };
 
 /* Merged profiles found in a directory are skipped, since their counts are usually there as raw

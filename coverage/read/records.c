@@ -23,7 +23,7 @@ static struct ew_covered_file *find_file(struct reading *r, struct ew_coverage *
 {
     struct ew_located source =
         ew_locate(&r->coverage_inputs->locator, origin, named.name, named.content_hash);
-    if (source.state == EW_SOURCE_SYSTEM)
+    if (source.state == EW_SOURCE_FOREIGN)
         return NULL;
     struct ew_covered_file *file = ew_coverage_file(coverage, source.path);
     file->was_edited |= source.state == EW_SOURCE_EDITED;

@@ -1,5 +1,6 @@
 #include "coverage/report/gather.h"
 
+#include "base/hash.h"
 #include "base/os/parallel.h"
 #include "base/os/path.h"
 #include "coverage/read/gcc.h"
@@ -16,17 +17,33 @@ struct gathering {
     struct ew_report *report;
     struct ew_coverage *parts; /* by worker */
     bool has_own;
+    struct ew_map units_read; /* guarded by the locator's lock */
     struct ew_cxx_sources sources[EW_MOST_WORKERS];
 };
+
+/* Runs that put their data apart from the notes may well write equal files. Clang records no
+ * directory, so its equal files may be of different sources. */
+static bool is_copy(struct gathering *g, const struct ew_gcov_pair *pair,
+                    const struct ew_gcov_unit *unit)
+{
+    if (pair->lie_apart || !unit->has_data || unit->directory[0] != '/')
+        return false;
+    uint64_t hash = ew_hash(unit->data_file.data, unit->data_file.size,
+                            ew_hash(unit->notes_file.data, unit->notes_file.size, 0));
+    struct ew_locator *locator = &g->coverage_inputs->locator;
+    pthread_mutex_lock(&locator->lock);
+    bool is_new = ew_map_mark(&locator->arena, &g->units_read, hash);
+    pthread_mutex_unlock(&locator->lock);
+    return !is_new;
+}
 
 static int read_gcov_unit(void *context, struct ew_task task)
 {
     struct gathering *g = context;
-    const char *path = g->coverage_inputs->gcov_notes.at[task.index];
+    const struct ew_gcov_pair *pair = &g->coverage_inputs->gcov_pairs.at[task.index];
+    const char *path = pair->notes;
     struct ew_gcov_unit unit;
-    if (ew_gcov_load(task.scratch, path,
-                     ew_format(task.scratch, "%.*sda", (int)strlen(path) - 2, path), &unit,
-                     task.error) != 0)
+    if (ew_gcov_load(task.scratch, path, pair->data, &unit, task.error) != 0)
         return -1;
     if (unit.from_edgewise && g->has_own)
         return 0; /* exported from the very profile that is being read */
@@ -34,24 +51,28 @@ static int read_gcov_unit(void *context, struct ew_task task)
     struct ew_covered_file **files =
         EW_NEW(task.scratch, struct ew_covered_file *, unit.files.count);
     uint64_t compiled_ns = ew_modified_ns(path);
+    /* Clang records no directory; that of the notes is the best guess. */
+    const char *directory =
+        unit.directory[0] == '/' ? unit.directory : ew_path_directory(task.scratch, path);
     for (size_t f = 0; f < unit.files.count; f++) {
         const char *name = unit.files.at[f];
-        bool recorded = unit.directory[0] == '/';
-        /* Clang records no directory; that of the notes is the best guess. */
-        struct ew_located source =
-            ew_locate(&g->coverage_inputs->locator,
-                      recorded ? unit.directory : ew_path_directory(task.scratch, path), name, 0);
+        struct ew_located source = ew_locate(&g->coverage_inputs->locator, directory, name, 0);
         if (source.state == EW_SOURCE_MISSING && name[0] != '/') {
             struct ew_located elsewhere = ew_locate(&g->coverage_inputs->locator, NULL, name, 0);
             source = elsewhere.state == EW_SOURCE_MISSING ? source : elsewhere;
         }
-        if (source.state == EW_SOURCE_SYSTEM ||
+        if (source.state == EW_SOURCE_FOREIGN ||
             (name[0] == '<' && ew_ends_with(name, ">"))) /* <built-in> */
             continue;
         files[f] = ew_coverage_file(part, source.path);
         files[f]->is_missing |= source.state == EW_SOURCE_MISSING;
-        files[f]->newest_notes_ns = EW_MAX(files[f]->newest_notes_ns, compiled_ns);
+        /* A source that was copied to another place has the date of that. */
+        if (strcmp(source.path, ew_path_join(task.scratch, directory, name)) == 0 ||
+            !g->coverage_inputs->locator.root)
+            ew_covered_file_date(files[f], compiled_ns);
     }
+    if (is_copy(g, pair, &unit))
+        return 0;
     if (ew_cover_gcov_unit(part, &unit, files, &g->sources[task.worker], path, task.error) != 0)
         return -1;
     for (size_t f = 0; f < unit.files.count; f++)
@@ -70,17 +91,21 @@ static int finish_file(void *context, struct ew_task task)
     return g->options->ignore_markers ? 0 : ew_apply_markers(task.scratch, file, task.error);
 }
 
-static void warn_of_sources(const struct ew_report *report, bool moved)
+static void check_source(struct ew_report *report, const struct ew_covered_file *file)
 {
-    EW_EACH (each, report->coverage.files) {
-        const struct ew_covered_file *file = *each;
-        if (file->was_edited || file->is_missing)
-            ew_warn_of_source(file->path, file->was_edited ? EW_SOURCE_EDITED : EW_SOURCE_MISSING);
-        else if (!moved && file->newest_notes_ns != 0 &&
-                 ew_modified_ns(file->path) > file->newest_notes_ns)
-            ew_warn("%s: is newer than its .gcno, so its counts may be on the wrong lines; rebuild "
-                    "and run again",
-                    file->path);
+    struct ew_stale_source stale = {file->path,
+                                    file->was_edited ? EW_STALE_EDITED : EW_STALE_MISSING};
+    if (file->was_edited || file->is_missing) {
+        ew_warn_of_source(file->path, file->was_edited ? EW_SOURCE_EDITED : EW_SOURCE_MISSING);
+        if (!ew_covered_file_has_code(file))
+            EW_PUSH(&report->coverage.arena, report->stale, stale);
+    }
+    if (file->notes_ns != 0 && ew_modified_ns(file->path) > file->notes_ns) {
+        ew_warn("%s: is newer than its .gcno, so its counts may be on the wrong lines; rebuild "
+                "and run again",
+                file->path);
+        stale.why = EW_STALE_NEWER;
+        EW_PUSH(&report->coverage.arena, report->stale, stale);
     }
 }
 
@@ -106,7 +131,7 @@ int ew_gather(struct ew_coverage_inputs *coverage_inputs, const struct ew_gather
                           .parts = EW_NEW(&coverage->arena, struct ew_coverage, EW_MOST_WORKERS)};
     EW_EACH (record, coverage_inputs->profile.records)
         g.has_own |= record->key.purpose == EW_COVERAGE || record->key.purpose == EW_UNEMITTED;
-    if (ew_parallel("reading gcov files", coverage_inputs->gcov_notes.count, read_gcov_unit, &g,
+    if (ew_parallel("reading gcov files", coverage_inputs->gcov_pairs.count, read_gcov_unit, &g,
                     error) != 0 ||
         ew_cover_records(coverage_inputs, g.parts, error) != 0)
         return -1;
@@ -115,21 +140,16 @@ int ew_gather(struct ew_coverage_inputs *coverage_inputs, const struct ew_gather
         ew_arena_free(&g.sources[worker].arena);
     }
 
-    size_t found = coverage->files.count;
+    EW_EACH (file, coverage->files)
+        EW_PUSH(&coverage->arena, report->paths, (*file)->path);
     report->root = ew_select_files(coverage, coverage_inputs->locator.root, options->include,
                                    options->exclude);
-    warn_of_sources(report, coverage_inputs->locator.root != NULL);
+    EW_EACH (file, coverage->files)
+        check_source(report, *file);
     if (ew_parallel("reading sources", coverage->files.count, finish_file, &g, error) != 0)
         return -1;
-    size_t kept = 0;
-    EW_EACH (file, coverage->files) {
-        if ((*file)->lines.count > 0)
-            coverage->files.at[kept++] = *file;
-        else if ((*file)->was_edited)
-            EW_PUSH(&coverage->arena, report->stale, (*file)->path);
-    }
-    coverage->files.count = kept;
+    EW_REMOVE(file, coverage->files, (*file)->lines.count == 0);
     report->totals = ew_coverage_totals(coverage);
     report->losses = coverage_inputs->profile.losses;
-    return kept > 0 ? 0 : fail_empty(&g, found, error);
+    return coverage->files.count > 0 ? 0 : fail_empty(&g, report->paths.count, error);
 }

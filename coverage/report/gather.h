@@ -10,12 +10,22 @@ struct ew_gather_options {
     bool ignore_markers, mangled;
 };
 
+struct ew_stale_source {
+    const char *path;
+    enum {
+        EW_STALE_EDITED,  /* it has counts only from before an edit, and is left out */
+        EW_STALE_MISSING, /* its counts cannot be checked against it, and it is left out */
+        EW_STALE_NEWER,   /* than gcc's notes, so its counts may be on the wrong lines */
+    } why;
+};
+
 struct ew_report {
     struct ew_coverage coverage; /* finished; files sorted by name */
     const char *root;            /* what the names are relative to */
     struct ew_totals totals;
-    ew_strings stale; /* the paths of sources that have counts only from before an edit */
-    unsigned losses;  /* a set of ew_loss */
+    ew_strings paths; /* of all sources that were found, also those that are left out */
+    EW_VECTOR(struct ew_stale_source) stale;
+    unsigned losses; /* a set of ew_loss */
 };
 
 /* Warns of each source that was edited or is missing. It is an error if nothing is left. */

@@ -9,7 +9,7 @@ static const char *common_directory(struct ew_coverage *coverage)
 {
     const char *common = NULL;
     EW_EACH (file, coverage->files) {
-        if ((*file)->lines.count + (*file)->tokens.count + (*file)->regions.count == 0)
+        if (!ew_covered_file_has_code(*file))
             continue;
         common = common ? common : ew_path_directory(&coverage->arena, (*file)->path);
         while (!ew_path_within(common, (*file)->path))
@@ -44,6 +44,12 @@ static bool matches_any(ew_strings patterns, const char *path, const char *root)
     return any;
 }
 
+bool ew_is_selected(const char *path, const char *root, ew_strings include, ew_strings exclude)
+{
+    return (include.count == 0 || matches_any(include, path, root)) &&
+           !matches_any(exclude, path, root);
+}
+
 static int by_name(const void *left, const void *right)
 {
     return strcmp((*(struct ew_covered_file *const *)left)->name,
@@ -57,8 +63,7 @@ const char *ew_select_files(struct ew_coverage *coverage, const char *root, ew_s
     size_t kept = 0;
     EW_EACH (each, coverage->files) {
         struct ew_covered_file *file = *each;
-        if ((include.count > 0 && !matches_any(include, file->path, root)) ||
-            matches_any(exclude, file->path, root))
+        if (!ew_is_selected(file->path, root, include, exclude))
             continue;
         const char *relative = ew_path_within(root, file->path);
         file->name = relative ? relative : file->path;

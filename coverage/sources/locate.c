@@ -3,6 +3,17 @@
 #include "base/hash.h"
 #include "base/os/file.h"
 #include "base/os/path.h"
+#include "coverage/sources/probes.h"
+
+#include <fnmatch.h>
+
+enum ew_source_kind ew_source_kind_of(const char *path)
+{
+    return fnmatch("*.@(c|cc|cpp|cxx|c++)", path, FNM_EXTMATCH | FNM_CASEFOLD) == 0 ? EW_C_UNIT
+           : fnmatch("*.@(h|hh|hpp|hxx|h++|inc|inl|def)", path, FNM_EXTMATCH | FNM_CASEFOLD) == 0
+               ? EW_C_HEADER
+               : EW_OTHER_TEXT;
+}
 
 void ew_locator_hint(struct ew_locator *locator, const char *directory)
 {
@@ -130,15 +141,55 @@ static void search(struct search *s, const char *directory, const char *recorded
         try_hints(s, LIKELY_HINTS, SIZE_MAX);
 }
 
+/* A prefix map, or a move, has given the path another start. So its tails are tried, the longest
+ * first. Without a hash only the name vouches for a match, and so a file is not taken for a deleted
+ * one of the same tree, nor for a header of which only the base name fits. */
+static void try_tails(struct search *s, const char *recorded)
+{
+    const ew_strings *hints = &s->locator->hints;
+    bool is_header = ew_source_kind_of(recorded) == EW_C_HEADER;
+    struct search shorter = *s;
+    for (const char *slash = recorded; slash && !shorter.found; slash = strchr(slash + 1, '/')) {
+        shorter.name = slash + 1;
+        bool is_vague = is_header && !strchr(shorter.name, '/');
+        for (size_t i = 0; i < hints->count && !shorter.found; i++) {
+            const char *edited = shorter.indexed;
+            bool is_weak = is_vague || ew_path_within(hints->at[i], recorded);
+            if (!is_weak || s->content_hash != 0)
+                try_in(&shorter, hints->at[i]);
+            shorter.indexed = is_weak ? edited : shorter.indexed;
+        }
+    }
+    s->found = shorter.found;
+    s->indexed = shorter.indexed;
+}
+
+/* A generator's #line names its input as seen from where the generator ran. */
+static void try_as_input_of_generator(struct search *s)
+{
+    const char *tail = ew_path_join(s->scratch, "", s->name);
+    while (ew_starts_with(tail, "../"))
+        tail += strlen("../");
+    if (s->name[0] != '/' && s->content_hash == 0 && ew_source_kind_of(tail) == EW_OTHER_TEXT &&
+        try_trees(s, tail) && ew_path_shared_tail(s->found, tail) < ew_path_shared_tail(tail, tail))
+        s->found = NULL;
+}
+
 static struct ew_located answer(struct ew_arena *arena, struct ew_locator *locator,
                                 const char *directory, const char *name, uint64_t content_hash)
 {
     const char *recorded = ew_path_join(arena, directory ? directory : "", name);
     if (recorded[0] == '/' && is_system_header(locator, recorded))
-        return (struct ew_located){recorded, EW_SOURCE_SYSTEM};
+        return (struct ew_located){recorded, EW_SOURCE_FOREIGN};
     struct search s = {
         .locator = locator, .scratch = arena, .name = name, .content_hash = content_hash};
     search(&s, directory, recorded);
+    if (!s.found && recorded[0] == '/' && ew_is_compiler_probe(arena, recorded))
+        return (struct ew_located){recorded, EW_SOURCE_FOREIGN};
+    if (!s.found && name[0] == '/' && !ew_is_regular_file(name))
+        try_tails(&s, recorded);
+    if (!s.found)
+        try_as_input_of_generator(&s);
     struct ew_located located = {s.found ? s.found : s.indexed,
                                  s.found ? EW_SOURCE_FOUND : EW_SOURCE_EDITED};
     if (located.path)
@@ -148,8 +199,8 @@ static struct ew_located answer(struct ew_arena *arena, struct ew_locator *locat
             ew_path_join(arena, locator->hints.count ? locator->hints.at[0] : "/", recorded),
             EW_SOURCE_MISSING};
 
-    if (is_system_header(locator, located.path))
-        located.state = EW_SOURCE_SYSTEM;
+    if (is_system_header(locator, located.path) || ew_is_compiler_probe(arena, located.path))
+        located.state = EW_SOURCE_FOREIGN;
     return located;
 }
 
@@ -192,7 +243,6 @@ void ew_warn_of_source(const char *path, enum ew_source_state state)
         ew_warn("%s: has been edited, so its counts from before are left out; "
                 "rebuild and run again, and delete the old profiles to end this warning",
                 path);
-    /* A configure script deletes its test programs, so those get no warning. */
-    if (state == EW_SOURCE_MISSING && !ew_starts_with(ew_path_base(path), "conftest."))
+    if (state == EW_SOURCE_MISSING)
         ew_warn("%s: source not found; if it has moved, name its new place with --root", path);
 }

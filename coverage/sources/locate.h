@@ -12,7 +12,17 @@
 
 #include <pthread.h>
 
-enum ew_source_state { EW_SOURCE_FOUND, EW_SOURCE_EDITED, EW_SOURCE_MISSING, EW_SOURCE_SYSTEM };
+enum ew_source_state {
+    EW_SOURCE_FOUND,
+    EW_SOURCE_EDITED,
+    EW_SOURCE_MISSING,
+    EW_SOURCE_FOREIGN, /* a system header, or a build system's probe of the compiler */
+};
+
+enum ew_source_kind { EW_OTHER_TEXT, EW_C_UNIT, EW_C_HEADER };
+
+/* By its suffix. C++ counts as C. */
+enum ew_source_kind ew_source_kind_of(const char *path);
 
 struct ew_located {
     const char *path; /* absolute; a guess if missing */

@@ -4,19 +4,12 @@
 #include "base/os/file.h"
 #include "base/os/path.h"
 
-static int by_base_name(const void *left, const void *right)
-{
-    const char *a = *(const char *const *)left, *b = *(const char *const *)right;
-    int order = strcmp(ew_path_base(a), ew_path_base(b));
-    return order ? order : strcmp(a, b);
-}
-
 static void list_trees(struct ew_source_index *index)
 {
     struct ew_error ignored; /* a partial listing is still useful */
     EW_EACH (tree, index->trees)
         ew_path_walk(&index->arena, *tree, NULL, NULL, &index->files, &ignored);
-    EW_SORT(index->files, by_base_name);
+    EW_SORT(index->files, ew_path_compare_by_base);
     index->is_listed = true;
 }
 

@@ -1,7 +1,7 @@
-/* Cobertura XML (coverage-04.dtd). A package is a run of files in one directory; a class is a file.
+/* Cobertura XML (coverage-04.dtd). A package is a directory; a class is a file.
  */
 #include "base/os/path.h"
-#include "coverage/write/format.h"
+#include "coverage/write/words.h"
 
 #include <inttypes.h>
 #include <stdlib.h>
@@ -85,8 +85,10 @@ static void write_file(struct ew_writer *out, const struct ew_report *report, si
     write_attribute(out, " filename", file->name);
     write_rates(out, ew_file_totals(file));
     ew_text(out, ">\n<methods>\n");
+    struct ew_map names = {0};
     EW_EACH (function, file->functions) {
-        write_attribute(out, "<method name", function->name);
+        write_attribute(out, "<method name",
+                        ew_unique_name(out->arena, &names, function->name, ""));
         ew_text(out, " signature=\"\"");
         write_rates(out, (struct ew_totals){.of[EW_LINES] = {function->count > 0, 1}});
         ew_text(out, "><lines>");
@@ -111,4 +113,13 @@ static void write_tail(struct ew_writer *out, const struct ew_report *report)
     ew_text(out, "</packages>\n</coverage>\n");
 }
 
-const struct ew_format ew_cobertura_format = {write_head, write_file, write_tail};
+static int by_directory(const void *left, const void *right)
+{
+    const char *a = (*(struct ew_covered_file *const *)left)->name,
+               *b = (*(struct ew_covered_file *const *)right)->name;
+    size_t a_length = (size_t)(ew_path_base(a) - a), b_length = (size_t)(ew_path_base(b) - b);
+    int order = memcmp(a, b, EW_MIN(a_length, b_length));
+    return order ? order : a_length != b_length ? EW_COMPARE(a_length, b_length) : strcmp(a, b);
+}
+
+const struct ew_format ew_cobertura_format = {write_head, write_file, write_tail, by_directory};

@@ -43,6 +43,16 @@ int ew_write_report(const struct ew_report *report, const struct ew_format *form
     if (ew_output_open(&output, path, error) != 0)
         return -1;
     struct ew_arena arena = {0};
+    struct ew_arena for_order = {0};
+    struct ew_report ordered = *report;
+    if (format->order) {
+        ordered.coverage.files.at = NULL;
+        ordered.coverage.files.count = ordered.coverage.files.capacity = 0;
+        EW_EACH (file, report->coverage.files)
+            EW_PUSH(&for_order, ordered.coverage.files, *file);
+        EW_SORT(ordered.coverage.files, format->order);
+        report = &ordered;
+    }
     struct ew_writer ends = {.arena = &arena};
     if (format->head)
         format->head(&ends, report);
@@ -58,6 +68,7 @@ int ew_write_report(const struct ew_report *report, const struct ew_format *form
     if (format->tail)
         format->tail(&ends, report);
     send(&ends, output.stream);
+    ew_arena_free(&for_order);
     return ew_output_commit(&output, error);
 }
 

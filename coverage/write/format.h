@@ -11,6 +11,7 @@ struct ew_format {
     void (*head)(struct ew_writer *out, const struct ew_report *report);
     void (*file)(struct ew_writer *out, const struct ew_report *report, size_t index);
     void (*tail)(struct ew_writer *out, const struct ew_report *report);
+    int (*order)(const void *, const void *); /* of files, if not by name */
 };
 
 extern const struct ew_format ew_annotated_format, ew_cobertura_format, ew_json_format,

@@ -176,4 +176,4 @@ static void write_tail(struct ew_writer *out, const struct ew_report *report)
     ew_text(out, "\n]}\n");
 }
 
-const struct ew_format ew_json_format = {write_head, write_file, write_tail};
+const struct ew_format ew_json_format = {write_head, write_file, write_tail, NULL};

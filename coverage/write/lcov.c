@@ -1,5 +1,6 @@
 /* An LCOV tracefile. The records of lcov 1.x are read by every later tool. lcov 2.3 also takes
  * names for outcomes, the ends of functions, and conditions. */
+#include "coverage/write/lcov_view.h"
 #include "coverage/write/words.h"
 
 static void write_totals(struct ew_writer *out, const char *found, const char *hit,
@@ -9,16 +10,7 @@ static void write_totals(struct ew_writer *out, const char *found, const char *h
     ew_text_number(out, hit, ratio.hit);
 }
 
-/* A name must be unique within its file, and lcov 1.x reads one only as far as its first comma. */
-static const char *unique_name(struct ew_arena *arena, struct ew_map *seen,
-                               const struct ew_covered_function *function)
-{
-    const char *name = function->name;
-    uint32_t *uses =
-        ew_map_slot(arena, seen, ew_string_key(ew_copy(arena, name, strcspn(name, ","))));
-    return ++*uses == 0 ? name : ew_format(arena, "[%u] %s", *uses + 1, name);
-}
-
+/* lcov 1.x reads a name only as far as its first comma. */
 static void write_functions(struct ew_writer *out, const struct ew_covered_file *file,
                             bool is_lcov2)
 {
@@ -27,11 +19,11 @@ static void write_functions(struct ew_writer *out, const struct ew_covered_file 
     for (int counts = 0; counts <= 1; counts++) {
         for (size_t f = 0; f < file->functions.count; f++) {
             const struct ew_covered_function *function = &file->functions.at[f];
-            names[f] = counts ? names[f] : unique_name(out->arena, &seen, function);
+            names[f] = counts ? names[f] : ew_unique_name(out->arena, &seen, function->name, ",");
             ew_text_number(out,
                            counts ? "\nFNDA:" : "\nFN:", counts ? function->count : function->line);
             if (is_lcov2 && !counts)
-                ew_text_number(out, ",", EW_MAX(function->line, function->end_line));
+                ew_text_number(out, ",", function->end_line);
             ew_text(out, ",");
             ew_text_printable(out, ew_bytes_of(names[f]));
         }
@@ -96,8 +88,9 @@ static void write_conditions(struct ew_writer *out, const struct ew_covered_file
         write_totals(out, "\nMCF:", "\nMCH:", totals);
 }
 
-static void write_file(struct ew_writer *out, const struct ew_covered_file *file, bool is_lcov2)
+static void write_file(struct ew_writer *out, const struct ew_covered_file *measured, bool is_lcov2)
 {
+    const struct ew_covered_file view = ew_lcov_view(out->arena, measured, is_lcov2), *file = &view;
     struct ew_totals totals = ew_file_totals(file);
     ew_text(out, "TN:\nSF:");
     for (const char *at = file->path; *at; at++)

@@ -31,6 +31,14 @@ const char *ew_outcome_name(struct ew_arena *arena, const struct ew_covered_bran
     return finish(&out);
 }
 
+const char *ew_unique_name(struct ew_arena *arena, struct ew_map *seen, const char *name,
+                           const char *stops)
+{
+    uint32_t *uses =
+        ew_map_slot(arena, seen, ew_string_key(ew_copy(arena, name, strcspn(name, stops))));
+    return ++*uses == 0 ? name : ew_format(arena, "[%u] %s", *uses + 1, name);
+}
+
 static void write_vector(struct ew_writer *out, const struct ew_mcdc *mcdc, const char *vector)
 {
     const char *separator = "";

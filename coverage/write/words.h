@@ -20,4 +20,8 @@ const char *ew_condition_verdict(struct ew_arena *arena,
 const bool *ew_missed_bytes(struct ew_arena *arena, const struct ew_covered_file *file,
                             const struct ew_line_cursor *cursor, struct ew_bytes text);
 
+/* Numbers a name if one that is equal up to the first of `stops` has been seen. */
+const char *ew_unique_name(struct ew_arena *arena, struct ew_map *seen, const char *name,
+                           const char *stops);
+
 #endif

@@ -4,6 +4,7 @@
 #include "base/os/path.h"
 #include "profdata/format/counter_evaluation.h"
 #include "profdata/format/frame.h"
+#include "profdata/io/copies.h"
 #include "profdata/io/raw.h"
 #include "profdata/text/text_profile.h"
 
@@ -72,13 +73,16 @@ int ew_inputs_add_found(struct ew_inputs *inputs, const struct ew_found_input *f
 {
     if (found->files.count == 0)
         return ew_fail_empty_directory(error, found->path);
-    if (found->is_directory)
+    if (found->is_directory) {
+        size_t first = inputs->list.count;
         add_listing(inputs, found->files, NULL);
-    else if (ew_kind_of_name(found->path) == EW_RAW_FILE)
+        ew_inputs_drop_copies(inputs, first);
+    } else if (ew_kind_of_name(found->path) == EW_RAW_FILE) {
         return add_raw_file(inputs, found->path, error);
-    else
+    } else {
         EW_PUSH(inputs->arena, inputs->list,
                 (struct ew_input){.path = found->path, .weight = 1, .piped = found->piped});
+    }
     return 0;
 }
 

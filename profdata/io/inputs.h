@@ -23,7 +23,7 @@ struct ew_inputs {
     struct ew_map named_stems;
 };
 
-/* A directory is searched at any depth. One raw file stands for
+/* A directory is searched at any depth, and copies within it count once. One raw file stands for
  * all its binary's files in that directory, however many of them are named. */
 int ew_inputs_add(struct ew_inputs *inputs, const char *path, struct ew_error *error);
 

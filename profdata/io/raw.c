@@ -163,6 +163,11 @@ static int open_files(struct reading *r, struct ew_notes_cache *cache, const cha
     return 1;
 }
 
+static bool is_folded(const struct reading *r, const struct ew_slab *slab)
+{
+    return slab->fold && ew_dump_absorbed(&r->dump, slab->fold);
+}
+
 static void add_counts(struct reading *r, uint64_t weight)
 {
     if (r->dumped) {
@@ -171,7 +176,7 @@ static void add_counts(struct reading *r, uint64_t weight)
     }
     for (uint32_t i = 0; i < r->pool.slab_count; i++) {
         const struct ew_slab *slab = ew_pool_slab(r->pool.header, i);
-        if (slab->fold && ew_dump_absorbed(&r->dump, slab->fold))
+        if (is_folded(r, slab))
             continue;
         ew_profile_add_runs(r->profile, slab->runs, weight);
         if (slab->has_counters)
@@ -188,6 +193,49 @@ static void add_counts(struct reading *r, uint64_t weight)
     }
 }
 
+static void close_files(struct reading *r)
+{
+    EW_EACH (file, r->slab_files)
+        ew_file_unmap(*file);
+    ew_pool_view_close(&r->pool);
+    ew_arena_free(&r->arena);
+}
+
+static ew_raw_totals total_counts(struct ew_arena *arena, const struct reading *r)
+{
+    size_t count = r->notes.counter_count;
+    uint64_t *totals = EW_NEW(arena, uint64_t, count + 1);
+    ew_dump_unpack(&r->dump, totals);
+    totals[count] = r->dump.runs;
+    for (uint32_t i = 0; i < r->pool.slab_count; i++) {
+        const struct ew_slab *slab = ew_pool_slab(r->pool.header, i);
+        if (is_folded(r, slab))
+            continue;
+        totals[count] += slab->runs;
+        for (size_t c = 0; slab->has_counters && c < count; c++)
+            ew_add_counter(totals, c,
+                           ew_above_floor(ew_slab_counters(slab)[c],
+                                          slab->has_floor ? ew_slab_floor(slab, count)[c] : 0));
+    }
+    for (size_t c = 0; c < count; c++) /* sampled values replace each other */
+        totals[c] = ew_is_count(totals[c]) ? totals[c] : 0;
+    return (ew_raw_totals){.at = totals, .count = count + 1};
+}
+
+ew_raw_totals ew_raw_read_totals(struct ew_arena *arena, const char *stem, const char *const *files,
+                                 size_t file_count)
+{
+    struct ew_profile notes = {0};
+    struct ew_error ignored;
+    struct reading r = {.profile = &notes, .pool.fd = -1, .error = &ignored};
+    ew_raw_totals totals = open_files(&r, &(struct ew_notes_cache){0}, stem, files, file_count) > 0
+                               ? total_counts(arena, &r)
+                               : (ew_raw_totals){0};
+    close_files(&r);
+    ew_profile_free(&notes);
+    return totals;
+}
+
 int ew_raw_add(struct ew_profile *profile, struct ew_notes_cache *cache, const char *stem,
                const char *const *files, size_t file_count, uint64_t weight, struct ew_error *error)
 {
@@ -197,9 +245,6 @@ int ew_raw_add(struct ew_profile *profile, struct ew_notes_cache *cache, const c
     int status = open_files(&r, cache, stem, files, file_count);
     if (status > 0)
         add_counts(&r, weight);
-    EW_EACH (file, r.slab_files)
-        ew_file_unmap(*file);
-    ew_pool_view_close(&r.pool);
-    ew_arena_free(&r.arena);
+    close_files(&r);
     return EW_MIN(status, 0);
 }

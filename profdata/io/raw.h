@@ -17,4 +17,10 @@ int ew_raw_add(struct ew_profile *profile, struct ew_notes_cache *cache, const c
                const char *const *files, size_t file_count, uint64_t weight,
                struct ew_error *error);
 
+/* A profile's counters as the program counts them, and then its number of runs. Empty if it cannot
+ * be read. */
+typedef EW_VECTOR(uint64_t) ew_raw_totals;
+ew_raw_totals ew_raw_read_totals(struct ew_arena *arena, const char *stem, const char *const *files,
+                                 size_t file_count);
+
 #endif

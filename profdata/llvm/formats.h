@@ -1,4 +1,4 @@
-/* LLVM's three profile formats: raw (version 10), indexed (7 to 13) and text. */
+/* LLVM's three profile formats: raw (versions 8 to 10), indexed (7 to 13) and text. */
 #ifndef EW_PROFDATA_LLVM_FORMATS_H
 #define EW_PROFDATA_LLVM_FORMATS_H
 
@@ -35,6 +35,9 @@ void ew_llvm_write_text(struct ew_writer *out, const struct ew_llvm_profile *pro
 #define ew_llvm_fail(input, what)                                                                  \
     ew_fail((input)->error, "%s: damaged LLVM profile (%s); restore it, or collect it again",      \
             (input)->path, (what))
+
+/* Adds the build ids in a section of them, which the raw and indexed formats share. */
+int ew_llvm_read_binary_ids(const struct ew_llvm_input *input, struct ew_bytes section);
 
 /* Value data, which the raw and indexed formats share. */
 

@@ -2,15 +2,24 @@
 #include "profdata/llvm/formats.h"
 #include "profdata/model/summary.h"
 
-enum { OLDEST = 7, WITH_BITMAPS = 11, USUAL = 12, WITH_SHORT_HASHES = 13, CONTEXT_HASH_BIT = 60 };
+enum { CONTEXT_HASH_BIT = 60 };
+
+/* The words of the header. Those from MEMORY on were added by later versions. */
+enum { VERSION_WORD = 1, TABLE = 4, MEMORY, BINARY_IDS, TRACES, VTABLE_NAMES, MOST_HEADER_WORDS };
+
+static size_t header_bytes(unsigned version)
+{
+    return sizeof(uint64_t) *
+           (MEMORY + (version >= 8) + (version >= 9) + (version >= 10) + (version >= 12));
+}
 
 static int read_record(const struct ew_llvm_input *input, struct ew_reader *in, const char *name,
                        uint64_t name_hash, unsigned version)
 {
     uint64_t hash = ew_get_u64(in);
     struct ew_reader counters = ew_read(ew_get_raw(in, ew_multiply_saturating(ew_get_u64(in), 8)));
-    struct ew_reader bitmap = ew_read(
-        ew_get_raw(in, version >= WITH_BITMAPS ? ew_multiply_saturating(ew_get_u64(in), 8) : 0));
+    struct ew_reader bitmap = ew_read(ew_get_raw(
+        in, version >= EW_LLVM_WITH_BITMAPS ? ew_multiply_saturating(ew_get_u64(in), 8) : 0));
     struct ew_llvm_shape shape = {.counters = (uint32_t)(ew_left(&counters) / 8),
                                   .bitmap_bytes = (uint32_t)(ew_left(&bitmap) / 8)};
     if (!ew_llvm_peek_sites(*in, &shape))
@@ -43,25 +52,32 @@ static int read_item(const struct ew_llvm_input *input, struct ew_reader *in, un
 int ew_llvm_read_indexed(const struct ew_llvm_input *input)
 {
     struct ew_reader in = ew_read(input->file), table = in;
-    uint64_t header[5] = {0};
-    ew_get_into(&in, header, sizeof header);
-    unsigned version = (uint32_t)header[1];
-    if (!in.failed && (version < OLDEST || version > WITH_SHORT_HASHES))
+    uint64_t header[MOST_HEADER_WORDS] = {0};
+    ew_get_into(&in, header, header_bytes(EW_LLVM_OLDEST));
+    unsigned version = (uint32_t)header[VERSION_WORD];
+    if (!in.failed && (version < EW_LLVM_OLDEST || version > EW_LLVM_WITH_SHORT_HASHES))
         return ew_fail(input->error,
                        "%s: indexed profile version %u is %s than this Edgewise reads (%d to %d); "
                        "use llvm-profdata",
-                       input->path, version, version < OLDEST ? "older" : "newer", OLDEST,
-                       WITH_SHORT_HASHES);
-    if (ew_llvm_take_flags(input->profile, header[1] >> 32 << 32, input->path, input->error) != 0)
+                       input->path, version, version < EW_LLVM_OLDEST ? "older" : "newer",
+                       EW_LLVM_OLDEST, EW_LLVM_WITH_SHORT_HASHES);
+    if (ew_llvm_take_flags(input->profile, header[VERSION_WORD] >> 32 << 32, input->path,
+                           input->error) != 0)
         return -1;
-    ew_get_raw(&in,
-               (uint64_t)8 * ((version >= 8) + (version >= 9) + (version >= 10) + (version >= 12)));
-    for (int summaries = header[1] & EW_LLVM_CONTEXT ? 2 : 1; summaries > 0; summaries--) {
+    ew_llvm_need_version(input->profile, EW_MIN(version, EW_LLVM_USUAL));
+    ew_get_into(&in, header + MEMORY, header_bytes(version) - header_bytes(EW_LLVM_OLDEST));
+    struct ew_reader ids = table;
+    ew_get_raw(&ids, header[BINARY_IDS]);
+    if (header[BINARY_IDS] != 0 &&
+        ew_llvm_read_binary_ids(input, ew_get_raw(&ids, ew_get_u64(&ids))) != 0)
+        return -1;
+    for (int summaries = header[VERSION_WORD] & EW_LLVM_CONTEXT ? 2 : 1; summaries > 0;
+         summaries--) {
         uint64_t fields = ew_get_u64(&in), cutoffs = ew_get_u64(&in);
         ew_get_raw(&in, ew_multiply_saturating(fields, 8));
         ew_get_raw(&in, ew_multiply_saturating(cutoffs, 24));
     }
-    ew_get_raw(&table, header[4]);
+    ew_get_raw(&table, header[TABLE]);
     uint64_t buckets = ew_get_u64(&table), items = ew_get_u64(&table);
     ew_get_raw(&table, ew_multiply_saturating(buckets, 8));
     ew_get_raw(&table, (uint64_t)8 * ((version >= 9) + (version >= 12)));
@@ -72,7 +88,7 @@ int ew_llvm_read_indexed(const struct ew_llvm_input *input)
         if (read_item(input, &in, version) != 0)
             return -1;
     }
-    return in.failed || table.failed ? ew_llvm_fail(input, "it is cut short") : 0;
+    return in.failed || table.failed || ids.failed ? ew_llvm_fail(input, "it is cut short") : 0;
 }
 
 static void write_summary(struct ew_writer *out, const struct ew_llvm_profile *profile,
@@ -118,7 +134,7 @@ static void patch(struct ew_writer *out, size_t offset, uint64_t value)
 
 /* Writes the records of one name, and returns the entry after them. */
 static const struct entry *write_item(struct ew_writer *out, const struct entry *first,
-                                      const struct entry *end)
+                                      const struct entry *end, unsigned version)
 {
     const char *name = first->record->name;
     ew_put_raw(out, (const uint64_t[]){first->name_hash, strlen(name), 0}, 3 * sizeof(uint64_t));
@@ -131,7 +147,8 @@ static const struct entry *write_item(struct ew_writer *out, const struct entry 
         ew_put_u64(out, record->hash);
         ew_put_u64(out, record->shape.counters);
         ew_put_raw(out, record->counters, record->shape.counters * sizeof(uint64_t));
-        ew_put_u64(out, record->shape.bitmap_bytes);
+        if (version >= EW_LLVM_WITH_BITMAPS)
+            ew_put_u64(out, record->shape.bitmap_bytes);
         for (uint32_t b = 0; b < record->shape.bitmap_bytes; b++)
             ew_put_u64(out, record->bitmap[b]);
         ew_llvm_put_values(out, record);
@@ -174,7 +191,7 @@ static size_t write_table(struct ew_writer *out, const struct ew_llvm_profile *p
         offsets[bucket] = out->count;
         ew_put_raw(out, &names, sizeof names);
         for (; at < end && at->bucket == bucket; names++)
-            at = write_item(out, at, end);
+            at = write_item(out, at, end, profile->version);
         memcpy(out->at + offsets[bucket], &names, sizeof names);
         items += names;
     }
@@ -191,27 +208,44 @@ static size_t write_table(struct ew_writer *out, const struct ew_llvm_profile *p
  * hashes decides. */
 static unsigned choose_version(const struct ew_llvm_profile *profile)
 {
+    if (profile->version < EW_LLVM_USUAL)
+        return profile->version;
     uint64_t bits = 0;
     EW_EACH (record, profile->records)
         bits |= (*record)->hash;
-    return !(profile->flags & EW_LLVM_IR) && bits >> 48 != 0 && bits >> 60 == 0 ? WITH_SHORT_HASHES
-                                                                                : USUAL;
+    return !(profile->flags & EW_LLVM_IR) && bits >> 48 != 0 && bits >> 60 == 0
+               ? EW_LLVM_WITH_SHORT_HASHES
+               : EW_LLVM_USUAL;
+}
+
+static void write_binary_ids(struct ew_writer *out, const struct ew_llvm_profile *profile)
+{
+    size_t start = out->count;
+    patch(out, BINARY_IDS * sizeof(uint64_t), start);
+    ew_put_u64(out, 0);
+    EW_EACH (id, profile->binary_ids) {
+        ew_put_u64(out, id->size);
+        ew_put_raw(out, id->data, id->size);
+        ew_put_raw(out, &(uint64_t){0}, -id->size % 8);
+    }
+    patch(out, start, out->count - start - sizeof(uint64_t));
 }
 
 void ew_llvm_write_indexed(struct ew_writer *out, const struct ew_llvm_profile *profile)
 {
-    enum { TABLE = 4, BINARY_IDS = 6, VTABLE_NAMES = 8, HEADER_WORDS };
+    unsigned version = choose_version(profile);
     ew_put_raw(out,
-               (const uint64_t[HEADER_WORDS]){EW_LLVM_INDEXED_MAGIC,
-                                              profile->flags | choose_version(profile)},
-               HEADER_WORDS * sizeof(uint64_t));
+               (const uint64_t[MOST_HEADER_WORDS]){EW_LLVM_INDEXED_MAGIC, profile->flags | version},
+               header_bytes(version));
     write_summary(out, profile, false);
     if (profile->flags & EW_LLVM_CONTEXT)
         write_summary(out, profile, true);
 
     patch(out, TABLE * sizeof(uint64_t), write_table(out, profile));
-    for (size_t empty = BINARY_IDS; empty <= VTABLE_NAMES; empty += VTABLE_NAMES - BINARY_IDS) {
-        patch(out, empty * sizeof(uint64_t), out->count);
+    if (version >= EW_LLVM_WITH_BINARY_IDS)
+        write_binary_ids(out, profile);
+    if (version >= EW_LLVM_USUAL) {
+        patch(out, VTABLE_NAMES * sizeof(uint64_t), out->count);
         ew_put_u64(out, 0);
     }
 }

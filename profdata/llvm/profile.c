@@ -1,5 +1,7 @@
 #include "profdata/llvm/profile.h"
 
+#include "base/hash.h"
+
 #include <md5.h>
 
 enum { MOST_VALUES_AT_A_SITE = 255 };
@@ -32,6 +34,14 @@ int ew_llvm_take_flags(struct ew_llvm_profile *profile, uint64_t flags, const ch
     profile->flags |= flags;
     profile->first_path = profile->first_path ? profile->first_path : path;
     return 0;
+}
+
+void ew_llvm_add_binary_id(struct ew_llvm_profile *profile, struct ew_bytes id)
+{
+    struct ew_arena *arena = &profile->arena;
+    if (ew_map_mark(arena, &profile->known_ids, ew_hash(id.data, id.size, 0)))
+        EW_PUSH(arena, profile->binary_ids,
+                (struct ew_bytes){(const uint8_t *)ew_copy(arena, id.data, id.size), id.size});
 }
 
 static uint64_t key_of(uint64_t name_hash, uint64_t hash)
@@ -91,6 +101,9 @@ int ew_llvm_absorb(struct ew_llvm_profile *into, const struct ew_llvm_profile *f
 {
     if (from->first_path && ew_llvm_take_flags(into, from->flags, from->first_path, error) != 0)
         return -1;
+    ew_llvm_need_version(into, from->version);
+    EW_EACH (id, from->binary_ids)
+        ew_llvm_add_binary_id(into, *id);
     EW_EACH (each, from->records) {
         const struct ew_llvm_record *other = *each;
         struct ew_llvm_record *record =
@@ -118,8 +131,16 @@ static bool ran(const struct ew_llvm_record *record)
     return any != 0;
 }
 
+static int by_bytes(const void *left, const void *right)
+{
+    const struct ew_bytes *a = left, *b = right;
+    int order = memcmp(a->data, b->data, EW_MIN(a->size, b->size));
+    return order ? order : EW_COMPARE(a->size, b->size);
+}
+
 void ew_llvm_finish(struct ew_llvm_profile *profile, bool sparse)
 {
+    EW_SORT(profile->binary_ids, by_bytes);
     size_t kept = 0;
     EW_EACH (each, profile->records) {
         struct ew_llvm_record *record = *each;

@@ -18,6 +18,15 @@
 /* The two values above this mark a function as warm or hot. */
 #define EW_LLVM_MOST_COUNT (UINT64_MAX - 2)
 
+/* Versions of the indexed format. */
+enum {
+    EW_LLVM_OLDEST = 7,
+    EW_LLVM_WITH_BINARY_IDS = 9,
+    EW_LLVM_WITH_BITMAPS = 11,
+    EW_LLVM_USUAL = 12,
+    EW_LLVM_WITH_SHORT_HASHES = 13,
+};
+
 enum { EW_LLVM_CALL_TARGETS, EW_LLVM_SIZES, EW_LLVM_VTABLES, EW_LLVM_VALUE_KINDS };
 
 /* What must be equal for two records to be added. */
@@ -53,6 +62,9 @@ struct ew_llvm_profile {
     const char *first_path; /* of the input that set the flags */
     EW_VECTOR(struct ew_llvm_record *) records;
     struct ew_map by_key;
+    unsigned version; /* of the indexed format: one that the newest input's compiler reads */
+    EW_VECTOR(struct ew_bytes) binary_ids;
+    struct ew_map known_ids;
     struct ew_llvm_program program;
 };
 
@@ -62,6 +74,13 @@ uint64_t ew_llvm_name_hash(struct ew_bytes name);
 /* Fails if the profile already holds counts of another kind. */
 int ew_llvm_take_flags(struct ew_llvm_profile *profile, uint64_t flags, const char *path,
                        struct ew_error *error);
+
+static inline void ew_llvm_need_version(struct ew_llvm_profile *profile, unsigned version)
+{
+    profile->version = EW_MAX(profile->version, version);
+}
+
+void ew_llvm_add_binary_id(struct ew_llvm_profile *profile, struct ew_bytes id);
 
 struct ew_llvm_record *ew_llvm_find(const struct ew_llvm_profile *profile, uint64_t name_hash,
                                     uint64_t hash);

@@ -2,8 +2,10 @@
 #include "profdata/format/frame.h"
 #include "profdata/llvm/formats.h"
 
-enum { RAW_VERSION = 10 };
+/* The versions of clang 14 to 17, of clang 18, and of clang 19 on. */
+enum { OLDEST = 8, WITH_BITMAPS, WITH_VTABLES };
 
+/* As the newest version has them. */
 struct header {
     uint64_t magic, version, binary_id_bytes, record_count, padding_before_counters, counter_count,
         padding_after_counters, bitmap_bytes, padding_after_bitmap, name_bytes, counters_delta,
@@ -19,6 +21,7 @@ struct record {
 
 struct sections {
     struct header header;
+    uint32_t version, record_bytes;
     struct ew_bytes records, counters, bitmap, packed_names;
     /* Unpacked only when a function is new to the profile. */
     ew_strings names;
@@ -48,27 +51,59 @@ static bool unpack_names(struct ew_arena *scratch, struct sections *s)
     return true;
 }
 
+static void read_header(struct ew_reader *in, struct sections *s)
+{
+    struct header *h = &s->header;
+    h->magic = ew_get_u64(in);
+    h->version = ew_get_u64(in);
+    s->version = (uint32_t)h->version;
+    s->record_bytes = s->version == OLDEST ? 48 : sizeof(struct record);
+    const struct {
+        uint64_t *field;
+        uint32_t since;
+    } fields[] = {{&h->binary_id_bytes, OLDEST},
+                  {&h->record_count, OLDEST},
+                  {&h->padding_before_counters, OLDEST},
+                  {&h->counter_count, OLDEST},
+                  {&h->padding_after_counters, OLDEST},
+                  {&h->bitmap_bytes, WITH_BITMAPS},
+                  {&h->padding_after_bitmap, WITH_BITMAPS},
+                  {&h->name_bytes, OLDEST},
+                  {&h->counters_delta, OLDEST},
+                  {&h->bitmap_delta, WITH_BITMAPS},
+                  {&h->names_delta, OLDEST},
+                  {&h->vtable_count, WITH_VTABLES},
+                  {&h->vtable_name_bytes, WITH_VTABLES},
+                  {&h->last_value_kind, OLDEST}};
+    for (size_t i = 0; i < EW_LENGTH(fields); i++)
+        if (s->version >= fields[i].since)
+            *fields[i].field = ew_get_u64(in);
+}
+
 static int read_sections(const struct ew_llvm_input *input, struct ew_reader *in,
                          struct sections *s)
 {
+    static const unsigned indexed_versions[] = {EW_LLVM_OLDEST, EW_LLVM_WITH_BITMAPS,
+                                                EW_LLVM_USUAL};
     const struct header *header = &s->header;
-    ew_get_into(in, &s->header, sizeof s->header);
+    read_header(in, s);
     if (in->failed || header->magic != EW_LLVM_RAW_MAGIC)
         return ew_llvm_fail(input, "it is cut short");
-    if ((uint32_t)header->version != RAW_VERSION)
+    if (s->version < OLDEST || s->version > WITH_VTABLES)
         return ew_fail(input->error,
-                       "%s: raw profile version %u is not %d, that of clang 19 to 22; convert it "
-                       "with its own llvm-profdata",
-                       input->path, (unsigned)header->version, RAW_VERSION);
+                       "%s: raw profile version %u is not %d to %d, those of clang 14 to 22; "
+                       "convert it with its own llvm-profdata",
+                       input->path, s->version, OLDEST, WITH_VTABLES);
+    ew_llvm_need_version(input->profile, indexed_versions[s->version - OLDEST]);
     if (header->vtable_count > 0)
         return ew_fail(input->error, "%s: vtable profiles are not supported; use llvm-profdata",
                        input->path);
     if (ew_llvm_take_flags(input->profile, header->version >> 32 << 32, input->path,
                            input->error) != 0)
         return -1;
-    ew_get_raw(in, header->binary_id_bytes);
-    s->records =
-        ew_get_raw(in, ew_multiply_saturating(header->record_count, sizeof(struct record)));
+    if (ew_llvm_read_binary_ids(input, ew_get_raw(in, header->binary_id_bytes)) != 0)
+        return -1;
+    s->records = ew_get_raw(in, ew_multiply_saturating(header->record_count, s->record_bytes));
     ew_get_raw(in, header->padding_before_counters);
     s->counters = ew_get_raw(in, ew_multiply_saturating(header->counter_count, sizeof(uint64_t)));
     ew_get_raw(in, header->padding_after_counters);
@@ -81,8 +116,21 @@ static int read_sections(const struct ew_llvm_input *input, struct ew_reader *in
 
 static struct record record_at(const struct sections *s, size_t index)
 {
-    struct record record;
-    memcpy(&record, s->records.data + index * sizeof record, sizeof record);
+    const uint8_t *at = s->records.data + index * s->record_bytes;
+    struct record record = {0};
+    if (s->version == OLDEST) {
+        size_t head = offsetof(struct record, bitmap_offset);
+        memcpy(&record, at, head);
+        memcpy((char *)&record + offsetof(struct record, address), at + head,
+               s->record_bytes - head);
+        return record;
+    }
+    memcpy(&record, at, sizeof record);
+    if (s->version == WITH_BITMAPS) { /* it has one kind of site fewer */
+        memcpy(&record.bitmap_bytes, at + offsetof(struct record, sites[EW_LLVM_VTABLES]),
+               sizeof record.bitmap_bytes);
+        record.sites[EW_LLVM_VTABLES] = 0;
+    }
     return record;
 }
 
@@ -158,8 +206,8 @@ static int add_record(const struct ew_llvm_input *input, struct sections *s, siz
     struct record raw = record_at(s, index);
     struct ew_llvm_shape shape = {
         raw.counters, raw.bitmap_bytes, {raw.sites[0], raw.sites[1], raw.sites[2]}};
-    uint64_t counters_at = raw.counters_offset - s->header.counters_delta + index * sizeof raw;
-    uint64_t bitmap_at = raw.bitmap_offset - s->header.bitmap_delta + index * sizeof raw;
+    uint64_t counters_at = raw.counters_offset - s->header.counters_delta + index * s->record_bytes;
+    uint64_t bitmap_at = raw.bitmap_offset - s->header.bitmap_delta + index * s->record_bytes;
     uint32_t sites = shape.sites[0] + shape.sites[1] + shape.sites[2];
     *claimed += (uint64_t)raw.counters + raw.bitmap_bytes + sites;
     if (raw.counters == 0 || !holds(s->counters, counters_at, raw.counters * sizeof(uint64_t)) ||

@@ -218,8 +218,9 @@ def test_damaged_and_foreign_files_are_errors_that_name_them(work):
 def test_a_moved_gcc_tree_is_found_again(work):
     work.write("old/src/a.c", "int main(void)\n{\n    return 0;\n}\n")
     work.run("mkdir old/build; cd old/build; gcc --coverage $PWD/../src/a.c; ./a.out; cd ../..; mv old new")
-    assert "source not found" in work.run("edgewise report").stderr
-    assert line_counts(work.lcov("--root new")) == {"new/src/a.c": {1: 1, 3: 1}}
+    assert line_counts(work.lcov()) == line_counts(work.lcov("--root new")) == {"new/src/a.c": {1: 1, 3: 1}}
+    assert "source not found" in work.run("mkdir far; mv new/src far; edgewise report").stderr
+    assert line_counts(work.lcov("--root far")) == {"far/src/a.c": {1: 1, 3: 1}}
 
 
 @pytest.mark.parametrize("version", [9, 14, 16])

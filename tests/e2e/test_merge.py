@@ -205,3 +205,24 @@ def test_clangs_gcda_trees_merge_as_its_runtime_does(work):
         for i in 1 2; do ./a.out $i; mkdir $i; mv machine.gcda $i; done; ./a.out 1; ./a.out 2; edgewise merge 1 2 -o sum"""
     )
     assert (work / "sum/machine.gcda").read_bytes() == (work / "machine.gcda").read_bytes()
+
+
+@pytest.mark.parametrize("flag", ["-fprofile-generate", "-fprofile-instr-generate"])
+def test_profiles_of_clang_14_merge_into_one_that_it_reads(work, flag):
+    work.copy("machine.c")
+    work.run(
+        f"""clang-14 -w -O2 {flag} machine.c; for i in 1 2; do LLVM_PROFILE_FILE=raw/$i.profraw ./a.out $i; done
+        llvm-profdata-14 merge raw -o theirs; edgewise merge raw -o ours"""
+    )
+    ours, theirs = (work.out(f"llvm-profdata-14 merge --text {name} -o -") for name in ("ours", "theirs"))
+    assert ours == theirs and "main" in ours
+
+
+@needs_llvm
+def test_binary_ids_are_kept(work):
+    work.write("a.c", "int main(void) { return 0; }")
+    for id in "0102030405", "aabbccddeeff00112233445566778899":
+        work.run(f"{llvm('clang')} -Wl,--build-id=0x{id} -fprofile-instr-generate a.c; LLVM_PROFILE_FILE={id} ./a.out")
+    work.run("edgewise merge aa* -o part; edgewise merge part 01* aa* -o all")
+    shown = work.out(f"{llvm('llvm-profdata')} show --binary-ids all")
+    assert shown.split()[-2:] == ["0102030405", "aabbccddeeff00112233445566778899"]

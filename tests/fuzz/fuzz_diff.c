@@ -8,8 +8,8 @@ int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size_bytes)
     struct ew_arena arena = {0};
     struct ew_diff diff = {0};
     struct ew_error error;
-    const char *root = ew_path_real(&arena, ".");
-    if (ew_diff_parse(&arena, ew_fuzz_text(&arena, data, size_bytes), "diff", root, &diff,
+    const struct ew_diff_places places = {.root = ew_path_real(&arena, ".")};
+    if (ew_diff_parse(&arena, ew_fuzz_text(&arena, data, size_bytes), "diff", &places, &diff,
                       &error) == 0) {
         EW_EACH (file, diff.files) {
             EW_EACH (span, file->spans)
