@@ -48,7 +48,7 @@ def test_each_run_counts_once_though_its_directory_was_copied(work):
     work.run("edgewise-cc --coverage a.c; ./a.out; ./a.out")
     work.run("cp -r edgewise-profiles copy; cp -al edgewise-profiles linked; ln -s edgewise-profiles link")
     assert runs(work) == runs(work, "copy link linked") == 2
-    work.run("./a.out more; edgewise merge . -o all.ewprof")
+    work.run("rm -r linked; ./a.out more; edgewise merge . -o all.ewprof")
     assert runs(work) == runs(work, "all.ewprof") == work.entries("main", "all.ewprof") == 3
     work.run("EDGEWISE_PROFILE_DIR=copy ./a.out")
     assert runs(work) == 6 and "programs ran in both" in work.run("edgewise report").stderr
