@@ -53,10 +53,10 @@ libedgewise_a_SOURCES = \
     profdata/llvm/formats.h profdata/llvm/indexed.c profdata/llvm/profile.c \
     profdata/llvm/profile.h profdata/llvm/raw.c profdata/llvm/text.c profdata/llvm/values.c \
     profdata/io/cache.c profdata/io/cache.h profdata/io/copies.c profdata/io/copies.h \
-    profdata/io/discovery.c profdata/io/discovery.h profdata/io/inputs.c profdata/io/inputs.h \
-    profdata/io/journals.c profdata/io/journals.h profdata/io/lookup.c profdata/io/lookup.h \
-    profdata/io/process_pools.c profdata/io/process_pools.h profdata/io/raw.c profdata/io/raw.h \
-    profdata/io/save.c profdata/io/save.h profdata/io/sum.c profdata/io/sum.h \
+    profdata/io/discovery.c profdata/io/discovery.h profdata/io/input.h profdata/io/inputs.c \
+    profdata/io/inputs.h profdata/io/journals.c profdata/io/journals.h profdata/io/lookup.c \
+    profdata/io/lookup.h profdata/io/process_pools.c profdata/io/process_pools.h profdata/io/raw.c \
+    profdata/io/raw.h profdata/io/save.c profdata/io/save.h profdata/io/sum.c profdata/io/sum.h \
     profdata/perf/address_map.c profdata/perf/address_map.h profdata/perf/binary.c \
     profdata/perf/binary.h profdata/perf/estimate.c profdata/perf/estimate.h \
     profdata/perf/import.c profdata/perf/import.h profdata/perf/perf.c profdata/perf/perf.h \

@@ -7,6 +7,7 @@
 #include "profdata/format/notes.h"
 #include "profdata/format/object.h"
 #include "profdata/io/copies.h"
+#include "profdata/io/inputs.h"
 
 #include <stdlib.h>
 
@@ -147,7 +148,7 @@ int ew_coverage_inputs_find(struct ew_coverage_inputs *coverage_inputs, ew_strin
         ew_pair_gcov_files(finder.arena, finder.gcov_files, &coverage_inputs->gcov_pairs, error) !=
             0)
         return -1;
-    ew_inputs_drop_copies(&finder.inputs, 0);
+    ew_drop_copies(&finder.inputs.list, 0);
     if (ew_inputs_load(&finder.inputs, &coverage_inputs->profile, error) != 0)
         return -1;
     EW_EACH (directory, coverage_inputs->profile.link_directories)

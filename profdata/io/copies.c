@@ -85,15 +85,15 @@ static void mark_copies(struct ew_input *list, const struct member *family, size
     ew_arena_free(&arena);
 }
 
-void ew_inputs_drop_copies(struct ew_inputs *inputs, size_t first)
+void ew_drop_copies(ew_input_list *inputs, size_t first)
 {
     struct ew_arena arena = {0};
-    struct ew_input *list = inputs->list.at;
+    struct ew_input *list = inputs->at;
     struct ew_map repeats = {0}; /* by name */
-    for (size_t i = first; i < inputs->list.count; i++)
+    for (size_t i = first; i < inputs->count; i++)
         ++*ew_map_slot(&arena, &repeats, ew_string_key(ew_path_base(list[i].path)));
     EW_VECTOR(struct member) members = {0};
-    for (size_t i = first; i < inputs->list.count; i++) {
+    for (size_t i = first; i < inputs->count; i++) {
         bool has_namesake = list[i].raw_file_count > 0 &&
                             ew_map_get(&repeats, ew_string_key(ew_path_base(list[i].path))) > 0;
         uint64_t identity = has_namesake ? identity_of(&list[i]) : 0;
@@ -108,6 +108,6 @@ void ew_inputs_drop_copies(struct ew_inputs *inputs, size_t first)
         if (end - start > 1)
             mark_copies(list, members.at + start, end - start);
     }
-    EW_REMOVE(input, inputs->list, input >= list + first && input->weight == 0);
+    EW_REMOVE(input, *inputs, input >= list + first && input->weight == 0);
     ew_arena_free(&arena);
 }

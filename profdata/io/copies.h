@@ -7,10 +7,10 @@
 #ifndef EW_PROFDATA_IO_COPIES_H
 #define EW_PROFDATA_IO_COPIES_H
 
-#include "profdata/io/inputs.h"
+#include "profdata/io/input.h"
 
 /* Removes the copies among the inputs from `first` on. One that cannot be read stays, so that
  * loading it gives the error. */
-void ew_inputs_drop_copies(struct ew_inputs *inputs, size_t first);
+void ew_drop_copies(ew_input_list *inputs, size_t first);
 
 #endif

@@ -76,7 +76,7 @@ int ew_inputs_add_found(struct ew_inputs *inputs, const struct ew_found_input *f
     if (found->is_directory) {
         size_t first = inputs->list.count;
         add_listing(inputs, found->files, NULL);
-        ew_inputs_drop_copies(inputs, first);
+        ew_drop_copies(&inputs->list, first);
     } else if (ew_kind_of_name(found->path) == EW_RAW_FILE) {
         return add_raw_file(inputs, found->path, error);
     } else {

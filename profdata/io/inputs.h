@@ -5,21 +5,13 @@
 #include "profdata/format/merged.h"
 #include "profdata/format/notes.h"
 #include "profdata/io/discovery.h"
-
-/* A merged profile, an archive, or the raw files of one pool. */
-struct ew_input {
-    const char *path; /* for raw files, their common stem */
-    const char *const *raw_files;
-    size_t raw_file_count; /* 0 for a merged profile */
-    uint64_t weight;
-    struct ew_bytes piped; /* a merged profile that has already been read */
-};
+#include "profdata/io/input.h"
 
 struct ew_inputs {
     struct ew_arena *arena;
     bool raw_only; /* skip merged profiles in directories */
 
-    EW_VECTOR(struct ew_input) list;
+    ew_input_list list;
     struct ew_map named_stems;
 };
 
