@@ -2,6 +2,7 @@
 WARNINGS = -Wall -Wextra -Wshadow $(WERROR)
 AM_CPPFLAGS = -I$(srcdir) -D_GNU_SOURCE
 AM_CFLAGS = -std=c11 -fPIC -fvisibility=hidden $(WARNINGS)
+AM_CXXFLAGS = -std=c++17 -Wall -Wextra $(WERROR)
 AM_LDFLAGS = -Wl,--as-needed
 ARFLAGS = cr
 LDADD = libedgewise.a -ldeflate -lelf -liberty -lmd -lutf8proc -lm -lpthread
@@ -49,9 +50,11 @@ libedgewise_a_SOURCES = \
     profdata/gcov/graph.h profdata/gcov/notes.c profdata/gcov/notes.h profdata/gcov/stream.c \
     profdata/gcov/stream.h profdata/gcov/sum.c profdata/gcov/sum.h profdata/gcov/version.c \
     profdata/gcov/version.h \
-    profdata/llvm/coverage_mapping.c profdata/llvm/coverage_mapping.h profdata/llvm/formats.c \
-    profdata/llvm/formats.h profdata/llvm/indexed.c profdata/llvm/profile.c \
-    profdata/llvm/profile.h profdata/llvm/raw.c profdata/llvm/text.c profdata/llvm/values.c \
+    profdata/llvm/coverage_mapping.c profdata/llvm/coverage_mapping.h \
+    profdata/llvm/covered_binary.c profdata/llvm/covered_binary.h profdata/llvm/formats.c \
+    profdata/llvm/formats.h profdata/llvm/indexed.c profdata/llvm/names.c profdata/llvm/names.h \
+    profdata/llvm/profile.c profdata/llvm/profile.h profdata/llvm/raw.c profdata/llvm/text.c \
+    profdata/llvm/values.c \
     profdata/io/cache.c profdata/io/cache.h profdata/io/copies.c profdata/io/copies.h \
     profdata/io/discovery.c profdata/io/discovery.h profdata/io/input.h profdata/io/inputs.c \
     profdata/io/inputs.h profdata/io/journals.c profdata/io/journals.h profdata/io/lookup.c \
@@ -84,18 +87,21 @@ libedgewise_a_SOURCES = \
     coverage/read/gcc_generated.c coverage/read/gcc_generated.h coverage/read/gcc_shapes.c \
     coverage/read/gcc_shapes.h coverage/read/gcov_lines.c coverage/read/gcov_lines.h \
     coverage/read/gcov_pairs.c coverage/read/gcov_pairs.h coverage/read/git.c coverage/read/git.h \
-    coverage/read/inputs.c coverage/read/inputs.h coverage/read/mapped.c coverage/read/mapped.h \
-    coverage/read/patch.c coverage/read/patch.h coverage/read/records.c coverage/read/records.h \
-    coverage/read/tracefile.c coverage/read/tracefile.h coverage/read/twins.c \
-    coverage/read/twins.h coverage/read/unmapped.c coverage/read/unmapped.h \
+    coverage/read/inputs.c coverage/read/inputs.h coverage/read/llvm.c coverage/read/llvm.h \
+    coverage/read/llvm_regions.c coverage/read/llvm_regions.h coverage/read/mapped.c \
+    coverage/read/mapped.h coverage/read/patch.c coverage/read/patch.h coverage/read/records.c \
+    coverage/read/records.h coverage/read/tracefile.c coverage/read/tracefile.h \
+    coverage/read/twins.c coverage/read/twins.h coverage/read/unhashed.c coverage/read/unhashed.h \
+    coverage/read/unmapped.c coverage/read/unmapped.h \
     coverage/report/gather.c coverage/report/gather.h coverage/report/macros.c \
     coverage/report/macros.h coverage/report/markers.c coverage/report/markers.h \
-    coverage/report/names.c coverage/report/names.h coverage/report/select.c \
-    coverage/report/select.h \
+    coverage/report/names.c coverage/report/names.h coverage/report/patterns.c \
+    coverage/report/patterns.h coverage/report/select.c coverage/report/select.h \
     coverage/write/annotated.c coverage/write/changes.c coverage/write/changes.h \
-    coverage/write/cobertura.c coverage/write/export.c coverage/write/export.h \
-    coverage/write/format.c coverage/write/format.h coverage/write/json.c coverage/write/lcov.c \
-    coverage/write/lcov_view.c coverage/write/lcov_view.h coverage/write/site.c \
+    coverage/write/cobertura.c coverage/write/coveralls.c coverage/write/export.c \
+    coverage/write/export.h coverage/write/format.c coverage/write/format.h coverage/write/json.c \
+    coverage/write/lcov.c coverage/write/lcov_view.c coverage/write/lcov_view.h \
+    coverage/write/markdown.c coverage/write/site.c coverage/write/sonarqube.c \
     coverage/write/summary.c coverage/write/words.c coverage/write/words.h \
     coverage/gcov/json.c coverage/gcov/names.c coverage/gcov/names.h coverage/gcov/order.c \
     coverage/gcov/order.h coverage/gcov/print.h coverage/gcov/run.c coverage/gcov/run.h \
@@ -109,10 +115,12 @@ coverage/write/site.$(OBJEXT): $(site_assets)
 bin_PROGRAMS = bin/edgewise bin/edgewise-gcov
 bin_edgewise_gcov_SOURCES = \
     cli/gcov/main.c
+bin_edgewise_LDADD = $(LDADD) -ltomlplusplus
 bin_edgewise_SOURCES = \
-    cli/command.c cli/command.h cli/coverage_options.c cli/coverage_options.h cli/explain.c \
-    cli/export.c cli/gates.c cli/gates.h cli/import.c cli/main.c cli/merge.c cli/overlap.c \
-    cli/report.c cli/report_gates.c cli/report_gates.h cli/reset.c cli/show.c cli/snapshot.c \
+    cli/command.c cli/command.h cli/config.c cli/config.h cli/coverage_options.c \
+    cli/coverage_options.h cli/explain.c cli/export.c cli/gates.c cli/gates.h cli/import.c \
+    cli/main.c cli/merge.c cli/overlap.c cli/report.c cli/report_gates.c cli/report_gates.h \
+    cli/reset.c cli/show.c cli/snapshot.c cli/toml.cpp cli/toml.h \
     cli/pgo/main.c cli/pgo/stage.c cli/pgo/stage.h
 
 # The manual pages are made from each command's --help.

@@ -7,6 +7,7 @@ from pathlib import Path
 import bench_ablation
 import bench_agreement
 import bench_coverage
+import bench_inputs
 import bench_json
 import bench_mapping
 import bench_merge
@@ -37,6 +38,7 @@ SUITES = {
     "runtime": bench_runtime.run,
     "servers": bench_servers.run,
     "reports": bench_reports.run,
+    "inputs": bench_inputs.run,
     "json": bench_json.run,
     "merge": bench_merge.run,
     "scale": bench_scale.run,

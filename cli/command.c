@@ -7,14 +7,14 @@
 #include <errno.h>
 #include <stdlib.h>
 
-static void list_options(struct ew_arena *arena, const struct argp *parser, ew_strings *names)
+void ew_list_options(struct ew_arena *arena, const struct argp *parser, ew_options *options)
 {
     for (const struct argp_option *option = parser->options;
          option && (option->name || option->key || option->doc); option++)
         if (option->name)
-            EW_PUSH(arena, *names, ew_format(arena, "--%s", option->name));
+            EW_PUSH(arena, *options, *option);
     for (const struct argp_child *child = parser->children; child && child->argp; child++)
-        list_options(arena, child->argp, names);
+        ew_list_options(arena, child->argp, options);
 }
 
 /* A word that resembles no option may be an option's value, so it is left to argp. */
@@ -23,7 +23,10 @@ void ew_check_spelling(struct ew_arena *arena, const struct argp *parser, int ar
     ew_strings names = {0};
     EW_PUSH(arena, names, "--help");
     EW_PUSH(arena, names, "--usage");
-    list_options(arena, parser, &names);
+    ew_options options = {0};
+    ew_list_options(arena, parser, &options);
+    EW_EACH (option, options)
+        EW_PUSH(arena, names, ew_format(arena, "--%s", option->name));
     for (int i = 1; i < argc && strcmp(argv[i], "--") != 0; i++) {
         const char *word = ew_copy(arena, argv[i], strcspn(argv[i], "="));
         bool known = !ew_starts_with(word, "--");

@@ -11,6 +11,10 @@ typedef int ew_command_main(struct ew_arena *arena, int argc, char **argv, struc
 ew_command_main ew_explain_main, ew_export_main, ew_import_main, ew_pgo_main, ew_merge_main,
     ew_overlap_main, ew_report_main, ew_reset_main, ew_show_main, ew_snapshot_main;
 
+/* Appends the options with long names of a parser and its children. */
+typedef EW_VECTOR(struct argp_option) ew_options;
+void ew_list_options(struct ew_arena *arena, const struct argp *parser, ew_options *options);
+
 /* Ends the program with a suggestion if a long option is mistyped. */
 void ew_check_spelling(struct ew_arena *arena, const struct argp *parser, int argc, char **argv);
 

@@ -1,6 +1,7 @@
 /* edgewise export */
 #include "coverage/write/export.h"
 #include "base/os/path.h"
+#include "cli/config.h"
 #include "cli/coverage_options.h"
 #include "profdata/gcov/version.h"
 
@@ -49,10 +50,11 @@ int ew_export_main(struct ew_arena *arena, int argc, char **argv, struct ew_erro
 {
     static struct options options;
     struct ew_coverage_inputs *coverage_inputs = &options.coverage_inputs;
-    ew_strings paths = ew_parse_arguments(arena, &parser, argc, argv, &options);
+    ew_strings paths;
     uint32_t version;
     size_t written;
-    if (ew_gcov_version_word(arena, options.version, options.tool, &version, error) != 0 ||
+    if (ew_parse_configured(arena, "export", &parser, argc, argv, &options, &paths, error) != 0 ||
+        ew_gcov_version_word(arena, options.version, options.tool, &version, error) != 0 ||
         ew_find_coverage_inputs(arena, coverage_inputs, paths, error) != 0 ||
         ew_export_gcov(coverage_inputs, version, ew_path_real(arena, "."), &written, error) != 0)
         return -1;

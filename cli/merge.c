@@ -3,7 +3,8 @@
 #include "base/os/file.h"
 #include "base/os/parallel.h"
 #include "base/text/lines.h"
-#include "cli/command.h"
+#include "cli/coverage_options.h"
+#include "coverage/write/format.h"
 
 #include <ctype.h>
 #include <stdlib.h>
@@ -107,7 +108,9 @@ static const struct argp parser = {
             {0}},
     .parser = take_option,
     .args_doc = "INPUT...",
-    .doc = "Adds together profiles of one kind: Edgewise's, LLVM's, or trees of .gcda files. An "
+    .doc = "Adds together profiles of one kind: Edgewise's, LLVM's, or trees of .gcda files. With "
+           "an LCOV file or a binary of LLVM's source-based coverage among the inputs, they may be "
+           "of any kinds, and the output is an LCOV file. An "
            "INPUT is a file, "
            "a directory to search, or - for a profile on standard input."
            "\vExample: edgewise merge -o app.ewprof raw --weighted-input 3,production.ewprof"};
@@ -135,6 +138,36 @@ static int read_list(struct options *options, const char *path, struct ew_error 
     return 0;
 }
 
+/* Profiles come by the thousand, so those that are known by their names are not opened. */
+static bool needs_report(struct ew_arena *arena, const struct ew_merge_request *request)
+{
+    EW_EACH (input, request->inputs)
+        if (!(ew_kind_of_name(input->path) & ~(unsigned)EW_OBJECT_FILE) &&
+            ew_needs_report(arena, input->path))
+            return true;
+    return false;
+}
+
+/* Only by source line can counts of different kinds be added up. */
+static int merge_into_tracefile(struct ew_arena *arena, const struct ew_merge_request *request,
+                                struct ew_error *error)
+{
+    static struct ew_coverage_inputs inputs = {.locator.system_headers = true};
+    static struct ew_report report;
+    ew_strings paths = {0};
+    EW_EACH (input, request->inputs) {
+        if (input->weight != 1 || request->skip_damaged)
+            return ew_fail(error,
+                           "a merge into an LCOV file takes neither weights nor --skip-damaged");
+        EW_PUSH(arena, paths, input->path);
+    }
+    if (ew_find_coverage_inputs(arena, &inputs, paths, error) != 0 ||
+        ew_gather(&inputs, &(struct ew_gather_options){.ignore_markers = true, .mangled = true},
+                  &report, error) != 0)
+        return -1;
+    return ew_write_report(&report, &ew_lcov_format, request->output, error);
+}
+
 int ew_merge_main(struct ew_arena *arena, int argc, char **argv, struct ew_error *error)
 {
     struct options options = {.arena = arena};
@@ -146,5 +179,6 @@ int ew_merge_main(struct ew_arena *arena, int argc, char **argv, struct ew_error
             return -1;
     if (options.request.inputs.count == 0)
         return ew_fail(error, "nothing to merge; name at least one profile or directory");
-    return ew_merge(arena, &options.request, error);
+    return (needs_report(arena, &options.request) ? merge_into_tracefile
+                                                  : ew_merge)(arena, &options.request, error);
 }

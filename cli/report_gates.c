@@ -55,7 +55,7 @@ static int check_stale_sources(const struct ew_report_gates *gates, const struct
         [EW_STALE_EDITED] = "has no counts since its change; rebuild and run again",
         [EW_STALE_MISSING] = "was not found, so its counts are left out; name its place with "
                              "--root, or leave it out with --exclude",
-        [EW_STALE_NEWER] = "is newer than its .gcno; rebuild and run again, or pass "
+        [EW_STALE_NEWER] = "is newer than its coverage data; rebuild and run again, or pass "
                            "--allow-stale-counts if only its date has changed"};
     int failures = 0;
     EW_EACH (stale, report->stale)

@@ -8,7 +8,8 @@
 
 static const char *demangle(struct ew_arena *arena, const char *name, int options)
 {
-    char *plain = cplus_demangle_v3(name, options);
+    char *plain = strncmp(name, "_R", 2) == 0 ? rust_demangle(name, options)
+                                              : cplus_demangle_v3(name, options);
     if (!plain)
         return name;
     const char *copy = ew_copy(arena, plain, strlen(plain));

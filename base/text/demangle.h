@@ -4,7 +4,7 @@
 
 #include "base/arena.h"
 
-/* A C++ name as its source spells it; any other name unchanged. */
+/* A C++ or Rust name as its source spells it; any other name unchanged. */
 const char *ew_demangle(struct ew_arena *arena, const char *name);
 
 /* Like ew_demangle, without the function's parameters and return type. */

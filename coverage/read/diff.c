@@ -204,7 +204,6 @@ int ew_diff_load(struct ew_arena *arena, const char *source, struct ew_diff_plac
 {
     struct ew_bytes text;
     *diff = (struct ew_diff){0};
-    places.repository = ew_git_repository(arena, places.sources);
     bool is_piped = strcmp(source, "-") == 0, is_file = is_piped || access(source, F_OK) == 0;
     if (is_file && !is_piped && places.repository &&
         ew_git_knows(arena, places.repository, source)) {

@@ -34,7 +34,7 @@ struct ew_diff_places {
 };
 
 /* `source` is a diff file, "-" for standard input, or a git revision, which is compared with the
- * working tree from their common ancestor on. The caller sets `root` and `sources`. */
+ * working tree from their common ancestor on. */
 int ew_diff_load(struct ew_arena *arena, const char *source, struct ew_diff_places places,
                  struct ew_diff *diff, struct ew_error *error);
 

@@ -1,19 +1,52 @@
 #include "coverage/read/inputs.h"
 
+#include "base/os/file.h"
 #include "base/os/parallel.h"
 #include "base/os/path.h"
+#include "coverage/read/tracefile.h"
 #include "coverage/read/twins.h"
 #include "coverage/sources/probes.h"
 #include "profdata/format/notes.h"
 #include "profdata/format/object.h"
 #include "profdata/io/copies.h"
 #include "profdata/io/inputs.h"
+#include "profdata/llvm/covered_binary.h"
+#include "profdata/llvm/formats.h"
 
 #include <stdlib.h>
 
 static bool is_gcov_name(const char *path)
 {
     return ew_kind_of_name(path) & (EW_GCNO_FILE | EW_GCDA_FILE);
+}
+
+enum content { OTHER, TRACEFILE, LLVM_RAW, LLVM_MERGED, LLVM_FOR_PGO };
+
+static enum content content_of(const char *path)
+{
+    struct ew_bytes file;
+    if (!ew_is_regular_file(path) || ew_file_map(path, &file, &(struct ew_error){0}) != 0)
+        return OTHER;
+    struct ew_reader in = ew_read(file);
+    uint64_t magic = ew_get_u64(&in), version = ew_get_u64(&in);
+    enum content content = magic != EW_LLVM_RAW_MAGIC && magic != EW_LLVM_INDEXED_MAGIC
+                               ? ew_is_tracefile(file) ? TRACEFILE : OTHER
+                           : version & EW_LLVM_IR       ? LLVM_FOR_PGO
+                           : magic == EW_LLVM_RAW_MAGIC ? LLVM_RAW
+                                                        : LLVM_MERGED;
+    ew_file_unmap(file);
+    return content;
+}
+
+static bool has_llvm_mapping(struct ew_arena *arena, const char *path)
+{
+    return ew_object_section(arena, path, EW_LLVM_UNITS_SECTION).size > 0;
+}
+
+bool ew_needs_report(struct ew_arena *arena, const char *path)
+{
+    return ew_is_regular_file(path) &&
+           (content_of(path) == TRACEFILE || has_llvm_mapping(arena, ew_path_real(arena, path)));
 }
 
 struct finder {
@@ -23,14 +56,23 @@ struct finder {
     ew_strings gcov_files;
     ew_strings candidates; /* files that may be objects */
     ew_strings with_notes;
-    bool *has_notes; /* by candidate */
+    bool *has_notes, *has_mapping;     /* by candidate */
+    ew_strings found_llvm_profiles[2]; /* raw and merged */
 };
+
+static void add_llvm_profile(struct finder *finder, const char *path)
+{
+    enum content content = content_of(path);
+    if (content == LLVM_RAW || content == LLVM_MERGED)
+        EW_PUSH(finder->arena, finder->found_llvm_profiles[content == LLVM_MERGED], path);
+}
 
 static int add_directory(struct finder *finder, const char *path, struct ew_error *error)
 {
     ew_strings raw = {0};
     struct ew_found_input found;
-    if (ew_discover(finder->arena, path, EW_RAW_FILE | EW_GCNO_FILE | EW_GCDA_FILE | EW_OBJECT_FILE,
+    if (ew_discover(finder->arena, path,
+                    EW_RAW_FILE | EW_GCNO_FILE | EW_GCDA_FILE | EW_OBJECT_FILE | EW_LLVM_FILE,
                     &found, error) != 0)
         return -1;
     EW_PUSH(finder->arena, finder->coverage_inputs->locator.source_index.trees, path);
@@ -42,6 +84,8 @@ static int add_directory(struct finder *finder, const char *path, struct ew_erro
             EW_PUSH(finder->arena, raw, *file);
         else if (kind == EW_OBJECT_FILE)
             EW_PUSH(finder->arena, finder->candidates, *file);
+        else if (kind == EW_LLVM_FILE)
+            add_llvm_profile(finder, *file);
         else
             EW_PUSH(finder->arena, finder->gcov_files, *file);
     }
@@ -52,10 +96,18 @@ static int add_directory(struct finder *finder, const char *path, struct ew_erro
 static int add_file(struct finder *finder, const char *path, const char *real,
                     struct ew_error *error)
 {
-    if (is_gcov_name(path))
+    struct ew_coverage_inputs *found = finder->coverage_inputs;
+    enum content content = is_gcov_name(path) ? OTHER : content_of(real);
+    if (content == TRACEFILE)
+        EW_PUSH(finder->arena, found->tracefiles, real);
+    else if (content != OTHER)
+        EW_PUSH(finder->arena, found->llvm_profiles, real);
+    else if (is_gcov_name(path))
         EW_PUSH(finder->arena, finder->gcov_files, real);
     else if (ew_object_section(finder->arena, real, EW_NOTES_SECTION).size > 0)
         EW_PUSH(finder->arena, finder->candidates, real);
+    else if (has_llvm_mapping(finder->arena, real))
+        EW_PUSH(finder->arena, found->llvm_binaries, real);
     else
         return ew_inputs_add(&finder->inputs, path, error);
     return 0;
@@ -67,6 +119,9 @@ static int add_object(void *context, struct ew_task task)
     const char *path = finder->candidates.at[task.index];
     struct ew_bytes notes = ew_object_section(task.scratch, path, EW_NOTES_SECTION);
     finder->has_notes[task.index] = notes.size > 0;
+    finder->has_mapping[task.index] = notes.size == 0 &&
+                                      finder->coverage_inputs->llvm_profiles.count > 0 &&
+                                      has_llvm_mapping(task.scratch, path);
     pthread_mutex_lock(&finder->coverage_inputs->locator.lock);
     int status =
         ew_notes_list_functions(&finder->coverage_inputs->profile, notes, NULL, path, task.error);
@@ -77,10 +132,13 @@ static int add_object(void *context, struct ew_task task)
 static int add_objects(struct finder *finder, struct ew_error *error)
 {
     finder->has_notes = EW_NEW(finder->arena, bool, finder->candidates.count);
+    finder->has_mapping = EW_NEW(finder->arena, bool, finder->candidates.count);
     if (ew_parallel("reading objects", finder->candidates.count, add_object, finder, error) != 0)
         return -1;
     for (size_t i = 0; i < finder->candidates.count; i++) {
         const char *path = finder->candidates.at[i];
+        if (finder->has_mapping[i])
+            EW_PUSH(finder->arena, finder->coverage_inputs->llvm_binaries, path);
         if (!finder->has_notes[i])
             continue;
         ew_locator_hint(&finder->coverage_inputs->locator, ew_path_directory(finder->arena, path));
@@ -122,6 +180,23 @@ static int add_paths(struct finder *finder, ew_strings paths, struct ew_error *e
     return status;
 }
 
+/* A merged profile that is named is most likely the sum of those that were found. */
+static void choose_llvm_profiles(struct finder *finder)
+{
+    ew_strings *chosen = &finder->coverage_inputs->llvm_profiles;
+    finder->coverage_inputs->names_llvm_profile = chosen->count > 0;
+    struct ew_map named = {0};
+    EW_EACH (path, *chosen) {
+        if (content_of(*path) == LLVM_MERGED)
+            return;
+        ew_map_mark(finder->arena, &named, ew_string_key(*path));
+    }
+    bool has_raw = chosen->count + finder->found_llvm_profiles[0].count > 0;
+    EW_EACH (path, finder->found_llvm_profiles[!has_raw])
+        if (!ew_map_has(&named, ew_string_key(*path)))
+            EW_PUSH(finder->arena, *chosen, *path);
+}
+
 /* Chooses the trees to search for sources. A profile directory or a merged profile holds none, so
  * without objects the link directory is searched too. */
 static void choose_trees(struct ew_coverage_inputs *coverage_inputs, const char *here)
@@ -153,8 +228,13 @@ int ew_coverage_inputs_find(struct ew_coverage_inputs *coverage_inputs, ew_strin
         return -1;
     EW_EACH (directory, coverage_inputs->profile.link_directories)
         ew_locator_hint(locator, *directory);
+    choose_llvm_profiles(&finder);
     if (add_objects(&finder, error) != 0)
         return -1;
+    EW_EACH (path, coverage_inputs->llvm_binaries)
+        ew_locator_hint(locator, ew_path_directory(finder.arena, *path));
+    EW_EACH (path, coverage_inputs->tracefiles)
+        ew_locator_hint(locator, ew_path_directory(finder.arena, *path));
     EW_EACH (pair, coverage_inputs->gcov_pairs)
         ew_locator_hint(locator, ew_path_directory(finder.arena, pair->notes));
 

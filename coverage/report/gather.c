@@ -1,21 +1,31 @@
 #include "coverage/report/gather.h"
 
 #include "base/hash.h"
+#include "base/os/file.h"
 #include "base/os/parallel.h"
 #include "base/os/path.h"
 #include "coverage/read/gcc.h"
+#include "coverage/read/llvm.h"
 #include "coverage/read/records.h"
+#include "coverage/read/tracefile.h"
+#include "coverage/read/unhashed.h"
 #include "coverage/report/macros.h"
 #include "coverage/report/markers.h"
 #include "coverage/report/names.h"
 #include "coverage/report/select.h"
 #include "profdata/gcov/data.h"
 
+const char *const ew_stale_words[] = {
+    [EW_STALE_EDITED] = "has been edited since it ran, and is left out",
+    [EW_STALE_MISSING] = "was not found, and is left out",
+    [EW_STALE_NEWER] = "is newer than its coverage data, so its counts may be on the wrong lines"};
+
 struct gathering {
     struct ew_coverage_inputs *coverage_inputs;
     const struct ew_gather_options *options;
     struct ew_report *report;
     struct ew_coverage *parts; /* by worker */
+    struct ew_patterns macros, lines;
     bool has_own;
     struct ew_map units_read; /* guarded by the locator's lock */
     struct ew_cxx_sources sources[EW_MOST_WORKERS];
@@ -50,27 +60,13 @@ static int read_gcov_unit(void *context, struct ew_task task)
     struct ew_coverage *part = &g->parts[task.worker];
     struct ew_covered_file **files =
         EW_NEW(task.scratch, struct ew_covered_file *, unit.files.count);
-    uint64_t compiled_ns = ew_modified_ns(path);
     /* Clang records no directory; that of the notes is the best guess. */
-    const char *directory =
-        unit.directory[0] == '/' ? unit.directory : ew_path_directory(task.scratch, path);
-    for (size_t f = 0; f < unit.files.count; f++) {
-        const char *name = unit.files.at[f];
-        struct ew_located source = ew_locate(&g->coverage_inputs->locator, directory, name, 0);
-        if (source.state == EW_SOURCE_MISSING && name[0] != '/') {
-            struct ew_located elsewhere = ew_locate(&g->coverage_inputs->locator, NULL, name, 0);
-            source = elsewhere.state == EW_SOURCE_MISSING ? source : elsewhere;
-        }
-        if (source.state == EW_SOURCE_FOREIGN ||
-            (name[0] == '<' && ew_ends_with(name, ">"))) /* <built-in> */
-            continue;
-        files[f] = ew_coverage_file(part, source.path);
-        files[f]->is_missing |= source.state == EW_SOURCE_MISSING;
-        /* A source that was copied to another place has the date of that. */
-        if (strcmp(source.path, ew_path_join(task.scratch, directory, name)) == 0 ||
-            !g->coverage_inputs->locator.root)
-            ew_covered_file_date(files[f], compiled_ns);
-    }
+    struct ew_unhashed_origin origin = {
+        &g->coverage_inputs->locator, part,
+        unit.directory[0] == '/' ? unit.directory : ew_path_directory(task.scratch, path),
+        ew_modified_ns(path)};
+    for (size_t f = 0; f < unit.files.count; f++)
+        files[f] = ew_unhashed_file(&origin, unit.files.at[f]);
     if (is_copy(g, pair, &unit))
         return 0;
     if (ew_cover_gcov_unit(part, &unit, files, &g->sources[task.worker], path, task.error) != 0)
@@ -81,14 +77,34 @@ static int read_gcov_unit(void *context, struct ew_task task)
     return 0;
 }
 
+static struct ew_covered_file *find_traced(void *origin, const char *name)
+{
+    return ew_unhashed_file(origin, name);
+}
+
+static int read_tracefile(void *context, struct ew_task task)
+{
+    struct gathering *g = context;
+    const char *path = g->coverage_inputs->tracefiles.at[task.index];
+    struct ew_unhashed_origin origin = {&g->coverage_inputs->locator, &g->parts[task.worker],
+                                        ew_path_directory(task.scratch, path),
+                                        ew_modified_ns(path)};
+    struct ew_bytes text;
+    return ew_file_read(task.scratch, path, &text, task.error) != 0
+               ? -1
+               : ew_tracefile_parse(
+                     (struct ew_tracefile_target){origin.coverage, find_traced, &origin}, text,
+                     path, task.error);
+}
+
 static int finish_file(void *context, struct ew_task task)
 {
     struct gathering *g = context;
     struct ew_covered_file *file = g->report->coverage.files.at[task.index];
     ew_covered_file_finish(&g->parts[task.worker].arena, file);
-    ew_exclude_macros(task.scratch, file, g->options->macros);
+    ew_exclude_macros(task.scratch, file, &g->macros);
     ew_name_functions(&g->parts[task.worker].arena, task.scratch, file, g->options->mangled);
-    return g->options->ignore_markers ? 0 : ew_apply_markers(task.scratch, file, task.error);
+    return ew_apply_markers(task.scratch, file, !g->options->ignore_markers, &g->lines, task.error);
 }
 
 static void check_source(struct ew_report *report, const struct ew_covered_file *file)
@@ -101,9 +117,7 @@ static void check_source(struct ew_report *report, const struct ew_covered_file 
             EW_PUSH(&report->coverage.arena, report->stale, stale);
     }
     if (file->notes_ns != 0 && ew_modified_ns(file->path) > file->notes_ns) {
-        ew_warn("%s: is newer than its .gcno, so its counts may be on the wrong lines; rebuild "
-                "and run again",
-                file->path);
+        ew_warn("%s: %s; rebuild and run again", file->path, ew_stale_words[EW_STALE_NEWER]);
         stale.why = EW_STALE_NEWER;
         EW_PUSH(&report->coverage.arena, report->stale, stale);
     }
@@ -131,7 +145,13 @@ int ew_gather(struct ew_coverage_inputs *coverage_inputs, const struct ew_gather
                           .parts = EW_NEW(&coverage->arena, struct ew_coverage, EW_MOST_WORKERS)};
     EW_EACH (record, coverage_inputs->profile.records)
         g.has_own |= record->key.purpose == EW_COVERAGE || record->key.purpose == EW_UNEMITTED;
-    if (ew_parallel("reading gcov files", coverage_inputs->gcov_pairs.count, read_gcov_unit, &g,
+    g.macros = ew_patterns_of(&coverage->arena, options->macros);
+    g.lines = ew_patterns_of(&coverage->arena, options->lines);
+    if (ew_patterns_compile(&coverage->arena, &g.lines, error) != 0 ||
+        ew_parallel("reading tracefiles", coverage_inputs->tracefiles.count, read_tracefile, &g,
+                    error) != 0 ||
+        ew_cover_llvm(coverage_inputs, g.parts, error) != 0 ||
+        ew_parallel("reading gcov files", coverage_inputs->gcov_pairs.count, read_gcov_unit, &g,
                     error) != 0 ||
         ew_cover_records(coverage_inputs, g.parts, error) != 0)
         return -1;
@@ -148,6 +168,9 @@ int ew_gather(struct ew_coverage_inputs *coverage_inputs, const struct ew_gather
         check_source(report, *file);
     if (ew_parallel("reading sources", coverage->files.count, finish_file, &g, error) != 0)
         return -1;
+    ew_warn_of_idle_patterns(&g.macros, "--exclude-macro");
+    ew_warn_of_idle_patterns(&g.lines, "--exclude-lines");
+    ew_patterns_free(&g.lines);
     EW_REMOVE(file, coverage->files, (*file)->lines.count == 0);
     report->totals = ew_coverage_totals(coverage);
     report->losses = coverage_inputs->profile.losses;

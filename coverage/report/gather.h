@@ -6,7 +6,7 @@
 #include "coverage/read/inputs.h"
 
 struct ew_gather_options {
-    ew_strings include, exclude, macros; /* patterns */
+    ew_strings include, exclude, macros, lines; /* patterns */
     bool ignore_markers, mangled;
 };
 
@@ -15,9 +15,12 @@ struct ew_stale_source {
     enum {
         EW_STALE_EDITED,  /* it has counts only from before an edit, and is left out */
         EW_STALE_MISSING, /* its counts cannot be checked against it, and it is left out */
-        EW_STALE_NEWER,   /* than gcc's notes, so its counts may be on the wrong lines */
+        EW_STALE_NEWER,   /* than another tool's data, so its counts may be on the wrong lines */
     } why;
 };
+
+/* What follows the source's name in a notice, by `why`. */
+extern const char *const ew_stale_words[];
 
 struct ew_report {
     struct ew_coverage coverage; /* finished; files sorted by name */
@@ -25,7 +28,9 @@ struct ew_report {
     struct ew_totals totals;
     ew_strings paths; /* of all sources that were found, also those that are left out */
     EW_VECTOR(struct ew_stale_source) stale;
-    unsigned losses; /* a set of ew_loss */
+    const char *repository; /* the top of the sources' git tree, or NULL; the caller sets it */
+    struct ew_bytes review; /* the lists of coverage/write/changes.h; the caller sets it */
+    unsigned losses;        /* a set of ew_loss */
 };
 
 /* Warns of each source that was edited or is missing. It is an error if nothing is left. */

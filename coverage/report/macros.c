@@ -12,7 +12,7 @@ struct use {
 
 struct excluder {
     struct ew_arena *arena;
-    ew_strings patterns;
+    const struct ew_patterns *patterns;
     ew_lines code;
     EW_VECTOR(struct use) uses; /* in order, and none within another */
 };
@@ -21,10 +21,11 @@ static bool matches(const struct excluder *x, const void *word, size_t length)
 {
     char name[256] = "";
     memcpy(name, word, length < sizeof name ? length : 0);
-    EW_EACH (pattern, x->patterns)
-        if (fnmatch(*pattern, name, 0) == 0)
-            return true;
-    return false;
+    bool any = false;
+    for (size_t i = 0; i < x->patterns->texts.count; i++)
+        if (fnmatch(x->patterns->texts.at[i], name, 0) == 0)
+            any = x->patterns->has_matched[i] = true;
+    return any;
 }
 
 static void find_uses(struct excluder *x)
@@ -77,9 +78,10 @@ static bool is_excluded(const struct excluder *x, struct ew_position at, const c
                           : use && ew_position_key(use->start) != ew_position_key(at);
 }
 
-void ew_exclude_macros(struct ew_arena *scratch, struct ew_covered_file *file, ew_strings patterns)
+void ew_exclude_macros(struct ew_arena *scratch, struct ew_covered_file *file,
+                       const struct ew_patterns *patterns)
 {
-    if (patterns.count == 0)
+    if (patterns->texts.count == 0)
         return;
     struct excluder x = {
         .arena = scratch,

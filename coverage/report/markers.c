@@ -89,17 +89,25 @@ static bool is_excluded(const struct exclusions *exclusions, uint32_t line, enum
            (exclusions->excluded[EVERYTHING][line] || exclusions->excluded[scope][line]);
 }
 
-int ew_apply_markers(struct ew_arena *scratch, struct ew_covered_file *file, struct ew_error *error)
+int ew_apply_markers(struct ew_arena *scratch, struct ew_covered_file *file, bool obeys_markers,
+                     const struct ew_patterns *patterns, struct ew_error *error)
 {
+    if (!obeys_markers && patterns->texts.count == 0)
+        return 0;
     struct ew_bytes text = ew_file_read_if_regular(scratch, file->path);
-    if (text.size == 0 || !memmem(text.data, text.size, INFIX, strlen(INFIX)))
+    bool has_markers =
+        obeys_markers && text.size > 0 && memmem(text.data, text.size, INFIX, strlen(INFIX));
+    if (!has_markers && patterns->texts.count == 0)
         return 0;
     ew_lines lines = ew_split_lines(scratch, text);
     struct exclusions exclusions = {
         lines.count,
         {EW_NEW(scratch, bool, lines.count + 1), EW_NEW(scratch, bool, lines.count + 1)}};
-    if (read_markers(file, lines, &exclusions, error) != 0)
+    if (has_markers && read_markers(file, lines, &exclusions, error) != 0)
         return -1;
+    for (size_t i = 0; patterns->texts.count > 0 && i < lines.count; i++)
+        exclusions.excluded[EVERYTHING][i + 1] |=
+            ew_patterns_search(patterns, ew_copy(scratch, lines.at[i].data, lines.at[i].size));
     EW_REMOVE(line, file->lines, is_excluded(&exclusions, line->line, EVERYTHING));
     EW_REMOVE(region, file->regions, is_excluded(&exclusions, region->line, EVERYTHING));
     EW_REMOVE(function, file->functions, is_excluded(&exclusions, function->line, EVERYTHING));

@@ -4,11 +4,12 @@
 #ifndef EW_COVERAGE_REPORT_MARKERS_H
 #define EW_COVERAGE_REPORT_MARKERS_H
 
-#include "base/error.h"
 #include "coverage/model.h"
+#include "coverage/report/patterns.h"
 
-/* Reads a settled file's source, if it can, and removes what its markers exclude. */
-int ew_apply_markers(struct ew_arena *scratch, struct ew_covered_file *file,
-                     struct ew_error *error);
+/* Reads a settled file's source, if it can, and removes what its markers exclude, and the lines in
+ * which one of `patterns` is found. */
+int ew_apply_markers(struct ew_arena *scratch, struct ew_covered_file *file, bool obeys_markers,
+                     const struct ew_patterns *patterns, struct ew_error *error);
 
 #endif

@@ -42,6 +42,11 @@ void ew_name_functions(struct ew_arena *arena, struct ew_arena *scratch,
                                  (i + 1 < count && all[i + 1].line == all[i].line)))
             ew_map_mark(scratch, &without_body, all[i].line);
     for (size_t i = 0; i < count; i++) {
+        if (kept > 0 && all[i].line > all[kept - 1].line && all[i].line <= all[kept - 1].end_line &&
+            strcmp(all[i].name, all[kept - 1].name) == 0) {
+            ew_covered_function_add(&all[kept - 1], &all[i]); /* LLVM lists it at its body */
+            continue;
+        }
         bool shares_line = (kept > 0 && all[kept - 1].line == all[i].line) ||
                            (i + 1 < count && all[i + 1].line == all[i].line);
         if (shares_line) {

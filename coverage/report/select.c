@@ -1,6 +1,7 @@
 #include "coverage/report/select.h"
 
 #include "base/os/path.h"
+#include "coverage/report/patterns.h"
 
 #include <fnmatch.h>
 #include <string.h>
@@ -34,20 +35,28 @@ static bool matches(struct ew_arena *arena, const char *pattern, const char *pat
     return false;
 }
 
-static bool matches_any(ew_strings patterns, const char *path, const char *root)
+static bool matches_any(struct ew_patterns patterns, const char *path, const char *root)
 {
     struct ew_arena arena = {0};
     bool any = false;
-    EW_EACH (pattern, patterns)
-        any = any || matches(&arena, *pattern, path, root);
+    for (size_t i = 0; i < patterns.texts.count; i++)
+        if (!(any && patterns.has_matched[i]) && matches(&arena, patterns.texts.at[i], path, root))
+            any = patterns.has_matched[i] = true;
     ew_arena_free(&arena);
     return any;
 }
 
-bool ew_is_selected(const char *path, const char *root, ew_strings include, ew_strings exclude)
+static bool selects(struct ew_patterns include, struct ew_patterns exclude, const char *path,
+                    const char *root)
 {
-    return (include.count == 0 || matches_any(include, path, root)) &&
-           !matches_any(exclude, path, root);
+    bool is_excluded = matches_any(exclude, path, root);
+    return (include.texts.count == 0 || matches_any(include, path, root)) && !is_excluded;
+}
+
+bool ew_is_selected(struct ew_arena *scratch, const char *path, const char *root,
+                    ew_strings include, ew_strings exclude)
+{
+    return selects(ew_patterns_of(scratch, include), ew_patterns_of(scratch, exclude), path, root);
 }
 
 static int by_name(const void *left, const void *right)
@@ -60,15 +69,19 @@ const char *ew_select_files(struct ew_coverage *coverage, const char *root, ew_s
                             ew_strings exclude)
 {
     root = root ? root : common_directory(coverage);
+    struct ew_patterns included = ew_patterns_of(&coverage->arena, include),
+                       excluded = ew_patterns_of(&coverage->arena, exclude);
     size_t kept = 0;
     EW_EACH (each, coverage->files) {
         struct ew_covered_file *file = *each;
-        if (!ew_is_selected(file->path, root, include, exclude))
+        if (!selects(included, excluded, file->path, root))
             continue;
         const char *relative = ew_path_within(root, file->path);
         file->name = relative ? relative : file->path;
         coverage->files.at[kept++] = file;
     }
+    ew_warn_of_idle_patterns(&included, "--include");
+    ew_warn_of_idle_patterns(&excluded, "--exclude");
     coverage->files.count = kept;
     coverage->by_path = (struct ew_map){0};
     EW_SORT(coverage->files, by_name);

@@ -13,6 +13,7 @@
 const char *ew_select_files(struct ew_coverage *coverage, const char *root, ew_strings include,
                             ew_strings exclude);
 
-bool ew_is_selected(const char *path, const char *root, ew_strings include, ew_strings exclude);
+bool ew_is_selected(struct ew_arena *scratch, const char *path, const char *root,
+                    ew_strings include, ew_strings exclude);
 
 #endif

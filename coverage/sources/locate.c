@@ -27,10 +27,13 @@ void ew_locator_hint(struct ew_locator *locator, const char *directory)
 static bool is_system_header(const struct ew_locator *locator, const char *path)
 {
     static const char *const places[] = {
-        "/usr/include/",   "/usr/local/include/", "/include/c++/",      "/lib/gcc/",
-        "/lib/gcc-cross/", "/lib/clang/",         "-linux-gnu/include/"};
+        "/usr/include/",   "/usr/local/include/", "/include/c++/",       "/lib/gcc/",
+        "/lib/gcc-cross/", "/lib/clang/",         "-linux-gnu/include/", "/.cargo/registry/",
+        "/.cargo/git/",    "/rustlib/src/"};
     if (locator->system_headers)
         return false;
+    if (ew_starts_with(path, "/rustc/"))
+        return true;
     for (size_t i = 0; i < EW_LENGTH(places); i++) {
         const char *at = strstr(path, places[i]);
         if (at && !(locator->root && ew_path_within(locator->root, path) &&

@@ -100,7 +100,7 @@ void ew_warn_of_unmeasured_changes(const struct ew_report *report,
         ew_map_mark(&arena, &known, ew_string_key(*path));
     EW_EACH (file, diff->files) {
         bool is_known = ew_map_has(&known, ew_string_key(file->path));
-        if (!ew_is_selected(file->path, report->root, options->include, options->exclude))
+        if (!ew_is_selected(&arena, file->path, report->root, options->include, options->exclude))
             continue;
         if (is_known && file->doubt)
             ew_warn("%s: %s", file->path, file->doubt);

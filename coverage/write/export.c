@@ -171,7 +171,9 @@ int ew_export_gcov(struct ew_coverage_inputs *coverage_inputs, uint32_t version,
     struct export x = {
         .coverage_inputs = coverage_inputs, .arena = &profile->arena, .version = version};
     *written = 0;
-    coverage_inputs->gcov_pairs.count = 0;
+    coverage_inputs->gcov_pairs.count = coverage_inputs->tracefiles.count =
+        coverage_inputs->llvm_binaries.count = 0;
+    coverage_inputs->names_llvm_profile = false;
     if (profile->records.count == 0)
         return 0;
     if (ew_gather(coverage_inputs,

@@ -2,6 +2,7 @@
 
 #include "base/os/file.h"
 #include "base/os/parallel.h"
+#include "base/os/path.h"
 
 /* Files are written in batches, so that memory does not grow with the report. */
 enum { BATCH_FILES = 64 };
@@ -58,7 +59,7 @@ int ew_write_report(const struct ew_report *report, const struct ew_format *form
         format->head(&ends, report);
     send(&ends, output.stream);
     struct batch batch = {.report = report, .format = format};
-    for (size_t total = report->coverage.files.count; batch.first < total;
+    for (size_t total = format->file ? report->coverage.files.count : 0; batch.first < total;
          batch.first += BATCH_FILES) {
         size_t count = EW_MIN(total - batch.first, BATCH_FILES);
         ew_parallel("writing", count, write_part, &batch, error);
@@ -101,6 +102,29 @@ void ew_text_ranges(struct ew_writer *out, const struct ew_covered_file *file,
     }
     if (left_out > 0)
         ew_text_format(out, " and %zu more", left_out);
+}
+
+void ew_text_missed_lines(struct ew_writer *out, const struct ew_covered_file *file, size_t room)
+{
+    bool *missed = EW_NEW(out->arena, bool, file->lines.count);
+    for (size_t i = 0; i < file->lines.count; i++)
+        missed[i] = file->lines.at[i].count == 0;
+    ew_text_ranges(out, file, missed, room);
+}
+
+const char *ew_project_name(const struct ew_report *report, const struct ew_covered_file *file)
+{
+    const char *name = report->repository ? ew_path_within(report->repository, file->path) : NULL;
+    return name ? name : file->name;
+}
+
+void ew_number_branch(struct ew_branch_number *number, const struct ew_covered_file *file,
+                      const struct ew_covered_branch *branch)
+{
+    bool starts_line = branch == file->branches.at || branch[-1].line != branch->line;
+    bool starts_block = starts_line || !ew_share_branch(branch, branch - 1);
+    number->block = starts_line ? 0 : number->block + starts_block;
+    number->index = starts_block ? 0 : number->index + 1;
 }
 
 void ew_line_cursor_move(struct ew_line_cursor *cursor, const struct ew_covered_file *file,

@@ -32,19 +32,16 @@ static void write_functions(struct ew_writer *out, const struct ew_covered_file 
 
 static void write_branches(struct ew_writer *out, const struct ew_covered_file *file, bool is_lcov2)
 {
-    uint32_t block = 0, index = 0;
+    struct ew_branch_number number = {0};
     EW_EACH (branch, file->branches) {
-        bool starts_line = branch == file->branches.at || branch[-1].line != branch->line;
-        bool starts_block = starts_line || !ew_share_branch(branch, branch - 1);
-        block = starts_line ? 0 : block + starts_block;
-        index = starts_block ? 0 : index + 1;
+        ew_number_branch(&number, file, branch);
         ew_text_number(out, "\nBRDA:", branch->line);
-        ew_text_number(out, ",", block);
+        ew_text_number(out, ",", number.block);
         if (is_lcov2 && branch->words) {
             ew_text(out, ",");
             ew_text_printable(out, ew_bytes_of(ew_outcome_name(out->arena, branch, 0)));
         } else {
-            ew_text_number(out, ",", index);
+            ew_text_number(out, ",", number.index);
         }
         if (branch->reached)
             ew_text_number(out, ",", branch->count);

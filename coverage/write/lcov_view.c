@@ -1,5 +1,6 @@
 #include "coverage/write/lcov_view.h"
 
+#include "coverage/read/tracefile.h"
 #include "profdata/model/record.h"
 
 static const char LAMBDA_MARK[] = "{lambda(";
@@ -131,7 +132,7 @@ static void fit_uncalled(struct viewer *v, struct group *group, uint32_t last)
         return;
     for (size_t i = 0; i < group->count; i++)
         if (!strstr(group->at[i].name, LAMBDA_MARK))
-            group->at[i].name = ew_format(v->arena, "%s %s)}", group->at[i].name, LAMBDA_MARK);
+            group->at[i].name = ew_format(v->arena, "%s" EW_LAMBDA_SUFFIX, group->at[i].name);
     group->is_lambda = true;
 }
 

@@ -63,12 +63,9 @@ static void end_row(struct ew_writer *out)
 static void write_file(struct table *table, const struct ew_covered_file *file)
 {
     size_t used = write_row(table, file->name, ew_file_totals(file)) + 2;
-    bool *missed = EW_NEW(table->out.arena, bool, file->lines.count);
-    for (size_t i = 0; i < file->lines.count; i++)
-        missed[i] = file->lines.at[i].count == 0;
     ew_text(&table->out, "  ");
-    ew_text_ranges(&table->out, file, missed,
-                   table->screen_columns - EW_MIN(used, table->screen_columns));
+    ew_text_missed_lines(&table->out, file,
+                         table->screen_columns - EW_MIN(used, table->screen_columns));
     end_row(&table->out);
 }
 

@@ -18,6 +18,7 @@ bool ew_may_be_object(const char *name)
 
 struct search {
     const char *name;
+    size_t alignment;
     struct ew_writer found;
 };
 
@@ -35,6 +36,8 @@ static void add_sections(void *context, Elf *elf)
             name && strcmp(name, search->name) == 0 ? elf_rawdata(section, NULL) : NULL;
         if (data && data->d_buf)
             ew_put_raw(&search->found, data->d_buf, data->d_size);
+        while (search->found.count % search->alignment != 0)
+            ew_put_raw(&search->found, "", 1);
     }
 }
 
@@ -64,7 +67,13 @@ void ew_object_visit(const char *path, void (*visit)(void *context, Elf *elf), v
 
 struct ew_bytes ew_object_section(struct ew_arena *arena, const char *path, const char *name)
 {
-    struct search search = {name, {.arena = arena}};
+    return ew_object_padded_section(arena, path, name, 1);
+}
+
+struct ew_bytes ew_object_padded_section(struct ew_arena *arena, const char *path, const char *name,
+                                         size_t alignment)
+{
+    struct search search = {name, alignment, {.arena = arena}};
     ew_object_visit(path, add_sections, &search);
     return ew_written(&search.found);
 }

@@ -1,6 +1,6 @@
 /* .profraw: a dump of the program's own sections. Several may follow each other in one file. */
-#include "profdata/format/frame.h"
 #include "profdata/llvm/formats.h"
+#include "profdata/llvm/names.h"
 
 /* The versions of clang 14 to 17, of clang 18, and of clang 19 on. */
 enum { OLDEST = 8, WITH_BITMAPS, WITH_VTABLES };
@@ -24,32 +24,8 @@ struct sections {
     uint32_t version, record_bytes;
     struct ew_bytes records, counters, bitmap, packed_names;
     /* Unpacked only when a function is new to the profile. */
-    ew_strings names;
-    struct ew_map name_of_hash;
+    struct ew_llvm_names names;
 };
-
-static bool unpack_names(struct ew_arena *scratch, struct sections *s)
-{
-    for (struct ew_reader in = ew_read(s->packed_names); ew_left(&in) > 0;) {
-        uint64_t plain_bytes = ew_get_number(&in),
-                 packed_bytes = plain_bytes ? ew_get_number(&in) : 0;
-        struct ew_bytes text = ew_get_raw(&in, packed_bytes ? packed_bytes : plain_bytes);
-        if (in.failed || (packed_bytes && !ew_inflate(scratch, text, plain_bytes, &text)))
-            return false;
-        for (size_t at = 0; at < text.size;) {
-            const uint8_t *end = memchr(text.data + at, 1, text.size - at);
-            struct ew_bytes name = {text.data + at,
-                                    end ? (size_t)(end - text.data) - at : text.size - at};
-            uint32_t *index = ew_map_slot(scratch, &s->name_of_hash, ew_llvm_name_hash(name));
-            if (*index == EW_NONE) {
-                *index = (uint32_t)s->names.count;
-                EW_PUSH(scratch, s->names, ew_copy(scratch, name.data, name.size));
-            }
-            at += name.size + 1;
-        }
-    }
-    return true;
-}
 
 static void read_header(struct ew_reader *in, struct sections *s)
 {
@@ -144,12 +120,13 @@ static struct ew_llvm_record *find_record(const struct ew_llvm_input *input, str
                                           const struct record *raw, struct ew_llvm_shape shape)
 {
     const struct ew_llvm_record *known = ew_llvm_find(input->profile, raw->name_hash, raw->hash);
-    uint32_t index = EW_NONE;
-    if (!known && (s->names.count > 0 || unpack_names(input->scratch, s)))
-        index = ew_map_get(&s->name_of_hash, raw->name_hash);
-    if (known || index < s->names.count)
-        return ew_llvm_intern(input->profile, known ? known->name : s->names.at[index],
-                              raw->name_hash, raw->hash, shape, input->path, input->error);
+    const char *name = known ? known->name : NULL;
+    if (!known && (s->names.all.count > 0 ||
+                   ew_llvm_unpack_names(input->scratch, s->packed_names, &s->names)))
+        name = ew_llvm_name_of(&s->names, raw->name_hash);
+    if (name)
+        return ew_llvm_intern(input->profile, name, raw->name_hash, raw->hash, shape, input->path,
+                              input->error);
     (void)ew_llvm_fail(input, "a function's name is missing");
     return NULL;
 }

@@ -79,7 +79,8 @@ def objects(work):
         """edgewise-cc --coverage -c small.c; ar rc small.a small.o
         edgewise-cc -O2 -fedgewise-sampling -shared -nostdlib -fuse-ld=lld small.c -o small.so"""
     )
-    return [(work / f"small.{suffix}").read_bytes() for suffix in ("o", "a", "so")]
+    work.run(f"{llvm('clang')} -fprofile-instr-generate -fcoverage-mapping -c small.c -o small.mapped")
+    return [(work / f"small.{suffix}").read_bytes() for suffix in ("o", "a", "so", "mapped")]
 
 
 def table(work):

@@ -140,7 +140,7 @@ def test_other_forms_of_diff_are_refused(edited, diff, reason):
 @pytest.mark.parametrize("options", ["", "--root ."])
 def test_the_diff_gate_fails_on_gccs_counts_from_before_the_change(edited, options):
     edited.run("git checkout -q a.c; " + BUILD + "; echo 'int b(void) { return 1; }' >>a.c; touch -d tomorrow a.c")
-    assert "a.c is newer than its .gcno" in edited.run(f"{GATE} {options} --diff main", status=3).stderr
+    assert "a.c is newer than its coverage data" in edited.run(f"{GATE} {options} --diff main", status=3).stderr
     edited.run(f"{GATE} {options} --diff main --allow-stale-counts; edgewise report --fail-under 1")
 
 

@@ -6,7 +6,8 @@ int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size_bytes)
 {
     struct ew_coverage coverage = {0};
     struct ew_error error;
-    ew_tracefile_parse(&coverage, ew_fuzz_text(&coverage.arena, data, size_bytes), "lcov", &error);
+    ew_tracefile_parse((struct ew_tracefile_target){.coverage = &coverage},
+                       ew_fuzz_text(&coverage.arena, data, size_bytes), "lcov", &error);
     ew_arena_free(&coverage.arena);
     return 0;
 }
