@@ -211,11 +211,12 @@ int ew_patches_parse(struct ew_arena *arena, struct ew_bytes text, const char *s
                      ew_patches *patches, struct ew_error *error)
 {
     struct parser p = {.arena = arena, .patches = patches};
-    ew_lines lines = ew_split_at_line_feeds(arena, text);
+    bool has_line_feed = text.size > 0 && memchr(text.data, '\n', text.size);
+    ew_lines lines = (has_line_feed ? ew_split_at_line_feeds : ew_split_lines)(arena, text);
     bool is_blank = true;
     for (size_t i = 0; i < lines.count; i++) {
         struct ew_bytes line = lines.at[i];
-        while (line.size > 0 && line.data[line.size - 1] == '\r')
+        while (line.size > 0 && (line.data[line.size - 1] == '\r' || line.data[line.size - 1] == ' '))
             line.size--;
         for (size_t c = 0; is_blank && c < line.size; c++)
             is_blank = line.data[c] == ' ' || line.data[c] == '\t';

@@ -1,10 +1,10 @@
 #include "coverage/report/gather.h"
 
-#include "base/hash.h"
 #include "base/os/file.h"
 #include "base/os/parallel.h"
 #include "base/os/path.h"
 #include "coverage/read/gcc.h"
+#include "coverage/read/gcov_copies.h"
 #include "coverage/read/llvm.h"
 #include "coverage/read/records.h"
 #include "coverage/read/tracefile.h"
@@ -27,25 +27,9 @@ struct gathering {
     struct ew_coverage *parts; /* by worker */
     struct ew_patterns macros, lines;
     bool has_own;
-    struct ew_map units_read; /* guarded by the locator's lock */
+    struct ew_map pair_of; /* by the path of gcov notes that lie beside their data */
     struct ew_cxx_sources sources[EW_MOST_WORKERS];
 };
-
-/* Runs that put their data apart from the notes may well write equal files. Clang records no
- * directory, so its equal files may be of different sources. */
-static bool is_copy(struct gathering *g, const struct ew_gcov_pair *pair,
-                    const struct ew_gcov_unit *unit)
-{
-    if (pair->lie_apart || !unit->has_data || unit->directory[0] != '/')
-        return false;
-    uint64_t hash = ew_hash(unit->data_file.data, unit->data_file.size,
-                            ew_hash(unit->notes_file.data, unit->notes_file.size, 0));
-    struct ew_locator *locator = &g->coverage_inputs->locator;
-    pthread_mutex_lock(&locator->lock);
-    bool is_new = ew_map_mark(&locator->arena, &g->units_read, hash);
-    pthread_mutex_unlock(&locator->lock);
-    return !is_new;
-}
 
 static int read_gcov_unit(void *context, struct ew_task task)
 {
@@ -57,6 +41,8 @@ static int read_gcov_unit(void *context, struct ew_task task)
         return -1;
     if (unit.from_edgewise && g->has_own)
         return 0; /* exported from the very profile that is being read */
+    if (ew_is_gcov_copy(task.scratch, pair, &unit, g->coverage_inputs->gcov_pairs, &g->pair_of))
+        return 0;
     struct ew_coverage *part = &g->parts[task.worker];
     struct ew_covered_file **files =
         EW_NEW(task.scratch, struct ew_covered_file *, unit.files.count);
@@ -67,8 +53,6 @@ static int read_gcov_unit(void *context, struct ew_task task)
         ew_modified_ns(path)};
     for (size_t f = 0; f < unit.files.count; f++)
         files[f] = ew_unhashed_file(&origin, unit.files.at[f]);
-    if (is_copy(g, pair, &unit))
-        return 0;
     if (ew_cover_gcov_unit(part, &unit, files, &g->sources[task.worker], path, task.error) != 0)
         return -1;
     for (size_t f = 0; f < unit.files.count; f++)
@@ -145,6 +129,9 @@ int ew_gather(struct ew_coverage_inputs *coverage_inputs, const struct ew_gather
                           .parts = EW_NEW(&coverage->arena, struct ew_coverage, EW_MOST_WORKERS)};
     EW_EACH (record, coverage_inputs->profile.records)
         g.has_own |= record->key.purpose == EW_COVERAGE || record->key.purpose == EW_UNEMITTED;
+    for (uint32_t i = 0; i < coverage_inputs->gcov_pairs.count; i++)
+        if (!coverage_inputs->gcov_pairs.at[i].lie_apart)
+            *ew_map_slot(&coverage->arena, &g.pair_of, ew_string_key(coverage_inputs->gcov_pairs.at[i].notes)) = i;
     g.macros = ew_patterns_of(&coverage->arena, options->macros);
     g.lines = ew_patterns_of(&coverage->arena, options->lines);
     if (ew_patterns_compile(&coverage->arena, &g.lines, error) != 0 ||

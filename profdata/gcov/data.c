@@ -102,10 +102,8 @@ int ew_gcov_load(struct ew_arena *arena, const char *notes_path, const char *dat
     if (ew_file_read(arena, notes_path, &file, error) != 0 ||
         ew_gcov_read_notes(arena, file, unit, notes_path, error) != 0)
         return -1;
-    unit->notes_file = file;
     if (ew_file_read(arena, data_path, &file, error) != 0)
         return errno == ENOENT ? 0 : -1;
-    unit->data_file = file;
     struct ew_gcov_data data;
     if (ew_gcov_read_data(arena, file, &data, data_path, error) != 0)
         return -1;

@@ -53,7 +53,6 @@ struct ew_gcov_unit {
     bool from_clang, from_edgewise;
     bool has_data;
     uint32_t runs;
-    struct ew_bytes notes_file, data_file; /* set by ew_gcov_load */
     ew_strings files;
     EW_VECTOR(struct ew_gcov_function) functions;
     EW_VECTOR(struct ew_gcov_arc) arcs;

@@ -64,8 +64,16 @@ def test_equal_runs_that_are_not_copies_all_count(work):
 
 def test_a_copy_of_gccs_build_counts_once(work):
     work.write("a.c", MAIN)
-    work.run("mkdir b; (cd b; gcc --coverage ../a.c; ./a.out); cp -r b copy")
+    work.run("mkdir b; (cd b; gcc --coverage ../a.c; ./a.out); cp -r b copy; cp -r copy b/inner")
     assert runs(work) == 1
+    work.run("b/a.out more")
+    assert runs(work) == 2
+
+
+def test_equal_shards_of_gccs_build_all_count(work):
+    work.write("a.c", MAIN)
+    work.run("mkdir b; cd b; gcc --coverage ../a.c; for s in 1 2; do ./a.out; cp -r . ../shard$s; rm *.gcda; done")
+    assert runs(work) == 2
 
 
 @pytest.mark.parametrize(

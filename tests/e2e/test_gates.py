@@ -55,6 +55,11 @@ def test_gits_settings_and_other_files_do_not_change_the_verdict(edited, setting
     assert verdict(edited, f"{setting}; {GATE} {edited} --diff main").endswith(UNTESTED + "  a.c: 3\n")
 
 
+@pytest.mark.parametrize("save", ["tr '\\n' '\\r'", "sed 's/$/  /'", "sed '1s/^/\\xef\\xbb\\xbf/'"])
+def test_how_a_diff_was_saved_does_not_matter(edited, save):
+    assert verdict(edited, f"git diff | {save} | {GATE} --diff -").endswith(UNTESTED + "  a.c: 3\n")
+
+
 def test_a_diff_named_as_a_branch_is_ambiguous(edited):
     assert "both a file and a revision" in edited.fails(f"git diff >main; {GATE} --diff main")
     for name in "./main", "main^0":
