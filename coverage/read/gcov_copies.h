@@ -10,8 +10,10 @@
 #include "coverage/read/gcov_pairs.h"
 #include "profdata/gcov/notes.h"
 
-/* `unit` has been loaded from `pair`. `pair_of` leads from the path of notes to its index in `pairs`. */
-bool ew_is_gcov_copy(struct ew_arena *scratch, const struct ew_gcov_pair *pair, const struct ew_gcov_unit *unit,
-                     ew_gcov_pairs pairs, const struct ew_map *pair_of);
+/* `unit` has been loaded from `pair`. `pair_of` leads from the path of notes to its index in
+ * `pairs`. */
+bool ew_is_gcov_copy(struct ew_arena *scratch, const struct ew_gcov_pair *pair,
+                     const struct ew_gcov_unit *unit, ew_gcov_pairs pairs,
+                     const struct ew_map *pair_of);
 
 #endif

@@ -216,7 +216,8 @@ int ew_patches_parse(struct ew_arena *arena, struct ew_bytes text, const char *s
     bool is_blank = true;
     for (size_t i = 0; i < lines.count; i++) {
         struct ew_bytes line = lines.at[i];
-        while (line.size > 0 && (line.data[line.size - 1] == '\r' || line.data[line.size - 1] == ' '))
+        while (line.size > 0 &&
+               (line.data[line.size - 1] == '\r' || line.data[line.size - 1] == ' '))
             line.size--;
         for (size_t c = 0; is_blank && c < line.size; c++)
             is_blank = line.data[c] == ' ' || line.data[c] == '\t';

@@ -131,7 +131,8 @@ int ew_gather(struct ew_coverage_inputs *coverage_inputs, const struct ew_gather
         g.has_own |= record->key.purpose == EW_COVERAGE || record->key.purpose == EW_UNEMITTED;
     for (uint32_t i = 0; i < coverage_inputs->gcov_pairs.count; i++)
         if (!coverage_inputs->gcov_pairs.at[i].lie_apart)
-            *ew_map_slot(&coverage->arena, &g.pair_of, ew_string_key(coverage_inputs->gcov_pairs.at[i].notes)) = i;
+            *ew_map_slot(&coverage->arena, &g.pair_of,
+                         ew_string_key(coverage_inputs->gcov_pairs.at[i].notes)) = i;
     g.macros = ew_patterns_of(&coverage->arena, options->macros);
     g.lines = ew_patterns_of(&coverage->arena, options->lines);
     if (ew_patterns_compile(&coverage->arena, &g.lines, error) != 0 ||
