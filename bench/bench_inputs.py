@@ -35,6 +35,7 @@ def run_program(setup: Setup, program: programs.Program) -> None:
             "edgewise": (here, f"edgewise merge {' '.join(names)} -o $OUT/lcov"),
             "lcov -a": (here, f"lcov -q --rc lcov_branch_coverage=1 -a {' -a '.join(names)} -o $OUT/lcov"),
         },
+        slow=1,
     )
 
 

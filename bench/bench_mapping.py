@@ -1,6 +1,7 @@
 """Lines, regions, branch outcomes, functions and MC/DC beside llvm-cov's, and in one build beside another."""
 
 import json
+import sys
 from collections import Counter
 from collections.abc import Callable
 from dataclasses import dataclass
@@ -8,14 +9,17 @@ from functools import partial
 from pathlib import Path
 
 import builds
-import llvm_cov
+import debian
 import measure
-import naive
 import programs
 from builds import Build, Setup, Variant
 from programs import Program
 from programs_parsers import cmark, jq, libyaml, pugixml
 from programs_search import minisat, re2
+
+sys.path.insert(0, str(debian.ROOT / "tests" / "oracle"))
+import llvm_cov  # noqa: E402
+import naive  # noqa: E402
 
 PROGRAMS: list[Callable[[Path], Program]] = [programs.lua, programs.sqlite, cmark, jq, libyaml, minisat, pugixml, re2]
 LEVELS = "-O0", "-O2"

@@ -11,6 +11,7 @@ extern "C" {
 
 /* One value, or one element of an array. The strings last only for the call that gets them. */
 struct ew_toml_value {
+    /* NOLINTNEXTLINE(performance-enum-size): C has no smaller one. */
     enum { EW_TOML_TEXT, EW_TOML_TRUE, EW_TOML_FALSE, EW_TOML_OTHER, EW_TOML_MALFORMED } kind;
     const char *table, *key; /* the table is "" at the top */
     const char *text;        /* of a string or a number; for a malformed file, the reason */

@@ -21,6 +21,7 @@ struct binary {
 struct function {
     const struct binary *binary;
     const struct ew_llvm_mapped_function *mapped;
+    bool is_stand_in;
 };
 
 struct reading {
@@ -30,6 +31,11 @@ struct reading {
     struct ew_llvm_profile sums[EW_MOST_WORKERS]; /* in the end, the first has all */
     struct binary *binaries;
     EW_VECTOR(struct function) functions;
+    /* A template's unused instance has no skipped regions, so it would make comments lines. So
+     * those are read last, and only if no other function has their body. */
+    bool reads_stand_ins;
+    EW_VECTOR(uint64_t) bodies[EW_MOST_WORKERS];
+    struct ew_map has_body;
 };
 
 static int read_profile(struct reading *r, struct ew_task task, const char *path)
@@ -87,7 +93,7 @@ static size_t choose_functions(struct reading *r, size_t *mismatched)
                 bool has_counts = ew_llvm_find(&r->sums[0], mapped->name_hash, mapped->hash);
                 if ((mapped->hash == 0 && !has_counts) != is_stand_in)
                     continue;
-                struct function function = {&r->binaries[b], mapped};
+                struct function function = {&r->binaries[b], mapped, is_stand_in};
                 uint64_t place = place_of(arena, function);
                 bool is_first = ew_map_mark(arena, &seen, place);
                 if (is_stand_in
@@ -114,7 +120,7 @@ static int cover_function(struct reading *r, struct ew_task task, struct functio
     if (!ew_llvm_read_mapping(task.scratch, mapped->mapping, files->count, &mapping))
         return ew_fail(task.error, "%s: the coverage mapping of %s is damaged; build it again",
                        function.binary->path, mapped->name);
-    if (mapping.views.count == 0)
+    if (mapping.regions.count == 0)
         return 0;
     struct ew_unhashed_origin origin = {
         &r->inputs->locator, &r->parts[task.worker],
@@ -122,8 +128,12 @@ static int cover_function(struct reading *r, struct ew_task task, struct functio
                                : ew_path_directory(task.scratch, function.binary->path),
         function.binary->built_ns};
     struct ew_covered_file *file = ew_unhashed_file(&origin, files->at[mapping.views.at[0].file]);
-    if (!file)
+    uint64_t body =
+        file ? ew_hash(file->path, strlen(file->path), ew_position_key(mapping.regions.at[0].start))
+             : 0;
+    if (!file || ew_map_has(&r->has_body, body))
         return 0;
+    EW_PUSH(&r->arenas[task.worker], r->bodies[task.worker], body);
     const struct ew_llvm_record *record =
         ew_llvm_find(&r->sums[0], mapped->name_hash, mapped->hash);
     bool fits = record && record->shape.counters >= mapping.counter_count;
@@ -144,7 +154,8 @@ static int cover_some(void *context, struct ew_task task)
     int status = 0;
     for (size_t i = first;
          status == 0 && i < EW_MIN(first + FUNCTIONS_PER_TASK, r->functions.count); i++) {
-        status = cover_function(r, task, r->functions.at[i]);
+        if (r->functions.at[i].is_stand_in == r->reads_stand_ins)
+            status = cover_function(r, task, r->functions.at[i]);
         ew_arena_clear(task.scratch);
     }
     return status;
@@ -169,9 +180,14 @@ static int read_all(struct reading *r, struct ew_error *error)
         ew_warn("%zu functions have changed since LLVM's profiles were written, and show as not "
                 "run; run the programs again",
                 mismatched);
-    return ew_parallel("counting lines",
-                       (r->functions.count + FUNCTIONS_PER_TASK - 1) / FUNCTIONS_PER_TASK,
-                       cover_some, r, error);
+    size_t tasks = (r->functions.count + FUNCTIONS_PER_TASK - 1) / FUNCTIONS_PER_TASK;
+    if (ew_parallel("counting lines", tasks, cover_some, r, error) != 0)
+        return -1;
+    for (int worker = 0; worker < EW_MOST_WORKERS; worker++)
+        EW_EACH (body, r->bodies[worker])
+            ew_map_mark(&r->arenas[0], &r->has_body, *body);
+    r->reads_stand_ins = true;
+    return ew_parallel("counting lines", tasks, cover_some, r, error);
 }
 
 int ew_cover_llvm(struct ew_coverage_inputs *coverage_inputs, struct ew_coverage *parts,

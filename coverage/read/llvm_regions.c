@@ -42,29 +42,59 @@ static uint64_t count_of(const struct covering *c, const struct ew_llvm_region *
     return value_of(c, region->counter);
 }
 
-static uint32_t key_within(struct use use, const struct ew_llvm_region *region)
+/* What the regions before one that start at the same place say about it. */
+struct neighbours {
+    uint32_t twins;        /* of its kind and range, as when a macro uses an argument twice */
+    bool starts_statement; /* the innermost code region there goes on past it */
+};
+
+static struct neighbours neighbours_of(const struct covering *c,
+                                       const struct ew_llvm_region *region)
 {
-    const struct ew_position range[] = {region->start, region->end};
-    return use.outermost ? (uint32_t)ew_hash(range, sizeof range, use.key) | 1 : 0;
+    enum { MOST_LOOKED_AT = 256 };
+    const struct ew_llvm_region *first =
+        &c->mapping->regions.at[c->mapping->views.at[region->view].first_region];
+    struct neighbours found = {0};
+    bool is_longer = false, is_as_short = false;
+    for (const struct ew_llvm_region *other = region;
+         other > first && region - other < MOST_LOOKED_AT &&
+         ew_position_key((--other)->start) == ew_position_key(region->start);) {
+        int order = EW_COMPARE(ew_position_key(other->end), ew_position_key(region->end));
+        found.twins +=
+            other->kind == region->kind && (order == 0 || region->kind == EW_LLVM_BRANCH);
+        is_longer |= other->kind == EW_LLVM_CODE && order > 0;
+        is_as_short |= other->kind != EW_LLVM_BRANCH && other->kind != EW_LLVM_GAP && order <= 0;
+    }
+    found.starts_statement = is_longer && !is_as_short;
+    return found;
 }
 
-/* An outcome whose counter is the constant 0 is one that the compiler has ruled out. */
+static uint32_t key_within(const struct covering *c, struct use use,
+                           const struct ew_llvm_region *region)
+{
+    const struct ew_position range[] = {region->start, region->end};
+    uint32_t twins = neighbours_of(c, region).twins;
+    return use.outermost || twins ? (uint32_t)ew_hash(range, sizeof range, use.key + twins) | 1 : 0;
+}
+
+/* A counter that is the constant 0 stands for an outcome that the compiler has ruled out. A label
+ * is given as a branch too, which is "false" when another label is taken; that is no outcome of it.
+ */
 static void cover_branch(const struct covering *c, struct use use,
                          const struct ew_llvm_region *region)
 {
     const struct ew_llvm_region *place = use.outermost ? use.outermost : region;
-    const uint32_t counters[] = {region->counter, region->false_counter};
+    const uint32_t counters[] = {region->counter, neighbours_of(c, region).starts_statement
+                                                      ? EW_LLVM_ZERO
+                                                      : region->false_counter};
+    if (region->counter == EW_LLVM_ZERO)
+        return;
     struct ew_covered_branch branch = {.line = place->start.line,
                                        .column = place->start.column,
-                                       .decision = key_within(use, region),
-                                       .reached = value_of(c, counters[0]) > 0 ||
-                                                  value_of(c, counters[1]) > 0};
-    if (!use.outermost && region > c->mapping->regions.at && region[-1].kind == EW_LLVM_BRANCH &&
-        ew_position_key(region[-1].start) == ew_position_key(region->start))
-        branch.decision = key_within((struct use){.outermost = region}, region);
-    for (; branch.outcome < 2; branch.outcome++) {
-        if (counters[branch.outcome] == EW_LLVM_ZERO)
-            continue;
+                                       .decision = key_within(c, use, region),
+                                       .reached = value_of(c, region->counter) > 0 ||
+                                                  value_of(c, region->false_counter) > 0};
+    for (; branch.outcome < 2 && counters[branch.outcome] != EW_LLVM_ZERO; branch.outcome++) {
         branch.count = value_of(c, counters[branch.outcome]);
         branch.words = ew_coverage_words(
             c->coverage, (struct ew_outcome_words){branch.outcome ? "false" : "true",
@@ -82,7 +112,7 @@ static void cover_region(const struct covering *c, struct use use,
     if (roles)
         EW_PUSH(&c->coverage->arena, c->file->regions,
                 (struct ew_covered_region){place->start.line, place->start.column, place->end,
-                                           key_within(use, region), roles, count_of(c, region),
+                                           key_within(c, use, region), roles, count_of(c, region),
                                            use.outermost ? SOME_MACRO : ""});
 }
 
@@ -101,7 +131,7 @@ static void cover_views(const struct covering *c)
                 cover_region(c, use, region);
             if (region->kind == EW_LLVM_EXPANSION && !c->uses[region->expanded].is_reached) {
                 c->uses[region->expanded] = (struct use){use.outermost ? use.outermost : region,
-                                                         key_within(use, region), true};
+                                                         key_within(c, use, region), true};
                 EW_PUSH(c->scratch, work, region->expanded);
             }
         }

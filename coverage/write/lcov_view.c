@@ -47,12 +47,12 @@ static void set_line(struct viewer *v, uint32_t line, uint64_t count)
     view->lines.at[at] = (struct ew_covered_line){line, count};
 }
 
+/* Until some must change, the view shares the file's branches. */
 static void fit_branches(struct viewer *v)
 {
     struct ew_covered_file *view = &v->view;
     const struct ew_covered_branch *all = view->branches.at;
     size_t count = view->branches.count, at = 0;
-    bool is_copied = false;
     for (size_t first = 0, end; first < count; first = end) {
         uint32_t line = all[first].line;
         uint64_t most = 0;
@@ -60,19 +60,17 @@ static void fit_branches(struct viewer *v)
             most = EW_MAX(most, all[end].count);
         while (at < view->lines.count && view->lines.at[at].line < line)
             at++;
-        bool exists = at < view->lines.count && view->lines.at[at].line == line,
-             ran = exists && view->lines.at[at].count > 0;
-        if (!exists || (most > 0 && !ran))
+        if (at == view->lines.count || view->lines.at[at].line != line)
             set_line(v, line, most);
-        if (ran && most == 0 && !is_copied) {
+        bool ran = view->lines.at[at].count > 0;
+        if (ran != (most > 0) && view->branches.at == all) {
             view->branches.at =
                 memcpy(EW_NEW(v->arena, struct ew_covered_branch, count), all, first * sizeof *all);
             view->branches.count = first;
-            is_copied = true;
-        } else if (is_copied && !(ran && most == 0)) {
-            memcpy(view->branches.at + view->branches.count, all + first,
-                   (end - first) * sizeof *all);
-            view->branches.count += end - first;
+        }
+        for (size_t b = first; view->branches.at != all && (most > 0 || !ran) && b < end; b++) {
+            view->branches.at[view->branches.count] = all[b];
+            view->branches.at[view->branches.count++].count = ran ? all[b].count : 0;
         }
     }
 }

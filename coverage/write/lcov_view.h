@@ -3,7 +3,9 @@
  * lcov stops at data that it thinks inconsistent, though real programs give such data:
  *
  *     a line ran, and none of its branches did       its branches are left out
- *     a branch or a function ran, and no line did    its line gets its count
+ *     a branch was taken on a line that did not run  it is written as not taken
+ *     a branch has no line, or a function that ran
+ *     has none that did                              its line gets its count
  *     a function was only run inlined                it gets the count of its first line that ran
  *     an uncalled function shares a line that ran    its name marks it as a lambda, which lcov lets
  * be functions on one line end on different ones    all get the last of those */

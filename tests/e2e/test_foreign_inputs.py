@@ -61,6 +61,35 @@ def test_rustcs_coverage_has_llvm_covs_counts(work):
     assert [file["lines"][n] for n in (1, 3, 4, 6, 10)] == [0, 3, 0, 3, 3]
 
 
+@pytest.mark.parametrize("tools", [version_14, pytest.param(llvm, marks=needs_llvm)], ids=["14", "ours"])
+def test_labels_macros_and_unused_instances_add_nothing(work, tools):
+    work.write(
+        "a.cpp",
+        """#include <stddef.h>
+        #define NOTHING() take(NULL, NULL, NULL)
+        int take(void *, void *, void *) { return 0; }
+        template <class T> struct Box {
+            int get(int n) {
+                // no code
+                switch (n) {
+                case 5:
+                    return 1;
+                default:
+                    return NOTHING();
+                }
+            }
+        };
+        inline int unused() { return Box<long>().get(2); }
+        int main(int n, char **v) { return Box<int>().get(n); }""",
+    )
+    work.run(f"{tools('clang')} {SOURCE_BASED} a.cpp; ./a.out")
+    file = work.lcov()["a.cpp"]
+    assert [file["lines"].get(n) for n in (6, 8, 11, 15)] == [None, 0, 1, 0]
+    assert file["branches"] == {8: [0], 10: [1]}
+    exported(work, tools, "a.out")
+    assert work.lcov("theirs.info")["a.cpp"]["lines"][8] == 0
+
+
 def test_a_function_in_several_binaries_counts_once(work):
     work.write("a.c", CHOICE)
     work.run(f"clang-14 {SOURCE_BASED} -c a.c; clang-14 {SOURCE_BASED} a.o; cp a.out twin; ./a.out")
