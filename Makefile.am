@@ -117,7 +117,8 @@ coverage/write/site.$(OBJEXT): $(site_assets)
 bin_PROGRAMS = bin/edgewise bin/edgewise-gcov
 bin_edgewise_gcov_SOURCES = \
     cli/gcov/main.c
-bin_edgewise_LDADD = $(LDADD) -ltomlplusplus
+# Loading the C++ library, which only toml++ needs, would add half to the time of a small command.
+bin_edgewise_LDFLAGS = $(AM_LDFLAGS) -static-libstdc++ -static-libgcc
 bin_edgewise_SOURCES = \
     cli/command.c cli/command.h cli/config.c cli/config.h cli/coverage_options.c \
     cli/coverage_options.h cli/explain.c cli/export.c cli/gates.c cli/gates.h cli/import.c \

@@ -23,8 +23,9 @@ EW_REQUIRE([md5.h], [libmd-dev])
 EW_REQUIRE([utf8proc.h], [libutf8proc-dev])
 EW_REQUIRE([xxhash.h], [libxxhash-dev])
 EW_REQUIRE([libiberty/demangle.h], [libiberty-dev])
-AC_CHECK_LIB([tomlplusplus], [main], [:],
-  [AC_MSG_ERROR([toml++ is missing; on Debian, install libtomlplusplus-dev])])
+AC_LANG_PUSH([C++])
+EW_REQUIRE([toml++/toml.h], [libtomlplusplus-dev])
+AC_LANG_POP([C++])
 
 AC_ARG_WITH([llvm],
   [AS_HELP_STRING([--with-llvm=LLVM-CONFIG],

@@ -1,7 +1,6 @@
 #include "cli/toml.h"
 
-#define TOML_HEADER_ONLY 0
-#define TOML_SHARED_LIB 1
+#define TOML_ENABLE_FORMATTERS 0
 #include <toml++/toml.h>
 
 #include <iomanip>

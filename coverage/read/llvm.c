@@ -53,6 +53,14 @@ static int read_profile(struct reading *r, struct ew_task task, const char *path
     return status;
 }
 
+/* Units may name one file in different ways. */
+static void resolve_names(struct ew_arena *arena, const struct ew_llvm_binary *binary)
+{
+    EW_EACH (files, binary->units)
+        for (size_t f = 1; f < files->count; f++)
+            files->at[f] = ew_path_join(arena, files->at[0], files->at[f]);
+}
+
 static int read_file(void *context, struct ew_task task)
 {
     struct reading *r = context;
@@ -63,19 +71,21 @@ static int read_file(void *context, struct ew_task task)
     struct binary *binary = &r->binaries[task.index];
     binary->path = paths->at[task.index];
     binary->built_ns = ew_modified_ns(binary->path);
-    return ew_llvm_read_binary(arena, ew_llvm_sections_of(arena, binary->path), &binary->read,
-                               binary->path, task.error);
+    if (ew_llvm_read_binary(arena, ew_llvm_sections_of(arena, binary->path), &binary->read,
+                            binary->path, task.error) != 0)
+        return -1;
+    resolve_names(arena, &binary->read);
+    return 0;
 }
 
 /* The function's name and file. The mapping starts with the number of views and the first's file.
  */
-static uint64_t place_of(struct ew_arena *arena, struct function function)
+static uint64_t place_of(struct function function)
 {
     struct ew_reader in = ew_read(function.mapped->mapping);
     const ew_strings *files = &function.binary->read.units.at[function.mapped->unit];
     ew_get_number(&in);
-    const char *path =
-        ew_path_join(arena, files->at[0], files->at[ew_get_below(&in, files->count)]);
+    const char *path = files->at[ew_get_below(&in, files->count)];
     return ew_hash(path, strlen(path), function.mapped->name_hash);
 }
 
@@ -94,7 +104,7 @@ static size_t choose_functions(struct reading *r, size_t *mismatched)
                 if ((mapped->hash == 0 && !has_counts) != is_stand_in)
                     continue;
                 struct function function = {&r->binaries[b], mapped, is_stand_in};
-                uint64_t place = place_of(arena, function);
+                uint64_t place = place_of(function);
                 bool is_first = ew_map_mark(arena, &seen, place);
                 if (is_stand_in
                         ? is_first

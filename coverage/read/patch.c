@@ -78,21 +78,16 @@ static void take_git_names(struct parser *p, const char *names)
     p->is_diff = true;
 }
 
-static const char *after(const char *line, const char *start)
-{
-    return ew_starts_with(line, start) ? line + strlen(start) : NULL;
-}
-
 static void take_git_header(struct parser *p, const char *line)
 {
-    const char *from = after(line, "rename from "), *to = after(line, "rename to "),
-               *copy = after(line, "copy to ");
-    if (from && ew_map_has(&p->changed, ew_string_key(read_name(p->arena, from)))) {
-        p->repeated = from;
-    } else if (to) {
-        p->git = (struct ew_patch){.name = read_name(p->arena, to), .prefix = EW_PREFIX_NONE};
-    } else if (copy) {
-        add_patch(p, (struct ew_patch){.name = read_name(p->arena, copy),
+    if (ew_starts_with(line, "rename from ")) {
+        const char *name = read_name(p->arena, line + strlen("rename from "));
+        p->repeated = ew_map_has(&p->changed, ew_string_key(name)) ? name : NULL;
+    } else if (ew_starts_with(line, "rename to ")) {
+        p->git = (struct ew_patch){.name = read_name(p->arena, line + strlen("rename to ")),
+                                   .prefix = EW_PREFIX_NONE};
+    } else if (ew_starts_with(line, "copy to ")) {
+        add_patch(p, (struct ew_patch){.name = read_name(p->arena, line + strlen("copy to ")),
                                        .kind = EW_PATCH_ADDS,
                                        .prefix = EW_PREFIX_NONE});
         p->git.kind = EW_PATCH_ADDS;
@@ -116,9 +111,10 @@ static void take_new_name(struct parser *p, const char *text)
 /* What `diff -r` says in place of a file's lines. */
 static void take_remark(struct parser *p, const char *line)
 {
-    const char *only = after(line, "Only in "), *colon = only ? strstr(only, ": ") : NULL;
+    const char *colon = ew_starts_with(line, "Only in ") ? strstr(line, ": ") : NULL;
     const char *second = strstr(line, " and ");
     if (colon) {
+        const char *only = line + strlen("Only in ");
         const char *name = ew_format(p->arena, "%.*s/%s", (int)(colon - only), only, colon + 2);
         EW_PUSH(p->arena, *p->patches, (struct ew_patch){.name = name, .kind = EW_PATCH_ADDS});
         p->patch = NULL;

@@ -60,6 +60,14 @@ def test_how_a_diff_was_saved_does_not_matter(edited, save):
     assert verdict(edited, f"git diff | {save} | {GATE} --diff -").endswith(UNTESTED + "  a.c: 3\n")
 
 
+def test_a_renamed_file_has_its_edits_and_a_copy_is_all_new(edited):
+    edited.run(f"git mv a.c b.c; rm *.gcno; {BUILD}")
+    for flags in "", "--no-prefix":
+        assert verdict(edited, f"git diff {flags} main | {GATE} --diff -").endswith(UNTESTED + "  b.c: 3\n")
+    copy = "git checkout -q main a.c; git diff -C --find-copies-harder main"
+    assert "0 of 10" in verdict(edited, f"{copy} | {GATE} --diff -")
+
+
 def test_a_diff_named_as_a_branch_is_ambiguous(edited):
     assert "both a file and a revision" in edited.fails(f"git diff >main; {GATE} --diff main")
     for name in "./main", "main^0":
