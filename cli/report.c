@@ -1,37 +1,36 @@
 /* edgewise report */
 #include "base/os/file.h"
+#include "base/os/path.h"
+#include "cli/config.h"
 #include "cli/coverage_options.h"
 #include "cli/gates.h"
+#include "cli/report_gates.h"
+#include "coverage/read/git.h"
 #include "coverage/read/tracefile.h"
-#include "coverage/write/changes.h"
 #include "coverage/write/format.h"
-
-#include <inttypes.h>
-#include <stdlib.h>
 
 static const struct format {
     const char *name;
     const struct ew_format *stream; /* if NULL, `write` is used */
     int (*write)(const struct ew_report *report, const char *path, struct ew_error *error);
-} formats[] = {{"summary", NULL, ew_write_summary},
-               {"annotated", &ew_annotated_format, NULL},
-               {"lcov", &ew_lcov_format, NULL},
-               {"lcov2", &ew_lcov2_format, NULL},
-               {"cobertura", &ew_cobertura_format, NULL},
-               {"json", &ew_json_format, NULL},
-               {"html", NULL, ew_write_site}};
+} formats[] = {{"summary", NULL, ew_write_summary},       {"annotated", &ew_annotated_format, NULL},
+               {"lcov", &ew_lcov_format, NULL},           {"lcov2", &ew_lcov2_format, NULL},
+               {"cobertura", &ew_cobertura_format, NULL}, {"sonarqube", &ew_sonarqube_format, NULL},
+               {"coveralls", &ew_coveralls_format, NULL}, {"markdown", &ew_markdown_format, NULL},
+               {"json", &ew_json_format, NULL},           {"html", NULL, ew_write_site}};
 
-/* There is one threshold for each ew_measure, then one for changed lines. */
-enum { CHANGED_LINES = EW_MEASURE_COUNT, THRESHOLD_COUNT };
+struct output {
+    const struct format *format;
+    const char *path; /* NULL is standard output */
+};
 
 struct options {
     struct ew_arena *arena;
     struct ew_coverage_inputs coverage_inputs;
     struct ew_gather_options gather;
-    const struct format *format;
-    const char *output, *diff, *baseline;
-    double least[THRESHOLD_COUNT];
-    bool allows_losses;
+    EW_VECTOR(struct output) outputs;
+    const char *diff, *baseline;
+    struct ew_report_gates gates;
 };
 
 enum {
@@ -39,9 +38,13 @@ enum {
     OPTION_BASELINE,
     OPTION_NO_MARKERS,
     OPTION_EXCLUDE_MACRO,
+    OPTION_EXCLUDE_LINES,
     OPTION_MANGLED,
     OPTION_ALLOW_LOSSES,
-    OPTION_FAIL_UNDER
+    OPTION_ALLOW_STALE,
+    OPTION_FAIL_UNDER, /* these two are followed by one for each measure */
+    OPTION_FAIL_UNDER_DIFF = OPTION_FAIL_UNDER + EW_MEASURE_COUNT,
+    OPTION_END = OPTION_FAIL_UNDER_DIFF + EW_MEASURE_COUNT
 };
 
 static const struct format *find_format(const struct argp_state *state, const char *name)
@@ -52,21 +55,50 @@ static const struct format *find_format(const struct argp_state *state, const ch
     return &formats[ew_parse_choice(state, names, EW_LENGTH(names), "format", name)];
 }
 
+/* A format and a path make a pair, in either order. */
+static struct output *open_output(struct options *options, bool for_format)
+{
+    struct output *last = &options->outputs.at[options->outputs.count - 1];
+    if (for_format ? last->format != NULL : last->path != NULL)
+        EW_PUSH(options->arena, options->outputs, (struct output){0});
+    return &options->outputs.at[options->outputs.count - 1];
+}
+
+static void check_options(struct options *options, const struct argp_state *state)
+{
+    if (ew_any_gate(options->gates.of_changed) && !options->diff)
+        argp_error(state, "--fail-under-diff needs --diff");
+    struct ew_map taken = {0};
+    EW_EACH (output, options->outputs) {
+        output->format = output->format ? output->format : &formats[0];
+        if (output->format->write == ew_write_site)
+            output->path = output->path ? output->path : "coverage-html";
+        else if (output->path && strcmp(output->path, "-") == 0)
+            output->path = NULL;
+        const char *place =
+            output->path ? ew_path_real(options->arena, output->path) : "standard output";
+        if (!ew_map_mark(options->arena, &taken, ew_string_key(place)))
+            argp_error(state, "two formats would go to %s; give each its own -o PATH", place);
+    }
+}
+
 static error_t take_option(int key, char *value, struct argp_state *state)
 {
     struct options *options = state->input;
     if (key == ARGP_KEY_INIT)
         state->child_inputs[0] = &options->coverage_inputs;
     else if (key == 'f')
-        options->format = find_format(state, value);
+        open_output(options, true)->format = find_format(state, value);
     else if (key == 'o')
-        options->output = value;
+        open_output(options, false)->path = value;
     else if (key == 'i')
         EW_PUSH(options->arena, options->gather.include, value);
     else if (key == 'x')
         EW_PUSH(options->arena, options->gather.exclude, value);
     else if (key == OPTION_EXCLUDE_MACRO)
         EW_PUSH(options->arena, options->gather.macros, value);
+    else if (key == OPTION_EXCLUDE_LINES)
+        EW_PUSH(options->arena, options->gather.lines, value);
     else if (key == OPTION_DIFF)
         options->diff = value;
     else if (key == OPTION_BASELINE)
@@ -76,11 +108,15 @@ static error_t take_option(int key, char *value, struct argp_state *state)
     else if (key == OPTION_MANGLED)
         options->gather.mangled = true;
     else if (key == OPTION_ALLOW_LOSSES)
-        options->allows_losses = true;
-    else if (key >= OPTION_FAIL_UNDER && key < OPTION_FAIL_UNDER + THRESHOLD_COUNT)
-        options->least[key - OPTION_FAIL_UNDER] = ew_parse_percentage(state, value);
-    else if (key == ARGP_KEY_SUCCESS && options->least[CHANGED_LINES] > 0 && !options->diff)
-        argp_error(state, "--fail-under-diff needs --diff");
+        options->gates.allows_losses = true;
+    else if (key == OPTION_ALLOW_STALE)
+        options->gates.allows_stale = true;
+    else if (key >= OPTION_FAIL_UNDER && key < OPTION_FAIL_UNDER_DIFF)
+        options->gates.of_all[key - OPTION_FAIL_UNDER] = ew_parse_percentage(state, value);
+    else if (key >= OPTION_FAIL_UNDER_DIFF && key < OPTION_END)
+        options->gates.of_changed[key - OPTION_FAIL_UNDER_DIFF] = ew_parse_percentage(state, value);
+    else if (key == ARGP_KEY_SUCCESS)
+        check_options(options, state);
     else
         return ARGP_ERR_UNKNOWN;
     return 0;
@@ -90,7 +126,9 @@ static const struct argp parser = {
     .options =
         (const struct argp_option[]){
             {"format", 'f', "NAME", 0,
-             "summary (default), annotated, lcov, lcov2, cobertura, json or html", 0},
+             "summary (default), annotated, lcov, lcov2, cobertura, sonarqube, coveralls, "
+             "markdown, json or html; may be repeated, each with its --output",
+             0},
             {"output", 'o', "PATH", 0,
              "Write here, not to standard output; for html, a directory (default: coverage-html)",
              0},
@@ -98,6 +136,8 @@ static const struct argp parser = {
             {"exclude", 'x', "PATTERN", 0, "Leave out files that match", 0},
             {"exclude-macro", OPTION_EXCLUDE_MACRO, "NAME", 0,
              "Leave out the branches of macros that match, such as assert or 'CHECK*'", 0},
+            {"exclude-lines", OPTION_EXCLUDE_LINES, "REGEX", 0,
+             "Leave out the lines in which this is found, as by grep -E", 0},
             {"no-markers", OPTION_NO_MARKERS, NULL, 0,
              "Ignore LCOV_EXCL_* and GCOVR_EXCL_* markers", 0},
             {"mangled", OPTION_MANGLED, NULL, 0, "Leave C++ names mangled", 0},
@@ -106,7 +146,7 @@ static const struct argp parser = {
              "List the lines changed by a unified diff, or since a git revision, that did not run",
              1},
             {"baseline", OPTION_BASELINE, "FILE", 0,
-             "List the lines that ran in this LCOV file and no longer do", 1},
+             "List the lines that have gained or lost coverage since this LCOV file", 1},
             {"fail-under", OPTION_FAIL_UNDER + EW_LINES, "PERCENT", 0,
              "Exit with 3 if fewer lines ran", 1},
             {"fail-under-branches", OPTION_FAIL_UNDER + EW_BRANCHES, "PERCENT", 0,
@@ -117,79 +157,56 @@ static const struct argp parser = {
              "The same for conditions (MC/DC)", 1},
             {"fail-under-regions", OPTION_FAIL_UNDER + EW_REGIONS, "PERCENT", 0,
              "The same for regions", 1},
-            {"fail-under-diff", OPTION_FAIL_UNDER + CHANGED_LINES, "PERCENT", 0,
+            {"fail-under-diff", OPTION_FAIL_UNDER_DIFF + EW_LINES, "PERCENT", 0,
              "The same for changed lines", 1},
+            {"fail-under-diff-branches", OPTION_FAIL_UNDER_DIFF + EW_BRANCHES, "PERCENT", 0,
+             "The same for changed branches", 1},
+            {"allow-stale-counts", OPTION_ALLOW_STALE, NULL, 0,
+             "Do not fail because a source has changed or gone since it was built", 1},
             EW_ALLOW_LOSSES_OPTION(OPTION_ALLOW_LOSSES, 1),
             {0}},
     .parser = take_option,
     .children = (const struct argp_child[]){{&ew_source_options, 0, NULL, 0}, {0}},
     .args_doc = "[PATH...]",
     .doc =
-        "Reports the coverage of builds by Edgewise, gcc or clang. A PATH is a directory to search "
-        "(default: the current one), a profile, or a .gcno or .gcda file."
+        "Reports the coverage of builds by Edgewise, gcc, clang or rustc. A PATH is a directory to "
+        "search "
+        "(default: the current one), a profile, a binary, a .gcno or .gcda file, or an LCOV file."
         "\vExample: edgewise report --format html -o coverage --exclude tests"};
 
-static int write_report(const struct options *options, const struct ew_report *report,
+static int write_output(struct output output, const struct ew_report *report,
                         struct ew_error *error)
 {
-    const struct format *format = options->format;
-    if (format->stream)
-        return ew_write_report(report, format->stream, options->output, error);
-    if (format->write != ew_write_site)
-        return format->write(report, options->output, error);
-    const char *directory = options->output ? options->output : "coverage-html";
-    if (ew_write_site(report, directory, error) != 0)
-        return -1;
-    printf("wrote %s/index.html\n", directory);
+    const struct format *format = output.format;
+    return format->stream ? ew_write_report(report, format->stream, output.path, error)
+                          : format->write(report, output.path, error);
+}
+
+/* What is meant for people stays out of the way of a format on standard output. */
+static int write_outputs(const struct options *options, const struct ew_report *report,
+                         struct ew_error *error)
+{
+    FILE *for_people = stdout;
+    EW_EACH (output, options->outputs) {
+        if (write_output(*output, report, error) != 0)
+            return -1;
+        for_people = output->format->stream && !output->path ? stderr : for_people;
+    }
+    EW_EACH (output, options->outputs)
+        if (output->format->write == ew_write_site)
+            fprintf(for_people, "wrote %s/index.html\n", output->path);
+    if (report->review.size > 0)
+        fwrite(report->review.data, 1, report->review.size, for_people);
     return 0;
 }
 
-/* A gate must not pass for lack of anything to measure. */
-static bool has_measured(const struct options *options, const struct ew_report *report,
-                         const struct ew_diff *diff)
+static bool needs_repository(const struct options *options)
 {
-    static const char *const cures[EW_MEASURE_COUNT] = {
-        [EW_CONDITIONS] = "no condition was measured; build with -fcondition-coverage",
-        [EW_REGIONS] = "no region was measured; build with edgewise-cc"};
-    bool has_all = true;
-    for (int m = 0; m < EW_MEASURE_COUNT; m++) {
-        if (cures[m] && options->least[m] > 0 && report->totals.of[m].total == 0) {
-            fprintf(stderr, "edgewise: the gate fails because %s\n", cures[m]);
-            has_all = false;
-        }
-    }
-    EW_EACH (path, report->stale) {
-        if (options->least[CHANGED_LINES] > 0 && ew_diff_find(diff, *path)) {
-            fprintf(stderr,
-                    "edgewise: the gate fails because %s has no counts since its change; rebuild "
-                    "and run again\n",
-                    *path);
-            has_all = false;
-        }
-    }
-    return has_all;
-}
-
-static int check_thresholds(const struct options *options, const struct ew_report *report,
-                            struct ew_ratio changed)
-{
-    int status = EXIT_SUCCESS;
-    bool is_gate = false;
-    fflush(stdout);
-    for (int t = 0; t < THRESHOLD_COUNT; t++) {
-        is_gate |= options->least[t] > 0;
-        struct ew_ratio ratio = t == CHANGED_LINES ? changed : report->totals.of[t];
-        if (ratio.total == 0 || 100 * (double)ratio.hit / (double)ratio.total >= options->least[t])
-            continue;
-        fprintf(stderr,
-                "edgewise: %" PRIu64 " of %" PRIu64
-                " %s are covered, which is under the required %g%%\n",
-                ratio.hit, ratio.total, t == CHANGED_LINES ? "changed lines" : ew_measure_names[t],
-                options->least[t]);
-        status = EW_EXIT_GATE;
-    }
-    return is_gate && !options->allows_losses && report->losses ? ew_gate_on_losses(report->losses)
-                                                                : status;
+    bool needs = options->diff != NULL;
+    EW_EACH (output, options->outputs)
+        needs |= output->format->stream == &ew_sonarqube_format ||
+                 output->format->stream == &ew_coveralls_format;
+    return needs;
 }
 
 int ew_report_main(struct ew_arena *arena, int argc, char **argv, struct ew_error *error)
@@ -197,25 +214,30 @@ int ew_report_main(struct ew_arena *arena, int argc, char **argv, struct ew_erro
     static struct options options;
     static struct ew_report report;
     static struct ew_coverage baseline;
-    struct ew_diff diff = {0};
-    options = (struct options){.arena = arena, .format = &formats[0]};
-    ew_strings paths = ew_parse_arguments(arena, &parser, argc, argv, &options);
-    if (ew_find_coverage_inputs(arena, &options.coverage_inputs, paths, error) != 0 ||
-        ew_gather(&options.coverage_inputs, &options.gather, &report, error) != 0 ||
-        (options.diff && ew_diff_load(arena, options.diff, report.root, &diff, error) != 0) ||
-        (options.baseline && ew_tracefile_read(&baseline, options.baseline, error) != 0) ||
-        write_report(&options, &report, error) != 0)
+    ew_strings paths;
+    options = (struct options){.arena = arena};
+    EW_PUSH(arena, options.outputs, (struct output){0});
+    if (ew_parse_configured(arena, "report", &parser, argc, argv, &options, &paths, error) != 0 ||
+        ew_find_coverage_inputs(arena, &options.coverage_inputs, paths, error) != 0 ||
+        ew_gather(&options.coverage_inputs, &options.gather, &report, error) != 0)
         return -1;
 
+    report.repository = needs_repository(&options) ? ew_git_repository(arena, report.paths) : NULL;
+    struct ew_diff_places places = {report.root, report.paths, report.repository, false};
+    struct ew_diff diff = {0};
+    if ((options.diff && ew_diff_load(arena, options.diff, places, &diff, error) != 0) ||
+        (options.baseline && ew_tracefile_read(&baseline, options.baseline, error) != 0))
+        return -1;
     struct ew_writer lists = {.arena = arena};
-    struct ew_ratio changed =
-        options.diff ? ew_write_changed_lines(&lists, &report, &diff) : (struct ew_ratio){0};
+    struct ew_totals changed = {0};
+    if (options.diff) {
+        changed = ew_write_changed_code(&lists, &report, &diff);
+        ew_warn_of_unmeasured_changes(&report, &options.gather, &diff);
+    }
     if (options.baseline)
-        ew_write_lost_lines(&lists, &report, &baseline, &diff);
-    bool stdout_is_taken =
-        options.format->stream && (!options.output || strcmp(options.output, "-") == 0);
-    if (lists.count > 0)
-        fwrite(lists.at, 1, lists.count, stdout_is_taken ? stderr : stdout);
-    int status = check_thresholds(&options, &report, changed);
-    return has_measured(&options, &report, &diff) ? status : EW_EXIT_GATE;
+        ew_write_baseline_changes(&lists, &report, &baseline, &diff);
+    report.review = ew_written(&lists);
+    return write_outputs(&options, &report, error) != 0
+               ? -1
+               : ew_check_report_gates(&options.gates, &report, &diff, changed);
 }

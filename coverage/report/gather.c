@@ -1,57 +1,58 @@
 #include "coverage/report/gather.h"
 
+#include "base/os/file.h"
 #include "base/os/parallel.h"
 #include "base/os/path.h"
 #include "coverage/read/gcc.h"
+#include "coverage/read/gcov_copies.h"
+#include "coverage/read/llvm.h"
 #include "coverage/read/records.h"
+#include "coverage/read/tracefile.h"
+#include "coverage/read/unhashed.h"
 #include "coverage/report/macros.h"
 #include "coverage/report/markers.h"
 #include "coverage/report/names.h"
 #include "coverage/report/select.h"
 #include "profdata/gcov/data.h"
 
+const char *const ew_stale_words[] = {
+    [EW_STALE_EDITED] = "has been edited since it ran, and is left out",
+    [EW_STALE_MISSING] = "was not found, and is left out",
+    [EW_STALE_NEWER] = "is newer than its coverage data, so its counts may be on the wrong lines"};
+
 struct gathering {
     struct ew_coverage_inputs *coverage_inputs;
     const struct ew_gather_options *options;
     struct ew_report *report;
     struct ew_coverage *parts; /* by worker */
+    struct ew_patterns macros, lines;
     bool has_own;
+    struct ew_map pair_of; /* by the path of gcov notes that lie beside their data */
     struct ew_cxx_sources sources[EW_MOST_WORKERS];
 };
 
 static int read_gcov_unit(void *context, struct ew_task task)
 {
     struct gathering *g = context;
-    const char *path = g->coverage_inputs->gcov_notes.at[task.index];
+    const struct ew_gcov_pair *pair = &g->coverage_inputs->gcov_pairs.at[task.index];
+    const char *path = pair->notes;
     struct ew_gcov_unit unit;
-    if (ew_gcov_load(task.scratch, path,
-                     ew_format(task.scratch, "%.*sda", (int)strlen(path) - 2, path), &unit,
-                     task.error) != 0)
+    if (ew_gcov_load(task.scratch, path, pair->data, &unit, task.error) != 0)
         return -1;
     if (unit.from_edgewise && g->has_own)
         return 0; /* exported from the very profile that is being read */
+    if (ew_is_gcov_copy(task.scratch, pair, &unit, g->coverage_inputs->gcov_pairs, &g->pair_of))
+        return 0;
     struct ew_coverage *part = &g->parts[task.worker];
     struct ew_covered_file **files =
         EW_NEW(task.scratch, struct ew_covered_file *, unit.files.count);
-    uint64_t compiled_ns = ew_modified_ns(path);
-    for (size_t f = 0; f < unit.files.count; f++) {
-        const char *name = unit.files.at[f];
-        bool recorded = unit.directory[0] == '/';
-        /* Clang records no directory; that of the notes is the best guess. */
-        struct ew_located source =
-            ew_locate(&g->coverage_inputs->locator,
-                      recorded ? unit.directory : ew_path_directory(task.scratch, path), name, 0);
-        if (source.state == EW_SOURCE_MISSING && name[0] != '/') {
-            struct ew_located elsewhere = ew_locate(&g->coverage_inputs->locator, NULL, name, 0);
-            source = elsewhere.state == EW_SOURCE_MISSING ? source : elsewhere;
-        }
-        if (source.state == EW_SOURCE_SYSTEM ||
-            (name[0] == '<' && ew_ends_with(name, ">"))) /* <built-in> */
-            continue;
-        files[f] = ew_coverage_file(part, source.path);
-        files[f]->is_missing |= source.state == EW_SOURCE_MISSING;
-        files[f]->newest_notes_ns = EW_MAX(files[f]->newest_notes_ns, compiled_ns);
-    }
+    /* Clang records no directory; that of the notes is the best guess. */
+    struct ew_unhashed_origin origin = {
+        &g->coverage_inputs->locator, part,
+        unit.directory[0] == '/' ? unit.directory : ew_path_directory(task.scratch, path),
+        ew_modified_ns(path)};
+    for (size_t f = 0; f < unit.files.count; f++)
+        files[f] = ew_unhashed_file(&origin, unit.files.at[f]);
     if (ew_cover_gcov_unit(part, &unit, files, &g->sources[task.worker], path, task.error) != 0)
         return -1;
     for (size_t f = 0; f < unit.files.count; f++)
@@ -60,27 +61,49 @@ static int read_gcov_unit(void *context, struct ew_task task)
     return 0;
 }
 
+static struct ew_covered_file *find_traced(void *origin, const char *name)
+{
+    return ew_unhashed_file(origin, name);
+}
+
+static int read_tracefile(void *context, struct ew_task task)
+{
+    struct gathering *g = context;
+    const char *path = g->coverage_inputs->tracefiles.at[task.index];
+    struct ew_unhashed_origin origin = {&g->coverage_inputs->locator, &g->parts[task.worker],
+                                        ew_path_directory(task.scratch, path),
+                                        ew_modified_ns(path)};
+    struct ew_bytes text;
+    return ew_file_read(task.scratch, path, &text, task.error) != 0
+               ? -1
+               : ew_tracefile_parse(
+                     (struct ew_tracefile_target){origin.coverage, find_traced, &origin}, text,
+                     path, task.error);
+}
+
 static int finish_file(void *context, struct ew_task task)
 {
     struct gathering *g = context;
     struct ew_covered_file *file = g->report->coverage.files.at[task.index];
     ew_covered_file_finish(&g->parts[task.worker].arena, file);
-    ew_exclude_macros(task.scratch, file, g->options->macros);
+    ew_exclude_macros(task.scratch, file, &g->macros);
     ew_name_functions(&g->parts[task.worker].arena, task.scratch, file, g->options->mangled);
-    return g->options->ignore_markers ? 0 : ew_apply_markers(task.scratch, file, task.error);
+    return ew_apply_markers(task.scratch, file, !g->options->ignore_markers, &g->lines, task.error);
 }
 
-static void warn_of_sources(const struct ew_report *report, bool moved)
+static void check_source(struct ew_report *report, const struct ew_covered_file *file)
 {
-    EW_EACH (each, report->coverage.files) {
-        const struct ew_covered_file *file = *each;
-        if (file->was_edited || file->is_missing)
-            ew_warn_of_source(file->path, file->was_edited ? EW_SOURCE_EDITED : EW_SOURCE_MISSING);
-        else if (!moved && file->newest_notes_ns != 0 &&
-                 ew_modified_ns(file->path) > file->newest_notes_ns)
-            ew_warn("%s: is newer than its .gcno, so its counts may be on the wrong lines; rebuild "
-                    "and run again",
-                    file->path);
+    struct ew_stale_source stale = {file->path,
+                                    file->was_edited ? EW_STALE_EDITED : EW_STALE_MISSING};
+    if (file->was_edited || file->is_missing) {
+        ew_warn_of_source(file->path, file->was_edited ? EW_SOURCE_EDITED : EW_SOURCE_MISSING);
+        if (!ew_covered_file_has_code(file))
+            EW_PUSH(&report->coverage.arena, report->stale, stale);
+    }
+    if (file->notes_ns != 0 && ew_modified_ns(file->path) > file->notes_ns) {
+        ew_warn("%s: %s; rebuild and run again", file->path, ew_stale_words[EW_STALE_NEWER]);
+        stale.why = EW_STALE_NEWER;
+        EW_PUSH(&report->coverage.arena, report->stale, stale);
     }
 }
 
@@ -106,7 +129,17 @@ int ew_gather(struct ew_coverage_inputs *coverage_inputs, const struct ew_gather
                           .parts = EW_NEW(&coverage->arena, struct ew_coverage, EW_MOST_WORKERS)};
     EW_EACH (record, coverage_inputs->profile.records)
         g.has_own |= record->key.purpose == EW_COVERAGE || record->key.purpose == EW_UNEMITTED;
-    if (ew_parallel("reading gcov files", coverage_inputs->gcov_notes.count, read_gcov_unit, &g,
+    for (uint32_t i = 0; i < coverage_inputs->gcov_pairs.count; i++)
+        if (!coverage_inputs->gcov_pairs.at[i].lie_apart)
+            *ew_map_slot(&coverage->arena, &g.pair_of,
+                         ew_string_key(coverage_inputs->gcov_pairs.at[i].notes)) = i;
+    g.macros = ew_patterns_of(&coverage->arena, options->macros);
+    g.lines = ew_patterns_of(&coverage->arena, options->lines);
+    if (ew_patterns_compile(&coverage->arena, &g.lines, error) != 0 ||
+        ew_parallel("reading tracefiles", coverage_inputs->tracefiles.count, read_tracefile, &g,
+                    error) != 0 ||
+        ew_cover_llvm(coverage_inputs, g.parts, error) != 0 ||
+        ew_parallel("reading gcov files", coverage_inputs->gcov_pairs.count, read_gcov_unit, &g,
                     error) != 0 ||
         ew_cover_records(coverage_inputs, g.parts, error) != 0)
         return -1;
@@ -115,21 +148,19 @@ int ew_gather(struct ew_coverage_inputs *coverage_inputs, const struct ew_gather
         ew_arena_free(&g.sources[worker].arena);
     }
 
-    size_t found = coverage->files.count;
+    EW_EACH (file, coverage->files)
+        EW_PUSH(&coverage->arena, report->paths, (*file)->path);
     report->root = ew_select_files(coverage, coverage_inputs->locator.root, options->include,
                                    options->exclude);
-    warn_of_sources(report, coverage_inputs->locator.root != NULL);
+    EW_EACH (file, coverage->files)
+        check_source(report, *file);
     if (ew_parallel("reading sources", coverage->files.count, finish_file, &g, error) != 0)
         return -1;
-    size_t kept = 0;
-    EW_EACH (file, coverage->files) {
-        if ((*file)->lines.count > 0)
-            coverage->files.at[kept++] = *file;
-        else if ((*file)->was_edited)
-            EW_PUSH(&coverage->arena, report->stale, (*file)->path);
-    }
-    coverage->files.count = kept;
+    ew_warn_of_idle_patterns(&g.macros, "--exclude-macro");
+    ew_warn_of_idle_patterns(&g.lines, "--exclude-lines");
+    ew_patterns_free(&g.lines);
+    EW_REMOVE(file, coverage->files, (*file)->lines.count == 0);
     report->totals = ew_coverage_totals(coverage);
     report->losses = coverage_inputs->profile.losses;
-    return kept > 0 ? 0 : fail_empty(&g, found, error);
+    return coverage->files.count > 0 ? 0 : fail_empty(&g, report->paths.count, error);
 }

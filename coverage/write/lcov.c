@@ -1,5 +1,6 @@
 /* An LCOV tracefile. The records of lcov 1.x are read by every later tool. lcov 2.3 also takes
  * names for outcomes, the ends of functions, and conditions. */
+#include "coverage/write/lcov_view.h"
 #include "coverage/write/words.h"
 
 static void write_totals(struct ew_writer *out, const char *found, const char *hit,
@@ -9,16 +10,7 @@ static void write_totals(struct ew_writer *out, const char *found, const char *h
     ew_text_number(out, hit, ratio.hit);
 }
 
-/* A name must be unique within its file, and lcov 1.x reads one only as far as its first comma. */
-static const char *unique_name(struct ew_arena *arena, struct ew_map *seen,
-                               const struct ew_covered_function *function)
-{
-    const char *name = function->name;
-    uint32_t *uses =
-        ew_map_slot(arena, seen, ew_string_key(ew_copy(arena, name, strcspn(name, ","))));
-    return ++*uses == 0 ? name : ew_format(arena, "[%u] %s", *uses + 1, name);
-}
-
+/* lcov 1.x reads a name only as far as its first comma. */
 static void write_functions(struct ew_writer *out, const struct ew_covered_file *file,
                             bool is_lcov2)
 {
@@ -27,11 +19,11 @@ static void write_functions(struct ew_writer *out, const struct ew_covered_file 
     for (int counts = 0; counts <= 1; counts++) {
         for (size_t f = 0; f < file->functions.count; f++) {
             const struct ew_covered_function *function = &file->functions.at[f];
-            names[f] = counts ? names[f] : unique_name(out->arena, &seen, function);
+            names[f] = counts ? names[f] : ew_unique_name(out->arena, &seen, function->name, ",");
             ew_text_number(out,
                            counts ? "\nFNDA:" : "\nFN:", counts ? function->count : function->line);
             if (is_lcov2 && !counts)
-                ew_text_number(out, ",", EW_MAX(function->line, function->end_line));
+                ew_text_number(out, ",", function->end_line);
             ew_text(out, ",");
             ew_text_printable(out, ew_bytes_of(names[f]));
         }
@@ -40,19 +32,16 @@ static void write_functions(struct ew_writer *out, const struct ew_covered_file 
 
 static void write_branches(struct ew_writer *out, const struct ew_covered_file *file, bool is_lcov2)
 {
-    uint32_t block = 0, index = 0;
+    struct ew_branch_number number = {0};
     EW_EACH (branch, file->branches) {
-        bool starts_line = branch == file->branches.at || branch[-1].line != branch->line;
-        bool starts_block = starts_line || !ew_share_branch(branch, branch - 1);
-        block = starts_line ? 0 : block + starts_block;
-        index = starts_block ? 0 : index + 1;
+        ew_number_branch(&number, file, branch);
         ew_text_number(out, "\nBRDA:", branch->line);
-        ew_text_number(out, ",", block);
+        ew_text_number(out, ",", number.block);
         if (is_lcov2 && branch->words) {
             ew_text(out, ",");
             ew_text_printable(out, ew_bytes_of(ew_outcome_name(out->arena, branch, 0)));
         } else {
-            ew_text_number(out, ",", index);
+            ew_text_number(out, ",", number.index);
         }
         if (branch->reached)
             ew_text_number(out, ",", branch->count);
@@ -96,8 +85,9 @@ static void write_conditions(struct ew_writer *out, const struct ew_covered_file
         write_totals(out, "\nMCF:", "\nMCH:", totals);
 }
 
-static void write_file(struct ew_writer *out, const struct ew_covered_file *file, bool is_lcov2)
+static void write_file(struct ew_writer *out, const struct ew_covered_file *measured, bool is_lcov2)
 {
+    const struct ew_covered_file view = ew_lcov_view(out->arena, measured, is_lcov2), *file = &view;
     struct ew_totals totals = ew_file_totals(file);
     ew_text(out, "TN:\nSF:");
     for (const char *at = file->path; *at; at++)
