@@ -22,10 +22,14 @@ def check(work, case, flags, script="{run}; {report}", runs=1):
         for number, text in enumerate(source.read_text().splitlines(), 1):
             if mark := MARK.search(text):
                 expected += 1
-                (path,) = [p for p in report if p.endswith(f"/{source.relative_to(case)}")]
-                count = report[path]["lines"].get(number, -1)
-                if not runs * int(mark[1]) <= count <= runs * int(mark[2] or mark[1]):
-                    wrong.append(f"{source.name}:{number}: {count}, not {mark[0]}")
+                paths = [p for p in report if p.endswith(f"/{source.relative_to(case)}")]
+                assert len(paths) == (
+                    1 if str(source) in paths else runs
+                ), "a run that copies a source has its own file"
+                share = runs // len(paths)
+                for count in (report[path]["lines"].get(number, -1) for path in paths):
+                    if not share * int(mark[1]) <= count <= share * int(mark[2] or mark[1]):
+                        wrong.append(f"{source.name}:{number}: {count}, not {mark[0]}")
     assert expected > 0
     assert wrong == []
 
