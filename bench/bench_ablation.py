@@ -23,6 +23,7 @@ STEPS = {
             "splitting",
             "scanning",
             "switches",
+            "prologues",
             "trip-counts",
             "context",
             "binding",

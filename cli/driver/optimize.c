@@ -68,6 +68,15 @@ static void set_inlining(struct ew_arena *arena, const struct ew_command *comman
     }
 }
 
+/* LLVM's register allocator takes a callee-saved register as if it were free, so a hot function
+ * saves several for the sake of calls that it seldom makes. The unit is 1/16384 of a load or store
+ * at the function's entry. */
+static void price_saved_registers(struct ew_arena *arena, const struct ew_command *command,
+                                  ew_strings *added)
+{
+    add_llvm_option(arena, command, added, "-regalloc-csr-first-time-cost=16000");
+}
+
 /* The plugin gives no counts to a function that never ran. This does the like for the blocks that
  * never ran in other functions. */
 static void spare_cold_blocks(struct ew_arena *arena, struct ew_command *command, ew_strings *added)
@@ -101,6 +110,8 @@ int ew_settle_optimization(struct ew_arena *arena, struct ew_command *command,
             settings->has_clangs_counts = true;
         }
         place_late_steps(arena, command, &added);
+        if (!settings->disabled[EW_STEP_PROLOGUES] && !settings->disabled[EW_STEP_ANNOTATION])
+            price_saved_registers(arena, command, &added);
         if (settings->is_partly_trained)
             spare_cold_blocks(arena, command, &added);
     }

@@ -211,6 +211,22 @@ def test_dispatch_is_copied_into_hot_cases(work, flags):
     assert jumps[0] == 1 and jumps[1] >= 5
 
 
+RARE_CALL = """
+    #include <stdio.h>
+    __attribute__((noinline)) int mix(int a, int b, int c) { if (a % 1000 == 999) puts("rare"); return a * b + c; }
+    int main(int n, char **) { int sum = 0; for (int i = 0; i < 9999; i++) sum ^= mix(i, n, sum); return !printf("%d", sum); }"""
+
+
+@pytest.mark.parametrize("flags", ["", "-flto=thin -fuse-ld=lld"])
+def test_a_hot_function_saves_no_registers_for_a_rare_call(work, flags):
+    use = loop(work, RARE_CALL, f"-w {flags}")
+    saved = []
+    for option in "", "-fno-edgewise-prologues":
+        assert work.out(f"{use} {option} && ./a.out") == work.out("./train")
+        saved.append(len(re.findall(r"push +%r(?:b[xp]|1[2-5])", work.out("objdump --disassemble=mix a.out"))))
+    assert saved[0] == 0 < saved[1]
+
+
 def test_only_hot_library_calls_bypass_the_plt(work):
     work.write("later.c", "int later(int n) { return n; }")
     work.run("edgewise-cc -shared -fPIC later.c -o later.so")
