@@ -80,6 +80,9 @@ void ew_host_erase_globals(LLVMModuleRef module, bool (*is_unwanted)(LLVMValueRe
 void ew_host_exempt_from_sanitizers(LLVMValueRef global);
 void ew_host_erase_named_metadata(LLVMModuleRef module, const char *name);
 bool ew_host_is_library_function(const struct ew_host *host, LLVMValueRef function);
+/* The most times that a loop's header can run for one entry, as far as LLVM can prove; else
+ * UINT64_MAX. The function must not have changed since LLVM last analysed it. */
+uint64_t ew_host_most_trips(const struct ew_host *host, LLVMBasicBlockRef header);
 bool ew_host_has_metadata(LLVMValueRef global, const char *kind);
 /* The number by which LLVM's value profiles know a function, also after link-time renaming. */
 uint64_t ew_host_profile_id(LLVMValueRef function);

@@ -12,36 +12,35 @@ static void add_to_counter(struct ew_job *job, uint32_t counter, LLVMValueRef am
 
 /* Moves the builder to `place` and returns the amount to add there: 1, or a branch's condition. */
 static LLVMValueRef go_to_place(struct ew_job *job, const struct ew_ir_graph *graph,
-                                struct ew_place place)
+                                struct ew_place place, LLVMTypeRef type)
 {
     if (place.select_edge == EW_NONE) {
         ew_build_before(job, place.before ? place.before : ew_ir_edge_place(graph, place.edge));
-        return ew_int(job, 64, 1);
+        return LLVMConstInt(type, 1, false);
     }
     LLVMValueRef branch = graph->terminator[graph->cfg.edge[place.select_edge].src];
     ew_build_before(job, branch);
     LLVMValueRef taken = LLVMGetCondition(branch);
     if (graph->first_successor[place.select_edge] == 1)
         taken = LLVMBuildNot(job->builder, taken, "");
-    return LLVMBuildZExt(job->builder, taken, LLVMInt64TypeInContext(job->context), "");
+    return LLVMBuildZExt(job->builder, taken, type, "");
 }
 
 /* Returns a stack slot that is zeroed on entry to the loop and counts the executions of `place`. */
 static LLVMValueRef count_in_slot(struct ew_job *job, const struct ew_ir_graph *graph,
-                                  uint32_t header, struct ew_place place)
+                                  uint32_t header, struct ew_place place, LLVMTypeRef type)
 {
-    LLVMTypeRef i64 = LLVMInt64TypeInContext(job->context);
     ew_build_before(job, LLVMGetFirstInstruction(graph->block[0]));
-    LLVMValueRef slot = LLVMBuildAlloca(job->builder, i64, "");
+    LLVMValueRef slot = LLVMBuildAlloca(job->builder, type, "");
 
-    LLVMValueRef amount = go_to_place(job, graph, place);
-    LLVMValueRef old = LLVMBuildLoad2(job->builder, i64, slot, "");
-    LLVMBuildStore(job->builder, LLVMBuildAdd(job->builder, old, amount, ""), slot);
+    LLVMValueRef amount = go_to_place(job, graph, place, type);
+    LLVMValueRef old = LLVMBuildLoad2(job->builder, type, slot, "");
+    LLVMBuildStore(job->builder, LLVMBuildNUWAdd(job->builder, old, amount, ""), slot);
     EW_EACH_IN (e, &graph->cfg, header) {
         if (ew_cycle_holds(&graph->cycles, header, graph->cfg.edge[e].src))
             continue;
         ew_build_before(job, graph->terminator[graph->cfg.edge[e].src]);
-        LLVMBuildStore(job->builder, ew_int(job, 64, 0), slot);
+        LLVMBuildStore(job->builder, LLVMConstNull(type), slot);
     }
     return slot;
 }
@@ -52,10 +51,13 @@ static LLVMValueRef *build_body_counts(struct ew_job *job, struct ew_arena *aren
                                        const ew_flow_plan *plan)
 {
     LLVMValueRef *counts = EW_NEW(arena, LLVMValueRef, body->edge_count);
-    for (uint32_t arc = 0; arc < body->edge_count; arc++)
-        if (slots[arc])
-            counts[arc] =
-                LLVMBuildLoad2(job->builder, LLVMGetAllocatedType(slots[arc]), slots[arc], "");
+    for (uint32_t arc = 0; arc < body->edge_count; arc++) {
+        if (!slots[arc])
+            continue;
+        LLVMValueRef count =
+            LLVMBuildLoad2(job->builder, LLVMGetAllocatedType(slots[arc]), slots[arc], "");
+        counts[arc] = LLVMBuildZExt(job->builder, count, LLVMInt64TypeInContext(job->context), "");
+    }
     ew_flow_terms terms = {0};
     EW_EACH (step, *plan) {
         LLVMValueRef sum = ew_int(job, 64, 0);
@@ -72,7 +74,7 @@ static LLVMValueRef *build_body_counts(struct ew_job *job, struct ew_arena *aren
  * that is killed between the stores leaves counts too low, never too high. */
 static void count_loop(struct ew_job *job, struct ew_arena *arena, const struct ew_ir_graph *graph,
                        const struct ew_counter_graph *counter_graph,
-                       const struct ew_loop_body *body, const uint32_t *counter)
+                       const struct ew_loop_body *body, const uint32_t *counter, LLVMTypeRef type)
 {
     const struct ew_cfg *arcs = &body->arcs.cfg;
     bool *wanted = EW_NEW(arena, bool, arcs->edge_count);
@@ -83,7 +85,7 @@ static void count_loop(struct ew_job *job, struct ew_arena *arena, const struct 
     LLVMValueRef *slots = EW_NEW(arena, LLVMValueRef, arcs->edge_count);
     for (uint32_t arc = 0; arc < arcs->edge_count; arc++)
         if (chosen.counted[arc])
-            slots[arc] = count_in_slot(job, graph, body->header, body->arcs.places.at[arc]);
+            slots[arc] = count_in_slot(job, graph, body->header, body->arcs.places.at[arc], type);
 
     for (uint32_t i = 0; body->pieces.count > 0 && i < graph->cycles.size[body->header]; i++) {
         uint32_t block = ew_cycle_block(&graph->cycles, body->header, i);
@@ -99,18 +101,33 @@ static void count_loop(struct ew_job *job, struct ew_arena *arena, const struct 
     }
 }
 
+/* Twice as many narrow counts fit in a vector. A loop of one block counts only its trips. */
+static LLVMTypeRef slot_type(struct ew_job *job, const struct ew_ir_graph *graph, uint32_t header)
+{
+    bool is_narrow = graph->cycles.size[header] > 1 &&
+                     ew_host_most_trips(job->host, graph->block[header]) <= UINT32_MAX;
+    return LLVMIntTypeInContext(job->context, is_narrow ? 32 : 64);
+}
+
 void ew_mark_increments(struct ew_job *job, struct ew_arena *arena, const struct ew_ir_graph *graph,
                         const struct ew_counter_graph *counter_graph, const uint32_t *counter)
 {
+    /* Before any edge is split. */
+    LLVMTypeRef *types = EW_NEW(arena, LLVMTypeRef, counter_graph->bodies.count);
+    for (size_t i = 0; i < counter_graph->bodies.count; i++)
+        types[i] = slot_type(job, graph, counter_graph->bodies.at[i].header);
     /* Mark pieces before edges. An edge's code goes to the very start or end of a block, so each
      * counter that a derivation subtracts is then incremented before those that it adds. */
     for (int edges = 0; edges <= 1; edges++) {
         for (uint32_t arc = 0; arc < counter_graph->arcs.cfg.edge_count; arc++) {
             struct ew_place place = counter_graph->arcs.places.at[arc];
             if (counter[arc] != EW_NONE && place.body == EW_NONE && edges == !place.before)
-                add_to_counter(job, counter[arc], go_to_place(job, graph, place));
+                add_to_counter(
+                    job, counter[arc],
+                    go_to_place(job, graph, place, LLVMInt64TypeInContext(job->context)));
         }
     }
-    EW_EACH (body, counter_graph->bodies)
-        count_loop(job, arena, graph, counter_graph, body, counter);
+    for (size_t i = 0; i < counter_graph->bodies.count; i++)
+        count_loop(job, arena, graph, counter_graph, &counter_graph->bodies.at[i], counter,
+                   types[i]);
 }

@@ -55,6 +55,7 @@ void ew_lookup_planner_start(struct ew_lookup_planner *planner)
 struct block {
     ew_values events; /* its marks and its calls that may move, in order */
     bool is_needed;   /* some path from its start reaches a mark before such a call */
+    bool may_skip;    /* some path from its start reaches a return or such a call before a mark */
     bool is_done, starts_fresh;
     LLVMValueRef phi, at_end; /* `at_end` is NULL if the address is stale there */
 };
@@ -70,29 +71,67 @@ struct placer {
     LLVMValueRef variable;
 };
 
-static void find_needs(struct placer *p)
+static bool *need_of(struct block *block)
+{
+    return &block->is_needed;
+}
+
+static bool *skip_of(struct block *block)
+{
+    return &block->may_skip;
+}
+
+/* Passes a flag on to the blocks that lead to one that has it, up to their last event. */
+static void spread_back(struct placer *p, bool *(*flag_of)(struct block *))
 {
     const struct ew_cfg *cfg = &p->graph.cfg;
     ew_ids work = {0};
+    for (uint32_t b = 0; b < cfg->block_count; b++)
+        if (*flag_of(&p->blocks[b]))
+            EW_PUSH(p->arena, work, b);
+    while (work.count > 0) {
+        uint32_t b = work.at[--work.count];
+        EW_EACH_IN (e, cfg, b) {
+            struct block *before = &p->blocks[cfg->edge[e].src];
+            if (*flag_of(before) || before->events.count > 0)
+                continue;
+            *flag_of(before) = true;
+            EW_PUSH(p->arena, work, cfg->edge[e].src);
+        }
+    }
+}
+
+static void find_needs(struct placer *p)
+{
+    const struct ew_cfg *cfg = &p->graph.cfg;
     for (uint32_t b = 0; b < cfg->block_count; b++) {
         struct block *block = &p->blocks[b];
         EW_EACH_INSTRUCTION (at, p->graph.block[b])
             if (is_mark(p->planner, at) || may_move(p->planner, at))
                 EW_PUSH(p->arena, block->events, at);
         block->is_needed = block->events.count > 0 && is_mark(p->planner, block->events.at[0]);
-        if (block->is_needed)
-            EW_PUSH(p->arena, work, b);
+        block->may_skip = !block->is_needed &&
+                          (block->events.count > 0 || ew_out_degree(cfg, b) == 0) &&
+                          !LLVMIsAUnreachableInst(p->graph.terminator[b]);
     }
-    while (work.count > 0) {
-        uint32_t b = work.at[--work.count];
-        EW_EACH_IN (e, cfg, b) {
-            struct block *before = &p->blocks[cfg->edge[e].src];
-            if (before->is_needed || before->events.count > 0)
-                continue;
-            before->is_needed = true;
-            EW_PUSH(p->arena, work, cfg->edge[e].src);
-        }
+    spread_back(p, need_of);
+    spread_back(p, skip_of);
+}
+
+/* One lookup before a branch is less code than one on each way out, and runs no more often. */
+static bool should_look_ahead(const struct placer *p, uint32_t b)
+{
+    const struct ew_cfg *cfg = &p->graph.cfg;
+    if (p->variable || ew_is_call(p->graph.terminator[b]) ||
+        ew_attribute_get(p->graph.function, EW_UNSPLIT_COROUTINE))
+        return false;
+    uint32_t needy = 0;
+    EW_EACH_OUT (e, cfg, b) {
+        if (p->blocks[cfg->edge[e].dst].may_skip)
+            return false;
+        needy += p->blocks[cfg->edge[e].dst].is_needed;
     }
+    return needy > 1;
 }
 
 /* A block looks the address up itself if no way in has it, or if one has no room for a lookup. A
@@ -152,6 +191,8 @@ static void place_in_block(struct placer *p, uint32_t b)
                 (struct ew_counter_use){*event, counters == p->variable ? load_before(p, *event)
                                                                         : counters});
     }
+    if (!counters && should_look_ahead(p, b))
+        counters = ew_look_up_counters(p->planner->job, p->graph.terminator[b]);
     block->at_end = counters;
     block->is_done = true;
 }

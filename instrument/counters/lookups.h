@@ -6,8 +6,9 @@
  *
  *     p = lookup; p[0]++; f(); p = lookup; p[1]++; strlen(); p[2]++;
  *
- * A lookup is placed as late as possible, but not inside a loop that would not need it. No new
- * lookup is needed after a call that is sure to return, or whose callee makes only such calls.
+ * A lookup is placed late, but not inside a loop that would not need it, nor on every way out of a
+ * branch. No new lookup is needed after a call that is sure to return, or whose callee makes only
+ * such calls.
  *
  * Cost: O(instructions). */
 #ifndef EW_INSTRUMENT_COUNTERS_LOOKUPS_H

@@ -1,7 +1,8 @@
 #include "instrument/counters/selects.h"
 
-/* About what LLVM's SimplifyCFG is willing to execute on both paths. */
-enum { MOST_OPERATIONS = 4 };
+/* About what LLVM's SimplifyCFG is willing to execute on both paths: four operations, and the casts
+ * and addresses that it takes to be free. */
+enum { MOST_OPERATIONS = 8 };
 
 struct ew_select_arms ew_select_arms_find(struct ew_arena *arena, const struct ew_ir_graph *graph)
 {

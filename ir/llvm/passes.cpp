@@ -1,6 +1,8 @@
 // Runs LLVM's own passes and analyses.
 #include "ir/llvm/host.hpp"
 
+#include <llvm/Analysis/LoopInfo.h>
+#include <llvm/Analysis/ScalarEvolutionExpressions.h>
 #include <llvm/Analysis/TargetLibraryInfo.h>
 #include <llvm/Passes/PassBuilder.h>
 
@@ -50,4 +52,14 @@ bool ew_host_is_library_function(const ew_host *host, LLVMValueRef function)
     const TargetLibraryInfo &library =
         host->function_analyses(declared).getResult<TargetLibraryAnalysis>(declared);
     return library.getLibFunc(declared, known) && library.has(known);
+}
+
+uint64_t ew_host_most_trips(const ew_host *host, LLVMBasicBlockRef header)
+{
+    Function &function = *unwrap(header)->getParent();
+    FunctionAnalysisManager &analyses = host->function_analyses(function);
+    const Loop *loop = analyses.getResult<LoopAnalysis>(function).getLoopFor(unwrap(header));
+    ScalarEvolution &evolution = analyses.getResult<ScalarEvolutionAnalysis>(function);
+    const auto *most = dyn_cast<SCEVConstant>(evolution.getConstantMaxBackedgeTakenCount(loop));
+    return most ? most->getAPInt().getLimitedValue(UINT64_MAX - 1) + 1 : UINT64_MAX;
 }

@@ -15,6 +15,23 @@
 /* Functions that hold this share of all counts are worth compiling twice. */
 enum { LAYOUT_CUTOFF = 999000 };
 
+/* LLVM orders a single short branch as well as we do, and its cold part would spare no cache line.
+ */
+static bool is_trivial(const struct ew_ir_graph *graph)
+{
+    enum { MOST_BLOCKS = 3, MOST_INSTRUCTIONS = 24 };
+    unsigned size = 0;
+    if (graph->cfg.block_count > MOST_BLOCKS)
+        return false;
+    for (uint32_t b = 0; b < graph->cfg.block_count; b++) {
+        if (graph->cycles.innermost[b] != EW_NONE)
+            return false;
+        EW_EACH_INSTRUCTION (instruction, graph->block[b])
+            size++;
+    }
+    return size <= MOST_INSTRUCTIONS;
+}
+
 static bool is_worth_laying_out(struct ew_job *job, LLVMValueRef function, uint64_t least_count)
 {
     const char *name = ew_name_of(function), *section = LLVMGetSection(function);
@@ -29,8 +46,9 @@ static bool is_worth_laying_out(struct ew_job *job, LLVMValueRef function, uint6
     const double *frequency = ew_ir_estimate(&arena, &graph).frequency;
     for (uint32_t b = 0; b < graph.cfg.block_count; b++)
         hottest = EW_MAX(hottest, frequency[b]);
+    bool is_worth = entries * hottest >= (double)least_count && !is_trivial(&graph);
     ew_arena_free(&arena);
-    return entries * hottest >= (double)least_count;
+    return is_worth;
 }
 
 /* The assembler cannot subtract labels that lie in two sections, and the jump of an `asm goto` may

@@ -85,6 +85,23 @@ def test_loops_still_vectorize(work, source, flags, mode, known_losses):
     assert [function for function in lost if not any(name in function for name in known_losses)] == []
 
 
+@pytest.mark.parametrize("counter, bits", [("unsigned", 32), ("unsigned long", 64)])
+def test_a_loop_counts_in_registers_that_are_just_wide_enough(work, counter, bits):
+    work.write(
+        "a.c",
+        f"int f(int *p, {counter} n) {{ int s = 0; for ({counter} i = 0; i < n; i++) if (p[i] < 0) s += 3; return s; }}",
+    )
+    code = work.out("edgewise-cc -O2 -fno-vectorize -fno-unroll-loops --coverage -S -emit-llvm a.c -o -")
+    assert re.findall(r"add nuw i(\d+) %\d+, %\d+", code) == [str(bits)]
+
+
+@pytest.mark.parametrize("sanitizer", ["memory", "dataflow", "thread"])
+def test_unoptimized_code_calls_the_runtime_past_a_sanitizer(work, sanitizer):
+    work.write("a.c", "int f(int n) { return n - 1; }\nint main(int n, char **words) { return f(n); }")
+    work.run(f"edgewise-cc -O0 --coverage -fsanitize={sanitizer} a.c; setarch -R ./a.out")
+    assert work.entries("f") == 1
+
+
 @pytest.mark.parametrize("mode", ["-fprofile-generate", "--coverage"])
 def test_tail_calls_stay_tail_calls(work, mode):
     work.write(

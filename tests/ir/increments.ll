@@ -8,7 +8,7 @@ declare i1 @unknown()
 
 ; CHECK-LABEL: @leaf(
 ; CHECK: %[[COUNTERS:[0-9]+]] = call ptr asm {{.*}}__edgewise_attach
-; CHECK-NEXT: %[[PLACE:[0-9]+]] = getelementptr inbounds i64, ptr %[[COUNTERS]]
+; CHECK: %[[PLACE:[0-9]+]] = getelementptr inbounds i64, ptr %[[COUNTERS]]
 ; CHECK-NEXT: %[[OLD:[0-9]+]] = load volatile i64, ptr %[[PLACE]]
 ; CHECK-NEXT: %[[NEW:[0-9]+]] = add i64 %[[OLD]], 1
 ; CHECK-NEXT: store volatile i64 %[[NEW]], ptr %[[PLACE]]
@@ -34,5 +34,31 @@ then:
   store volatile i32 1, ptr %p
   br label %done
 done:
+  ret void
+}
+
+; Every way out of this branch counts, so one lookup serves them all.
+; CHECK-LABEL: @ways(
+; CHECK: __edgewise_attach
+; CHECK-NEXT: switch
+; CHECK-NOT: __edgewise_attach
+; CHECK-LABEL: @unoptimized(
+define i32 @ways(i32 %n, ptr %p) {
+  switch i32 %n, label %other [ i32 1, label %one
+                                i32 2, label %two ]
+one:
+  store i32 1, ptr %p
+  ret i32 1
+two:
+  store i32 2, ptr %p
+  ret i32 2
+other:
+  ret i32 3
+}
+
+; Unoptimized code looks up and counts in one call.
+; CHECK-NEXT: call ptr @__edgewise_count(ptr @__edgewise_position, i64 {{[0-9]+}}, i64 1)
+; CHECK-NEXT: ret void
+define void @unoptimized() noinline optnone {
   ret void
 }
