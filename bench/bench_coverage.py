@@ -5,6 +5,7 @@ from functools import partial
 
 import bench_mapping
 import builds
+import halves
 import measure
 import programs
 from builds import Build, Setup, Variant
@@ -22,9 +23,20 @@ KINDS: dict[str, Variant] = {
 }
 
 
-def build_kinds(setup: Setup, program: programs.Program, level: str) -> dict[str, Build]:
-    variants = {f"{name} {level}": (family, [level, *flags]) for name, (family, flags) in KINDS.items()}
-    return dict(zip(KINDS, builds.build_all(setup, program, variants, keep=True).values()))
+RACY_PEERS = ["gcc", "clang", "gcc --coverage", "clang --coverage", "edgewise"]
+
+
+def build_kinds(
+    setup: Setup, program: programs.Program, level: str, kinds: Sequence[str] = tuple(KINDS)
+) -> dict[str, Build]:
+    variants = {f"{name} {level}": (KINDS[name][0], [level, *KINDS[name][1]]) for name in kinds}
+    return dict(zip(kinds, builds.build_all(setup, program, variants, keep=True).values()))
+
+
+def overheads(setup: Setup, level: str, made: Sequence[Mapping[str, Build]]) -> dict[str, list[float]]:
+    """Unoptimized programs are slow enough on the smaller input."""
+    times = [builds.time_all(setup, each, small=level == "-O0") for each in made]
+    return {name: [t[name] / t["gcc" if "gcc" in name else "clang"] for t in times] for name in list(made[0])[2:]}
 
 
 def time_reports(setup: Setup, made: Mapping[str, Build]) -> dict[str, float]:
@@ -49,9 +61,7 @@ def time_reports(setup: Setup, made: Mapping[str, Build]) -> dict[str, float]:
 def compare(setup: Setup, level: str, made: Sequence[Mapping[str, Build]]) -> None:
     """The last program is a set of numeric loops, which stays out of the geomeans."""
     *names, last = [each["clang"].program.name for each in made]
-    # Unoptimized programs are slow enough on the smaller input.
-    times = [builds.time_all(setup, each, small=level == "-O0") for each in made]
-    rows = {name: [t[name] / t["gcc" if "gcc" in name else "clang"] for t in times] for name in list(KINDS)[2:]}
+    rows = overheads(setup, level, made)
     title = f"{level}, run time over the same compiler's"
     measure.print_ratios(title, names, {name: row[:-1] for name, row in rows.items()})
     measure.print_table(title, [last], {name: [f"{row[-1]:.3f}"] for name, row in rows.items()})
@@ -59,6 +69,12 @@ def compare(setup: Setup, level: str, made: Sequence[Mapping[str, Build]]) -> No
     measure.print_ratios(
         f"{level}, llvm-cov export over our report", names, {f: [r[f] for r in reports] for f in reports[0]}
     )
+
+
+def compare_half(setup: Setup, level: str, half: halves.Half) -> None:
+    rows = overheads(setup, level, [build_kinds(setup, program, level, RACY_PEERS) for program in half.small])
+    title = f"{half.name}, {level}, run time over the same compiler's"
+    measure.print_ratios(title, [program.name for program in half.small], rows)
 
 
 def compile_ratio(setup: Setup, program: programs.Program, level: str) -> float:
@@ -82,3 +98,5 @@ def run(setup: Setup) -> None:
     chosen = [get(setup.sources) for get in (*programs.REAL, programs.numeric)]
     for level in "-O2", "-O0":
         compare(setup, level, [build_kinds(setup, program, level) for program in chosen])
+        for half in halves.both(setup.sources):
+            compare_half(setup, level, half)
