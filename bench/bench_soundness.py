@@ -9,6 +9,7 @@ import sys
 import builds
 import cpython
 import debian
+import halves
 import measure
 import programs
 import training
@@ -42,7 +43,8 @@ def random_programs(setup: Setup) -> int:
 
 
 def scrambled_programs(setup: Setup) -> int:
-    for get in programs.REAL:
+    chosen = [*programs.REAL, *halves.TUNED, *halves.UNTUNED]
+    for get in chosen:
         program = get(setup.sources)
         trained = training.train(setup, program)
         directory = trained["edgewise training"].directory
@@ -52,7 +54,7 @@ def scrambled_programs(setup: Setup) -> int:
         timer = builds.Timer()
         for made in trained[training.PLAIN], *builds.build_all(setup, program, variants, keep=True).values():
             timer.time(made)
-    return len(programs.REAL)
+    return len(chosen)
 
 
 def python_tests(setup: Setup) -> str:

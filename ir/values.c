@@ -64,7 +64,6 @@ static unsigned kind_of(enum ew_attribute attribute)
         [EW_NO_MERGE] = "nomerge",
         [EW_NO_PROFILE] = "noprofile",
         [EW_NO_RETURN] = "noreturn",
-        [EW_NO_SANITIZERS] = "disable_sanitizer_instrumentation",
         [EW_NO_SYNC] = "nosync",
         [EW_NO_UNWIND] = "nounwind",
         [EW_OPT_NONE] = "optnone",

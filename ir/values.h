@@ -47,7 +47,6 @@ enum ew_attribute {
     EW_NO_MERGE,
     EW_NO_PROFILE,
     EW_NO_RETURN,
-    EW_NO_SANITIZERS,
     EW_NO_SYNC,
     EW_NO_UNWIND,
     EW_OPT_NONE,

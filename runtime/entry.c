@@ -42,17 +42,6 @@ __attribute__((naked)) void __edgewise_attach(void)
     __asm__("1: call ew_attach\n mov %rax, %r11\n mov -8(%rbp), %rax\n"
             "leave\n .cfi_def_cfa %rsp, 136\n ret $128");
 }
-
-/* The lookup of unoptimized code. It adds `amount` to the counter at `offset`, in bytes, and
- * returns the address of the module's counters. */
-__attribute__((naked, aligned(32))) void *__edgewise_count(const uint64_t *position,
-                                                           uint64_t offset, uint64_t amount)
-{
-    __asm__("mov __edgewise_tls_offset(%rip), %rax\n mov %fs:(%rax), %rax\n add (%rdi), %rax\n"
-            "jnc 2f\n 1: add %rdx, (%rax,%rsi)\n ret\n"
-            "2: lea -128(%rsp), %rsp\n call __edgewise_attach\n"
-            "mov %r11, %rax\n add (%rdi), %rax\n jmp 1b");
-}
 #else
 __attribute__((preserve_most)) uint64_t __edgewise_attach(void)
 {

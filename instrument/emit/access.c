@@ -6,20 +6,23 @@
 #include <inttypes.h>
 #include <string.h>
 
-/* The whole lookup, given the module's position. As assembly the rare call is hidden from the back
- * end, which would otherwise give every leaf function a frame. It lies at the end of the function's
- * section. It steps over the red zone, and the runtime steps back. Only r11 changes. */
+/* As assembly the call is hidden from the back end, which would otherwise give every leaf function
+ * a frame. It steps over the red zone, and the runtime steps back. Only r11 changes. */
+#define ATTACH_CODE "leaq -128(%rsp), %rsp\n\tcallq __edgewise_attach"
+
+/* The whole lookup, given the module's position. Optimized code keeps the rare call out of line, at
+ * the end of the function's section; unoptimized code keeps it in place, for debuggers. */
+#define FAST_CODE "movq __edgewise_tls_offset(%rip), $0\n\tmovq %fs:($0), $0\n\taddq $1, $0\n\t"
 #define FOUND ".Ledgewise_found${:uid}"
 #define RARE ".Ledgewise_rare${:uid}"
-static const char LOOKUP[] = "movq __edgewise_tls_offset(%rip), $0\n\tmovq %fs:($0), $0\n\t"
-                             "addq $1, $0\n\tjnc " RARE "\n\t.subsection 1\n" RARE ":\n\t"
-                             "leaq -128(%rsp), %rsp\n\tcallq __edgewise_attach\n\t"
-                             "addq $1, $0\n\tjmp " FOUND "\n\t.previous\n" FOUND ":";
+static const char SPLIT_LOOKUP[] =
+    FAST_CODE "jnc " RARE "\n\t.subsection 1\n" RARE ":\n\t" ATTACH_CODE
+              "\n\taddq $1, $0\n\tjmp " FOUND "\n\t.previous\n" FOUND ":";
 
-/* Unoptimized code calls the runtime instead, since the back end takes as long over one piece of
- * assembly as over a small function. The call also adds an amount to the counter at an offset. */
-static const char COUNT_NAME[] = "__edgewise_count";
-enum { POSITION, OFFSET, AMOUNT };
+/* This takes any register, since the back end is slow to find one by its name. */
+static const char ANY_REGISTER[] = "=&r,*m,~{memory},~{flags}";
+static const char INLINE_LOOKUP[] = FAST_CODE "jc " FOUND "\n\txchgq $0, %r11\n\t" ATTACH_CODE
+                                              "\n\txchgq $0, %r11\n\taddq $1, $0\n" FOUND ":";
 
 LLVMValueRef ew_module_position(struct ew_job *job)
 {
@@ -95,19 +98,22 @@ static LLVMValueRef build_assembly(struct ew_job *job, LLVMTypeRef result, const
     return call;
 }
 
-/* An increment joins a lookup just before it. */
+/* The back end takes long over each piece of assembly, so an increment joins a lookup before it. */
 static void increment_by_hand(struct ew_job *job, LLVMValueRef at, LLVMValueRef counters,
-                              uint64_t offset)
+                              uint64_t index)
 {
-    if (LLVMGetPreviousInstruction(at) == counters && ew_calls_named(counters, COUNT_NAME) &&
-        LLVMIsNull(LLVMGetOperand(counters, AMOUNT))) {
-        LLVMSetOperand(counters, OFFSET, ew_int(job, 64, offset));
-        LLVMSetOperand(counters, AMOUNT, ew_int(job, 64, 1));
+    const char *code = ew_format(&job->arena, "incq %" PRIu64 "($0)", index * sizeof(uint64_t));
+    LLVMValueRef lookup = LLVMIsACallInst(counters);
+    if (!lookup || LLVMGetPreviousInstruction(at) != lookup ||
+        LLVMGetCalledValue(lookup) !=
+            assembly_of(job, LLVMGetCalledFunctionType(lookup), INLINE_LOOKUP, ANY_REGISTER)) {
+        build_assembly(job, LLVMVoidTypeInContext(job->context), code, "r,~{memory},~{flags}",
+                       &counters, 1);
         return;
     }
-    build_assembly(job, LLVMVoidTypeInContext(job->context),
-                   ew_format(&job->arena, "incq %" PRIu64 "($0)", offset), "r,~{memory},~{flags}",
-                   &counters, 1);
+    code = ew_format(&job->arena, "%s\n\t%s", INLINE_LOOKUP, code);
+    LLVMSetOperand(counters, 1,
+                   assembly_of(job, LLVMGetCalledFunctionType(counters), code, ANY_REGISTER));
 }
 
 /* Volatile, so that what is in memory when a thread stops is a true prefix of what it did. On
@@ -117,7 +123,7 @@ void ew_build_increment(struct ew_job *job, LLVMValueRef at, LLVMValueRef counte
 {
     ew_build_before(job, at);
     if (is_written_by_hand(job) && amount == ew_int(job, 64, 1)) {
-        increment_by_hand(job, at, counters, LLVMConstIntGetZExtValue(index) * sizeof(uint64_t));
+        increment_by_hand(job, at, counters, LLVMConstIntGetZExtValue(index));
         return;
     }
     LLVMValueRef address =
@@ -164,23 +170,16 @@ static LLVMValueRef look_up_in_assembly(struct ew_job *job)
 {
     static const char kind[] = "elementtype";
     LLVMValueRef position = ew_module_position(job);
-    LLVMValueRef lookup =
-        build_assembly(job, LLVMTypeOf(position), LOOKUP, "=&{r11},*m,~{flags}", &position, 1);
+    LLVMValueRef lookup = build_assembly(
+        job, LLVMPointerTypeInContext(job->context, 0),
+        is_written_by_hand(job) ? INLINE_LOOKUP : SPLIT_LOOKUP,
+        is_written_by_hand(job) ? ANY_REGISTER : "=&{r11},*m,~{flags}", &position, 1);
     LLVMAddCallSiteAttribute(
         lookup, 1,
         LLVMCreateTypeAttribute(job->context,
                                 LLVMGetEnumAttributeKindForName(kind, sizeof kind - 1),
                                 LLVMGlobalGetValueType(position)));
     return lookup;
-}
-
-static LLVMValueRef look_up_by_call(struct ew_job *job)
-{
-    LLVMValueRef position = ew_module_position(job), zero = ew_int(job, 64, 0);
-    LLVMTypeRef types[] = {LLVMTypeOf(position), LLVMTypeOf(zero), LLVMTypeOf(zero)};
-    LLVMValueRef count = ew_declare(job, COUNT_NAME, types[0], types, EW_LENGTH(types));
-    ew_attribute_set(count, EW_NO_SANITIZERS, 0);
-    return ew_unchecked(job, ew_build_call(job, count, (LLVMValueRef[]){position, zero, zero}));
 }
 
 /* LLVM would keep its own reading of the thread pointer across calls. */
@@ -198,7 +197,7 @@ LLVMValueRef ew_look_up_counters(struct ew_job *job, LLVMValueRef at)
     LLVMBuilderRef builder = job->builder;
     ew_build_before(job, at);
     if (targets_x86(job))
-        return is_written_by_hand(job) ? look_up_by_call(job) : look_up_in_assembly(job);
+        return look_up_in_assembly(job);
     LLVMValueRef word = load_aarch64_thread_word(job);
     LLVMValueRef sum = ew_build_intrinsic(
         job, "llvm.uadd.with.overflow", (LLVMValueRef[]){word, load(job, ew_module_position(job))});

@@ -95,13 +95,6 @@ def test_a_loop_counts_in_registers_that_are_just_wide_enough(work, counter, bit
     assert re.findall(r"add nuw i(\d+) %\d+, %\d+", code) == [str(bits)]
 
 
-@pytest.mark.parametrize("sanitizer", ["memory", "dataflow", "thread"])
-def test_unoptimized_code_calls_the_runtime_past_a_sanitizer(work, sanitizer):
-    work.write("a.c", "int f(int n) { return n - 1; }\nint main(int n, char **words) { return f(n); }")
-    work.run(f"edgewise-cc -O0 --coverage -fsanitize={sanitizer} a.c; setarch -R ./a.out")
-    assert work.entries("f") == 1
-
-
 @pytest.mark.parametrize("mode", ["-fprofile-generate", "--coverage"])
 def test_tail_calls_stay_tail_calls(work, mode):
     work.write(

@@ -42,7 +42,6 @@ done:
 ; CHECK: __edgewise_attach
 ; CHECK-NEXT: switch
 ; CHECK-NOT: __edgewise_attach
-; CHECK-LABEL: @unoptimized(
 define i32 @ways(i32 %n, ptr %p) {
   switch i32 %n, label %other [ i32 1, label %one
                                 i32 2, label %two ]
@@ -54,11 +53,4 @@ two:
   ret i32 2
 other:
   ret i32 3
-}
-
-; Unoptimized code looks up and counts in one call.
-; CHECK-NEXT: call ptr @__edgewise_count(ptr @__edgewise_position, i64 {{[0-9]+}}, i64 1)
-; CHECK-NEXT: ret void
-define void @unoptimized() noinline optnone {
-  ret void
 }
