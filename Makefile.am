@@ -98,21 +98,29 @@ libedgewise_a_SOURCES = \
     coverage/report/gather.c coverage/report/gather.h coverage/report/macros.c \
     coverage/report/macros.h coverage/report/markers.c coverage/report/markers.h \
     coverage/report/names.c coverage/report/names.h coverage/report/patterns.c \
-    coverage/report/patterns.h coverage/report/select.c coverage/report/select.h \
+    coverage/report/patterns.h coverage/report/review.c coverage/report/review.h \
+    coverage/report/select.c coverage/report/select.h \
     coverage/write/annotated.c coverage/write/changes.c coverage/write/changes.h \
     coverage/write/cobertura.c coverage/write/coveralls.c coverage/write/export.c \
     coverage/write/export.h coverage/write/format.c coverage/write/format.h coverage/write/json.c \
     coverage/write/lcov.c coverage/write/lcov_view.c coverage/write/lcov_view.h \
-    coverage/write/markdown.c coverage/write/site.c coverage/write/sonarqube.c \
-    coverage/write/summary.c coverage/write/words.c coverage/write/words.h \
+    coverage/write/markdown.c coverage/write/sonarqube.c coverage/write/summary.c \
+    coverage/write/words.c coverage/write/words.h \
+    coverage/site/assets.c coverage/site/assets.h coverage/site/changes.c coverage/site/files.c \
+    coverage/site/frame.c coverage/site/frame.h coverage/site/functions.c \
+    coverage/site/hot_lines.c coverage/site/list.c coverage/site/list.h coverage/site/notes.c \
+    coverage/site/notes.h coverage/site/pages.h coverage/site/rows.c coverage/site/rows.h \
+    coverage/site/site.c coverage/site/site.h coverage/site/source.c \
     coverage/gcov/json.c coverage/gcov/names.c coverage/gcov/names.h coverage/gcov/order.c \
     coverage/gcov/order.h coverage/gcov/print.h coverage/gcov/run.c coverage/gcov/run.h \
     coverage/gcov/session.c coverage/gcov/session.h coverage/gcov/style.h coverage/gcov/summary.c \
     coverage/gcov/text.c
 
 # The assembler embeds these, unknown to the dependency tracker.
-site_assets = coverage/write/site.css coverage/write/site.js
-coverage/write/site.$(OBJEXT): $(site_assets)
+site_assets = \
+    coverage/site/icon.png coverage/site/list.css coverage/site/list.js coverage/site/site.css \
+    coverage/site/site.js coverage/site/source.css coverage/site/source.js
+coverage/site/assets.$(OBJEXT): $(site_assets)
 
 bin_PROGRAMS = bin/edgewise bin/edgewise-gcov
 bin_edgewise_gcov_SOURCES = \

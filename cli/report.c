@@ -7,6 +7,8 @@
 #include "cli/report_gates.h"
 #include "coverage/read/git.h"
 #include "coverage/read/tracefile.h"
+#include "coverage/site/site.h"
+#include "coverage/write/changes.h"
 #include "coverage/write/format.h"
 
 static const struct format {
@@ -195,8 +197,9 @@ static int write_outputs(const struct options *options, const struct ew_report *
     EW_EACH (output, options->outputs)
         if (output->format->write == ew_write_site)
             fprintf(for_people, "wrote %s/index.html\n", output->path);
-    if (report->review.size > 0)
-        fwrite(report->review.data, 1, report->review.size, for_people);
+    struct ew_bytes lists = ew_review_lists(options->arena, report);
+    if (lists.size > 0)
+        fwrite(lists.data, 1, lists.size, for_people);
     return 0;
 }
 
@@ -228,16 +231,9 @@ int ew_report_main(struct ew_arena *arena, int argc, char **argv, struct ew_erro
     if ((options.diff && ew_diff_load(arena, options.diff, places, &diff, error) != 0) ||
         (options.baseline && ew_tracefile_read(&baseline, options.baseline, error) != 0))
         return -1;
-    struct ew_writer lists = {.arena = arena};
-    struct ew_totals changed = {0};
-    if (options.diff) {
-        changed = ew_write_changed_code(&lists, &report, &diff);
-        ew_warn_of_unmeasured_changes(&report, &options.gather, &diff);
-    }
-    if (options.baseline)
-        ew_write_baseline_changes(&lists, &report, &baseline, &diff);
-    report.review = ew_written(&lists);
+    ew_review(&report, &options.gather, options.diff ? &diff : NULL,
+              options.baseline ? &baseline : NULL);
     return write_outputs(&options, &report, error) != 0
                ? -1
-               : ew_check_report_gates(&options.gates, &report, &diff, changed);
+               : ew_check_report_gates(&options.gates, &report, &diff);
 }

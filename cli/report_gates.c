@@ -77,13 +77,13 @@ static int check_diff(const struct ew_report *report, const struct ew_diff *diff
 }
 
 int ew_check_report_gates(const struct ew_report_gates *gates, const struct ew_report *report,
-                          const struct ew_diff *diff, struct ew_totals changed)
+                          const struct ew_diff *diff)
 {
     if (!ew_any_gate(gates->of_all) && !ew_any_gate(gates->of_changed))
         return 0;
     fflush(stdout);
     int failures = check_thresholds(gates->of_all, report->totals, "");
-    failures += check_thresholds(gates->of_changed, changed, "changed ");
+    failures += check_thresholds(gates->of_changed, report->review->totals.changed, "changed ");
     failures += check_measures(gates, report->totals);
     if (ew_any_gate(gates->of_changed))
         failures += check_diff(report, diff);

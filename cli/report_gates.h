@@ -2,7 +2,7 @@
 #ifndef EW_CLI_REPORT_GATES_H
 #define EW_CLI_REPORT_GATES_H
 
-#include "coverage/write/changes.h"
+#include "coverage/report/review.h"
 
 /* The least percentages. 0 is no gate. */
 struct ew_report_gates {
@@ -14,6 +14,6 @@ bool ew_any_gate(const double least[EW_MEASURE_COUNT]);
 
 /* Says on standard error why each gate fails. Returns 0 or EW_EXIT_GATE. */
 int ew_check_report_gates(const struct ew_report_gates *gates, const struct ew_report *report,
-                          const struct ew_diff *diff, struct ew_totals changed);
+                          const struct ew_diff *diff);
 
 #endif

@@ -124,6 +124,7 @@ static void add_branch(struct ew_covered_branch *into, const struct ew_covered_b
 {
     into->count = ew_add_saturating(into->count, from->count);
     into->reached |= from->reached;
+    into->width = EW_MAX(into->width, from->width);
     if (from->words && !*into->words->text) /* only some builds keep the text */
         into->words = from->words;
 }

@@ -43,6 +43,8 @@ struct ew_outcome_words {
 struct ew_covered_branch {
     uint32_t line, column, decision, outcome, shape;
     bool reached;
+    uint8_t width; /* of the condition's source, in bytes; 0 if unknown, UINT8_MAX if it goes on */
+    int16_t leap; /* for gcc's: from `line` to the line that it leads to; 0 if that tells nothing */
     uint64_t count;
     const struct ew_outcome_words *words;
 };
@@ -52,6 +54,12 @@ static inline bool ew_share_branch(const struct ew_covered_branch *a,
 {
     return a->line == b->line && a->column == b->column && a->decision == b->decision &&
            a->shape == b->shape;
+}
+
+static inline uint8_t ew_condition_width(struct ew_position start, struct ew_position end)
+{
+    return end.line == start.line ? (uint8_t)EW_MIN(end.column - start.column, UINT8_MAX)
+                                  : UINT8_MAX;
 }
 
 static inline bool ew_is_label(const struct ew_covered_branch *branch)

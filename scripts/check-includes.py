@@ -35,6 +35,7 @@ ALLOWED: dict[str, list[str]] = {
     "coverage/read": [*COMMON, "profdata/", "coverage", "coverage/sources"],
     "coverage/report": [*COMMON, "profdata/", "coverage", "coverage/read"],
     "coverage/write": [*COMMON, "profdata/", "coverage", "coverage/read", "coverage/report"],
+    "coverage/site": [*COMMON, "coverage", "coverage/report", "coverage/write"],
     "coverage/gcov": [*COMMON, "profdata/gcov", "coverage/read"],
     "opt/match": [*COMMON, "profdata/"],
     "opt/layout": COMMON,

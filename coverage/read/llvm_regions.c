@@ -92,6 +92,7 @@ static void cover_branch(const struct covering *c, struct use use,
     struct ew_covered_branch branch = {.line = place->start.line,
                                        .column = place->start.column,
                                        .decision = key_within(c, use, region),
+                                       .width = ew_condition_width(place->start, place->end),
                                        .reached = value_of(c, region->counter) > 0 ||
                                                   value_of(c, region->false_counter) > 0};
     for (; branch.outcome < 2 && counters[branch.outcome] != EW_LLVM_ZERO; branch.outcome++) {

@@ -42,8 +42,10 @@ static void cover_branch(const struct covering *c, const struct ew_branch *branc
 {
     const struct ew_source_place *place = &branch->place;
     const struct ew_branch_outcome *outcomes = &c->mapping->outcomes.at[branch->first_outcome];
-    struct ew_covered_branch covered = {
-        .line = place->start.line, .column = place->start.column, .decision = place->key};
+    struct ew_covered_branch covered = {.line = place->start.line,
+                                        .column = place->start.column,
+                                        .decision = place->key,
+                                        .width = ew_condition_width(place->start, place->end)};
     for (uint32_t i = 0; i < branch->outcome_count; i++)
         covered.reached |= c->counts[outcomes[i].count] > 0;
     for (uint32_t i = 0; c->files[place->file] && i < branch->outcome_count; i++) {

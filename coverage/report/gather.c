@@ -14,11 +14,7 @@
 #include "coverage/report/names.h"
 #include "coverage/report/select.h"
 #include "profdata/gcov/data.h"
-
-const char *const ew_stale_words[] = {
-    [EW_STALE_EDITED] = "has been edited since it ran, and is left out",
-    [EW_STALE_MISSING] = "was not found, and is left out",
-    [EW_STALE_NEWER] = "is newer than its coverage data, so its counts may be on the wrong lines"};
+#include "profdata/model/loss.h"
 
 struct gathering {
     struct ew_coverage_inputs *coverage_inputs;
@@ -97,11 +93,20 @@ static void check_source(struct ew_report *report, const struct ew_covered_file 
                                     file->was_edited ? EW_STALE_EDITED : EW_STALE_MISSING};
     if (file->was_edited || file->is_missing) {
         ew_warn_of_source(file->path, file->was_edited ? EW_SOURCE_EDITED : EW_SOURCE_MISSING);
+        static const char *const words[2][2] = {
+            {"was not found, and is left out", "was not found, so its counts have no source"},
+            {"has been edited since it ran, and is left out",
+             "has been edited, and its counts from before that are left out"}};
+        ew_report_notice(report, file->path,
+                         words[file->was_edited][ew_covered_file_has_code(file)]);
         if (!ew_covered_file_has_code(file))
             EW_PUSH(&report->coverage.arena, report->stale, stale);
     }
     if (file->notes_ns != 0 && ew_modified_ns(file->path) > file->notes_ns) {
-        ew_warn("%s: %s; rebuild and run again", file->path, ew_stale_words[EW_STALE_NEWER]);
+        const char *words =
+            "is newer than its coverage data, so its counts may be on the wrong lines";
+        ew_warn("%s: %s; rebuild and run again", file->path, words);
+        ew_report_notice(report, file->path, words);
         stale.why = EW_STALE_NEWER;
         EW_PUSH(&report->coverage.arena, report->stale, stale);
     }
@@ -152,6 +157,9 @@ int ew_gather(struct ew_coverage_inputs *coverage_inputs, const struct ew_gather
         EW_PUSH(&coverage->arena, report->paths, (*file)->path);
     report->root = ew_select_files(coverage, coverage_inputs->locator.root, options->include,
                                    options->exclude);
+    report->losses = coverage_inputs->profile.losses;
+    if (report->losses)
+        ew_report_notice(report, NULL, ew_loss_sentence(&coverage->arena, report->losses));
     EW_EACH (file, coverage->files)
         check_source(report, *file);
     if (ew_parallel("reading sources", coverage->files.count, finish_file, &g, error) != 0)
@@ -161,6 +169,5 @@ int ew_gather(struct ew_coverage_inputs *coverage_inputs, const struct ew_gather
     ew_patterns_free(&g.lines);
     EW_REMOVE(file, coverage->files, (*file)->lines.count == 0);
     report->totals = ew_coverage_totals(coverage);
-    report->losses = coverage_inputs->profile.losses;
     return coverage->files.count > 0 ? 0 : fail_empty(&g, report->paths.count, error);
 }

@@ -19,8 +19,11 @@ struct ew_stale_source {
     } why;
 };
 
-/* What follows the source's name in a notice, by `why`. */
-extern const char *const ew_stale_words[];
+/* A reason not to take the report at face value. */
+struct ew_notice {
+    const char *path; /* of the source that it is about, or NULL */
+    const char *words;
+};
 
 struct ew_report {
     struct ew_coverage coverage; /* finished; files sorted by name */
@@ -28,13 +31,19 @@ struct ew_report {
     struct ew_totals totals;
     ew_strings paths; /* of all sources that were found, also those that are left out */
     EW_VECTOR(struct ew_stale_source) stale;
+    EW_VECTOR(struct ew_notice) notices;
     const char *repository; /* the top of the sources' git tree, or NULL; the caller sets it */
-    struct ew_bytes review; /* the lists of coverage/write/changes.h; the caller sets it */
-    unsigned losses;        /* a set of ew_loss */
+    const struct ew_review *review; /* set by ew_review */
+    unsigned losses;                /* a set of ew_loss */
 };
 
 /* Warns of each source that was edited or is missing. It is an error if nothing is left. */
 int ew_gather(struct ew_coverage_inputs *coverage_inputs, const struct ew_gather_options *options,
               struct ew_report *report, struct ew_error *error);
+
+static inline void ew_report_notice(struct ew_report *report, const char *path, const char *words)
+{
+    EW_PUSH(&report->coverage.arena, report->notices, (struct ew_notice){path, words});
+}
 
 #endif

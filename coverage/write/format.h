@@ -22,7 +22,6 @@ int ew_write_report(const struct ew_report *report, const struct ew_format *form
                     const char *path, struct ew_error *error);
 
 int ew_write_summary(const struct ew_report *report, const char *path, struct ew_error *error);
-int ew_write_site(const struct ew_report *report, const char *directory, struct ew_error *error);
 
 /* "87.5%", or "-" if there is nothing to cover, in `width` columns. */
 void ew_text_percent(struct ew_writer *out, struct ew_ratio ratio, int width);

@@ -1,7 +1,7 @@
 /* Markdown for a pull request or a CI summary: totals, the lists for review, and the files with the
  * most lines that did not run. */
-#include "coverage/write/format.h"
-#include "profdata/model/loss.h"
+#include "coverage/write/changes.h"
+#include "coverage/write/words.h"
 
 #include <ctype.h>
 #include <inttypes.h>
@@ -40,25 +40,20 @@ static void write_cells(struct ew_writer *out, const struct ew_report *report,
 
 static void write_notices(struct ew_writer *out, const struct ew_report *report)
 {
-    if (report->losses) {
+    size_t start = out->count, listed = 0;
+    for (; listed < report->notices.count && out->count - start < MOST_PART_BYTES; listed++) {
         ew_text(out, "> ");
-        write_escaped(out, ew_loss_sentence(out->arena, report->losses));
+        write_escaped(out, ew_notice_sentence(out->arena, report, &report->notices.at[listed]));
         ew_text(out, "\n\n");
     }
-    size_t start = out->count, listed = 0;
-    for (; listed < report->stale.count && out->count - start < MOST_PART_BYTES; listed++) {
-        ew_text(out, "> ");
-        write_escaped(out, report->stale.at[listed].path);
-        ew_text_format(out, " %s.\n\n", ew_stale_words[report->stale.at[listed].why]);
-    }
-    if (listed < report->stale.count)
-        ew_text_format(out, "> So it is with %zu more files.\n\n", report->stale.count - listed);
+    if (listed < report->notices.count)
+        ew_text_format(out, "> There are %zu more notices.\n\n", report->notices.count - listed);
 }
 
 /* An indented block needs no escapes. */
 static void write_review(struct ew_writer *out, const struct ew_report *report)
 {
-    ew_lines lines = ew_split_lines(out->arena, report->review);
+    ew_lines lines = ew_split_lines(out->arena, ew_review_lists(out->arena, report));
     size_t start = out->count, listed = 0;
     EW_EACH (line, lines) {
         bool is_file = line->size > 0 && line->data[0] == ' ';

@@ -1,5 +1,7 @@
 #include "coverage/write/words.h"
 
+#include "base/os/path.h"
+
 static const char *finish(struct ew_writer *out)
 {
     ew_put_raw(out, "", 1);
@@ -29,6 +31,24 @@ const char *ew_outcome_name(struct ew_arena *arena, const struct ew_covered_bran
         ew_text(&out, words->text);
     }
     return finish(&out);
+}
+
+const char *ew_excerpt(struct ew_arena *arena, struct ew_bytes text, size_t most_bytes)
+{
+    if (text.size <= most_bytes)
+        return ew_copy(arena, text.data, text.size);
+    while (most_bytes > 0 && (text.data[most_bytes] & 0xc0) == 0x80)
+        most_bytes--;
+    return ew_format(arena, "%.*s...", (int)most_bytes, (const char *)text.data);
+}
+
+const char *ew_notice_sentence(struct ew_arena *arena, const struct ew_report *report,
+                               const struct ew_notice *notice)
+{
+    if (!notice->path)
+        return notice->words;
+    const char *name = ew_path_within(report->root, notice->path);
+    return ew_format(arena, "%s: %s", name ? name : notice->path, notice->words);
 }
 
 const char *ew_unique_name(struct ew_arena *arena, struct ew_map *seen, const char *name,

@@ -20,6 +20,13 @@ const char *ew_condition_verdict(struct ew_arena *arena,
 const bool *ew_missed_bytes(struct ew_arena *arena, const struct ew_covered_file *file,
                             const struct ew_line_cursor *cursor, struct ew_bytes text);
 
+/* At most `most_bytes` of some text, in whole characters, and "..." if that is not all. */
+const char *ew_excerpt(struct ew_arena *arena, struct ew_bytes text, size_t most_bytes);
+
+/* Starts with the name of the source, if it is about one. */
+const char *ew_notice_sentence(struct ew_arena *arena, const struct ew_report *report,
+                               const struct ew_notice *notice);
+
 /* Numbers a name if one that is equal up to the first of `stops` has been seen. */
 const char *ew_unique_name(struct ew_arena *arena, struct ew_map *seen, const char *name,
                            const char *stops);
