@@ -15,8 +15,8 @@ libedgewise_a_SOURCES = \
     base/os/clock.h base/os/file.c base/os/file.h base/os/parallel.c base/os/parallel.h \
     base/os/path.c base/os/path.h base/os/process.c base/os/process.h \
     base/text/comments.c base/text/comments.h base/text/demangle.c base/text/demangle.h \
-    base/text/json.h base/text/lines.c base/text/lines.h base/text/suggest.c base/text/suggest.h \
-    base/text/text.c base/text/text.h \
+    base/text/directives.c base/text/directives.h base/text/json.h base/text/lines.c \
+    base/text/lines.h base/text/suggest.c base/text/suggest.h base/text/text.c base/text/text.h \
     cfg/balance.c cfg/balance.h cfg/block_map.c cfg/block_map.h cfg/counters.c cfg/counters.h \
     cfg/cycles.c cfg/cycles.h cfg/dominators.c cfg/dominators.h cfg/flow.c cfg/flow.h \
     cfg/frequency.c cfg/frequency.h cfg/graph.c cfg/graph.h cfg/infer.c cfg/infer.h \
@@ -84,12 +84,13 @@ libedgewise_a_SOURCES = \
     coverage/sources/passages.c coverage/sources/passages.h coverage/sources/probes.c \
     coverage/sources/probes.h coverage/sources/source_index.c coverage/sources/source_index.h \
     coverage/sources/tokens.c coverage/sources/tokens.h \
-    coverage/read/diff.c coverage/read/diff.h coverage/read/gcc.c coverage/read/gcc.h \
-    coverage/read/gcc_generated.c coverage/read/gcc_generated.h coverage/read/gcc_shapes.c \
-    coverage/read/gcc_shapes.h coverage/read/gcov_copies.c coverage/read/gcov_copies.h \
-    coverage/read/gcov_lines.c coverage/read/gcov_lines.h coverage/read/gcov_pairs.c \
-    coverage/read/gcov_pairs.h coverage/read/git.c coverage/read/git.h coverage/read/inputs.c \
-    coverage/read/inputs.h coverage/read/llvm.c coverage/read/llvm.h coverage/read/llvm_regions.c \
+    coverage/read/amalgams.c coverage/read/amalgams.h coverage/read/diff.c coverage/read/diff.h \
+    coverage/read/gcc.c coverage/read/gcc.h coverage/read/gcc_generated.c \
+    coverage/read/gcc_generated.h coverage/read/gcc_shapes.c coverage/read/gcc_shapes.h \
+    coverage/read/gcov_copies.c coverage/read/gcov_copies.h coverage/read/gcov_lines.c \
+    coverage/read/gcov_lines.h coverage/read/gcov_pairs.c coverage/read/gcov_pairs.h \
+    coverage/read/git.c coverage/read/git.h coverage/read/inputs.c coverage/read/inputs.h \
+    coverage/read/llvm.c coverage/read/llvm.h coverage/read/llvm_regions.c \
     coverage/read/llvm_regions.h coverage/read/mapped.c coverage/read/mapped.h \
     coverage/read/patch.c coverage/read/patch.h coverage/read/records.c coverage/read/records.h \
     coverage/read/tracefile.c coverage/read/tracefile.h coverage/read/twins.c \

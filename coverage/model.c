@@ -231,20 +231,25 @@ void ew_covered_file_trim(struct ew_covered_file *file)
                 EW_PUSH(arena, into, *item);                                                       \
     } while (0)
 
+struct ew_covered_file *ew_covered_file_absorb(struct ew_arena *arena, struct ew_covered_file *into,
+                                               const struct ew_covered_file *from)
+{
+    ew_covered_file_date(into, from->notes_ns);
+    into->was_edited |= from->was_edited;
+    into->is_missing |= from->is_missing;
+    APPEND(arena, into->lines, from->lines);
+    APPEND(arena, into->tokens, from->tokens);
+    APPEND(arena, into->regions, from->regions);
+    APPEND(arena, into->branches, from->branches);
+    APPEND(arena, into->conditions, from->conditions);
+    APPEND(arena, into->functions, from->functions);
+    return into;
+}
+
 void ew_coverage_absorb(struct ew_coverage *into, const struct ew_coverage *from)
 {
-    EW_EACH (other, from->files) {
-        struct ew_covered_file *file = ew_coverage_file(into, (*other)->path);
-        ew_covered_file_date(file, (*other)->notes_ns);
-        file->was_edited |= (*other)->was_edited;
-        file->is_missing |= (*other)->is_missing;
-        APPEND(&into->arena, file->lines, (*other)->lines);
-        APPEND(&into->arena, file->tokens, (*other)->tokens);
-        APPEND(&into->arena, file->regions, (*other)->regions);
-        APPEND(&into->arena, file->branches, (*other)->branches);
-        APPEND(&into->arena, file->conditions, (*other)->conditions);
-        APPEND(&into->arena, file->functions, (*other)->functions);
-    }
+    EW_EACH (other, from->files)
+        ew_covered_file_absorb(&into->arena, ew_coverage_file(into, (*other)->path), *other);
 }
 
 void ew_ratio_add(struct ew_ratio *into, struct ew_ratio from)

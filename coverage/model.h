@@ -62,6 +62,13 @@ static inline uint8_t ew_condition_width(struct ew_position start, struct ew_pos
                                   : UINT8_MAX;
 }
 
+/* `target` is 0 if unknown. */
+static inline int16_t ew_leap(uint32_t line, uint32_t target)
+{
+    int64_t leap = (int64_t)target - line;
+    return (int16_t)(target > 0 && leap >= INT16_MIN && leap <= INT16_MAX ? leap : 0);
+}
+
 static inline bool ew_is_label(const struct ew_covered_branch *branch)
 {
     return branch->words && branch->words->name[0] != 't' && branch->words->name[0] != 'f';
@@ -137,6 +144,10 @@ void ew_covered_file_finish(struct ew_arena *arena, struct ew_covered_file *file
 /* Settles a file if it has doubled in size since it was last settled, which bounds the memory that
  * duplicates take. */
 void ew_covered_file_trim(struct ew_covered_file *file);
+
+/* Adds the entries of `from`, whose arrays it may take over. Returns `into`. */
+struct ew_covered_file *ew_covered_file_absorb(struct ew_arena *arena, struct ew_covered_file *into,
+                                               const struct ew_covered_file *from);
 
 /* Adds the files of `from`, which must outlive `into`. */
 void ew_coverage_absorb(struct ew_coverage *into, const struct ew_coverage *from);

@@ -145,9 +145,7 @@ static void cover_decisions(struct covering *c, const struct ew_line_share *shar
         EW_EACH_OUT (e, &graph->cfg, b) {
             if (!ew_arc_is_choice(&graph->arcs[e]))
                 continue;
-            uint32_t target = target_line(c, share, graph->cfg.edge[e].dst);
-            int64_t leap = (int64_t)target - share->line;
-            branch.leap = (int16_t)(target && leap >= INT16_MIN && leap <= INT16_MAX ? leap : 0);
+            branch.leap = ew_leap(share->line, target_line(c, share, graph->cfg.edge[e].dst));
             branch.count = sane(graph->arc_count[e]);
             EW_PUSH(arena, file->branches, branch);
             branch.outcome++;

@@ -16,4 +16,9 @@ struct ew_unhashed_origin {
 /* NULL if the file is not reported on. */
 struct ew_covered_file *ew_unhashed_file(const struct ew_unhashed_origin *origin, const char *name);
 
+/* The same, but a source that is missing gets a new file in `arena`, outside the coverage. */
+struct ew_covered_file *ew_unhashed_own_file(struct ew_arena *arena,
+                                             const struct ew_unhashed_origin *origin,
+                                             const char *name);
+
 #endif

@@ -3,6 +3,7 @@
 #include "base/os/file.h"
 #include "base/os/parallel.h"
 #include "base/os/path.h"
+#include "coverage/read/amalgams.h"
 #include "coverage/read/gcc.h"
 #include "coverage/read/gcov_copies.h"
 #include "coverage/read/llvm.h"
@@ -48,9 +49,10 @@ static int read_gcov_unit(void *context, struct ew_task task)
         unit.directory[0] == '/' ? unit.directory : ew_path_directory(task.scratch, path),
         ew_modified_ns(path)};
     for (size_t f = 0; f < unit.files.count; f++)
-        files[f] = ew_unhashed_file(&origin, unit.files.at[f]);
+        files[f] = ew_unhashed_own_file(task.scratch, &origin, unit.files.at[f]);
     if (ew_cover_gcov_unit(part, &unit, files, &g->sources[task.worker], path, task.error) != 0)
         return -1;
+    ew_place_missing_files(task.scratch, &origin, path, unit.files, files);
     for (size_t f = 0; f < unit.files.count; f++)
         if (files[f])
             ew_covered_file_trim(files[f]);

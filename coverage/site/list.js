@@ -146,6 +146,7 @@ startWith("list", (list) => {
     byId("tools").append(filter, ...hasFolders ? [folders] : [], matches);
     onKeys({"/": () => filter.focus(), Escape() {
         filter.value = "";
+        filter.blur();
         update({});
     }});
     addEventListener("hashchange", readState);

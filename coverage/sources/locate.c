@@ -240,6 +240,13 @@ struct ew_located ew_locate(struct ew_locator *locator, const char *directory, c
     return located;
 }
 
+const char *ew_locate_by_name(struct ew_locator *locator, const char *directory, const char *name)
+{
+    struct ew_located near = ew_locate(locator, directory, name, 0);
+    struct search s = {.locator = locator};
+    return near.state == EW_SOURCE_FOUND ? near.path : try_trees(&s, name) ? s.found : NULL;
+}
+
 void ew_warn_of_source(const char *path, enum ew_source_state state)
 {
     if (state == EW_SOURCE_EDITED)

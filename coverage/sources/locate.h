@@ -51,6 +51,10 @@ void ew_locator_hint(struct ew_locator *locator, const char *directory);
 struct ew_located ew_locate(struct ew_locator *locator, const char *directory, const char *name,
                             uint64_t content_hash);
 
+/* The file with this base name in `directory`, or else the only one in the trees; NULL if there is
+ * none. Its path lasts as long as the locator. */
+const char *ew_locate_by_name(struct ew_locator *locator, const char *directory, const char *name);
+
 /* Warns if `state` says that the source was edited or is missing. */
 void ew_warn_of_source(const char *path, enum ew_source_state state);
 

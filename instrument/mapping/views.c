@@ -3,6 +3,7 @@
 #include "base/hash.h"
 #include "base/os/path.h"
 #include "base/text/comments.h"
+#include "base/text/directives.h"
 
 #include <ctype.h>
 

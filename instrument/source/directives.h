@@ -23,7 +23,4 @@ const struct ew_line_directives *ew_line_directives(struct ew_sources *sources,
 /* The index of the last directive before `line`. */
 size_t ew_directive_at(const struct ew_line_directives *directives, uint32_t line);
 
-/* Whether a line is a directive that starts with this word, such as "include". */
-bool ew_is_directive(struct ew_bytes code, const char *word);
-
 #endif

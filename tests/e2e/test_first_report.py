@@ -1,7 +1,7 @@
 """The first report on a tree as build systems, tests and people leave it."""
 
 import pytest
-from conftest import needs_llvm
+from conftest import needs_llvm, parse_lcov
 
 MAIN = "int main(int argc, char **argv)\n{\n    if (argc > 1)\n        return 0;\n    return argc - 1;\n}\n"
 COMPILERS = ["gcc", pytest.param("edgewise-cc", marks=needs_llvm)]
@@ -125,3 +125,39 @@ def test_a_generators_input_is_found_through_line_directives(work, compiler):
     work.write("src/grammar/g.c", '#line 1 "g.y"\n' + MAIN)
     done = work.run(f"mkdir b; cd b; {compiler} --coverage ../src/grammar/g.c; ./a.out; cd ..; edgewise report")
     assert done.stderr == "" and next(iter(work.lcov())).startswith("src/grammar/g.")
+
+
+AMALGAM = """/* #line 1 "main.c" */
+#line 10 "lib/sign.c"
+int sign(int x)
+{
+    if (x < 0)
+        return -1;
+    return 1;
+}
+#line 1 "main.c"
+int main(void) { return sign(1) - 1; }
+"""
+
+
+@pytest.mark.parametrize(
+    "build, options",
+    [
+        ("gcc --coverage ../far/all.c", "--root ../far"),
+        ("gcc --coverage -g -c ../far/all.c; gcc --coverage all.o", ""),
+        ("gcc --coverage -c ../far/all.c -o far_all.c.o; gcc --coverage *.o", ".."),
+        pytest.param("edgewise-cc --coverage ../far/all.c", "", marks=needs_llvm),
+    ],
+)
+def test_an_amalgamation_is_shown_in_place_of_the_files_that_it_names(work, build, options):
+    work.write("far/all.c", AMALGAM)
+    done = work.run(f"mkdir b; cd b; {build}; ./a.out; edgewise report -f lcov {options}")
+    ((path, file),) = parse_lcov(done.stdout).items()
+    assert path == f"{work}/far/all.c" and done.stderr == ""
+    assert [file["lines"][number] for number in (3, 5, 6, 7, 10)] == [1, 1, 0, 1, 1] and list(file["branches"]) == [5]
+
+
+def test_a_line_with_two_places_in_an_amalgamation_is_put_at_neither(work):
+    work.write("all.c", AMALGAM + '#line 1 "main.c"\nint other(void) { return 0; }\n')
+    assert "main.c: source not found" in work.run("gcc --coverage all.c; ./a.out; edgewise report").stderr
+    assert {name: list(file["lines"]) for name, file in work.lcov().items()} == {"all.c": [3, 5, 6, 7], "main.c": [1]}
