@@ -22,6 +22,7 @@ import bench_scale
 import bench_self
 import bench_servers
 import bench_shipping
+import bench_site
 import bench_soundness
 import bench_stale
 import bench_tune
@@ -42,6 +43,7 @@ SUITES = {
     "runtime": bench_runtime.run,
     "servers": bench_servers.run,
     "reports": bench_reports.run,
+    "site": bench_site.run,
     "inputs": bench_inputs.run,
     "json": bench_json.run,
     "merge": bench_merge.run,

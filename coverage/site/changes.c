@@ -1,5 +1,5 @@
 /* The page for a review: each file that changed or that differs from the baseline, with the lines
- * that need a look and a few around them. The files with the most such lines come first. */
+ * that need a look and a few around them. Untested changes come first, and then losses. */
 #include "coverage/site/pages.h"
 #include "coverage/site/rows.h"
 
@@ -7,14 +7,16 @@
 enum { CONTEXT_LINES = 2, MOST_ROWS = 10000, MOST_ROWS_OF_FILE = 1000 };
 
 struct entry {
-    uint64_t faults;
+    uint64_t untested, lost;
     size_t file;
 };
 
 static int by_faults(const void *left, const void *right)
 {
     const struct entry *a = left, *b = right;
-    return a->faults != b->faults ? EW_COMPARE(b->faults, a->faults) : EW_COMPARE(a->file, b->file);
+    return a->untested != b->untested ? EW_COMPARE(b->untested, a->untested)
+           : a->lost != b->lost       ? EW_COMPARE(b->lost, a->lost)
+                                      : EW_COMPARE(a->file, b->file);
 }
 
 static bool is_marked(const struct ew_file_review *review, size_t line_index)
@@ -69,9 +71,11 @@ void ew_site_changes(struct ew_writer *out, const struct ew_html_site *site)
     for (size_t f = 0; f < report->coverage.files.count; f++) {
         const struct ew_review_totals *totals = &report->review->files[f].totals;
         struct entry entry = {totals->marked[EW_CHANGED_NOT_RUN] +
-                                  totals->marked[EW_CHANGED_NOT_TAKEN] + totals->marked[EW_LOST],
-                              f};
-        if (entry.faults + totals->marked[EW_GAINED] + totals->changed.of[EW_LINES].total > 0)
+                                  totals->marked[EW_CHANGED_NOT_TAKEN],
+                              totals->marked[EW_LOST], f};
+        if (entry.untested + entry.lost + totals->marked[EW_GAINED] +
+                totals->changed.of[EW_LINES].total >
+            0)
             EW_PUSH(out->arena, entries, entry);
     }
     EW_SORT(entries, by_faults);
@@ -90,7 +94,7 @@ void ew_site_changes(struct ew_writer *out, const struct ew_html_site *site)
         ew_text(out, "</a></h2><p class=\"totals\">");
         ew_site_review_totals(out, totals);
         ew_text(out, "</p>\n");
-        if (entry->faults + totals->marked[EW_GAINED] > 0 && written < MOST_ROWS)
+        if (entry->untested + entry->lost + totals->marked[EW_GAINED] > 0 && written < MOST_ROWS)
             written += write_excerpts(out, site, entry->file, MOST_ROWS_OF_FILE);
         ew_text(out, "</article>\n");
     }

@@ -33,15 +33,19 @@ static void quote(struct ew_writer *out, struct ew_bytes line, uint32_t column, 
     ew_text(out, text.size < width && text.size <= MOST_QUOTED_BYTES ? " ...] " : "] ");
 }
 
-static void name_outcome(struct ew_writer *out, const struct ew_noted_line *line, size_t index)
+/* `adverb` is "never " or "". */
+static void name_outcome(struct ew_writer *out, const struct ew_noted_line *line, size_t index,
+                         const char *adverb)
 {
     const struct ew_covered_branch *branch = &line->file->branches.at[index];
-    if (branch->words && !*branch->words->macros && !ew_is_label(branch) && branch->width > 0) {
+    bool is_quoted =
+        branch->words && !*branch->words->macros && !ew_is_label(branch) && branch->width > 0;
+    if (is_quoted)
         quote(out, line->text, branch->column, branch->width);
-        ew_site_text(out, branch->words->name);
-        return;
-    }
-    ew_site_text(out, ew_outcome_name(out->arena, branch, index - line->cursor->first_branch + 1));
+    ew_text(out, adverb);
+    ew_site_text(out, is_quoted ? branch->words->name
+                                : ew_outcome_name(out->arena, branch,
+                                                  index - line->cursor->first_branch + 1));
     if (branch->leap != 0)
         ew_text_number(out, ", to line ", (uint64_t)((int64_t)branch->line + branch->leap));
 }
@@ -51,14 +55,12 @@ static void note_outcomes(struct ew_line_notes *notes, const struct ew_noted_lin
     for (size_t b = line->cursor->first_branch; b < line->cursor->branch_end; b++) {
         uint64_t count = line->file->branches.at[b].count;
         open_item(&notes->panel, count > 0);
-        name_outcome(&notes->panel, line, b);
+        name_outcome(&notes->panel, line, b, "");
         ew_text(&notes->panel, count > 0 ? ": taken" : ": never taken");
         if (count > 0)
             write_times(&notes->panel, count);
-        else if (open_hint(notes)) {
-            ew_text(&notes->hint, "never ");
-            name_outcome(&notes->hint, line, b);
-        }
+        else if (open_hint(notes))
+            name_outcome(&notes->hint, line, b, "never ");
     }
 }
 
@@ -142,7 +144,15 @@ static size_t note_macro(struct ew_writer *out, const struct ew_noted_line *line
     return r;
 }
 
-/* Those that ran as often as their line go without saying. */
+/* One that ran as often as its line goes without saying, and so does a block, whose lines follow.
+ */
+static bool is_worth_noting(const struct ew_noted_line *line,
+                            const struct ew_covered_region *region)
+{
+    bool is_block = region->end.line > region->line && region->column == line->text.size;
+    return region->roles & EW_REGION_IS_CODE && region->count != line->count && !is_block;
+}
+
 static void note_regions(struct ew_line_notes *notes, const struct ew_noted_line *line)
 {
     static const char heading[] = "<h4>Regions</h4>";
@@ -159,7 +169,7 @@ static void note_regions(struct ew_line_notes *notes, const struct ew_noted_line
             continue;
         }
         r++;
-        if (region->count == line->count || !(region->roles & EW_REGION_IS_CODE))
+        if (!is_worth_noting(line, region))
             continue;
         open_item(out, region->count > 0);
         quote(out, line->text, region->column,

@@ -336,7 +336,7 @@ def test_a_line_shows_what_did_not_run_and_what_to_test(work):
     assert re.findall("<mark>(.*?)</mark>", page) == ["words[1][0] == '<'", "n +", "1"]
     assert notes(page, 6) == ["[!(x > 0)] true: taken once", "[!(x > 0)] false: taken once"]
     assert notes(page, 3)[2:4] == ["[x < 9] true: never taken", "[x < 9] false: taken once<h4>Conditions (MC/DC)</h4>"]
-    assert 'data-hint="never [x < 9] true; MC/DC 0/2"' in page
+    assert 'data-hint="[x < 9] never true; MC/DC 0/2"' in page
     assert "to show it independent, test [x > 0] true, [x < 9] true" in notes(page, 3)[4]
     vectors = [re.sub("<td>", " ", row) for row in re.findall(r'<tr class="\w+">((?:<td>[\w-]+)+)', notes(page, 3)[5])]
     assert sorted(vectors) == [" F - F 1", " T F F 1", " T T T 0"]
