@@ -151,4 +151,5 @@ startWith("list", (list) => {
     }});
     addEventListener("hashchange", readState);
     readState();
+    list.classList.add("drawn");
 });

@@ -51,6 +51,7 @@ function setTheme(isDark) {
         document.documentElement.dataset.theme = isDark ? "dark" : "light";
 }
 
+document.documentElement.className = "scripted";
 setTheme(remember("Dark"));
 startWith("views", (views) => views.append(
     makeToggle("Dark", remember("Dark") ?? matchMedia("(prefers-color-scheme: dark)").matches, setTheme)));

@@ -118,6 +118,20 @@ function placeNotes(main) {
     }, true);
 }
 
+// See source.css. It starts while the page loads, since a long one is read from its first paint on.
+function dressNearChunks() {
+    const near = new IntersectionObserver((entries) => entries.forEach(
+        ({target, isIntersecting}) => isIntersecting && target.classList.add("near")), {rootMargin: "300%"});
+    let last = null;
+    (function watchNew() {
+        for (let next; (next = last ? last.nextElementSibling : document.querySelector(".long > section"));)
+            near.observe(last = next);
+        if (document.readyState === "loading")
+            setTimeout(watchNew, 50);
+    })();
+}
+
+dressNearChunks();
 for (const id of ["source", "changes"]) {
     startWith(id, (main) => {
         addStepping(main);
