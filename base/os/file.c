@@ -61,8 +61,12 @@ struct ew_bytes ew_file_read_if_regular(struct ew_arena *arena, const char *path
 struct ew_hashed_file ew_file_read_and_hash(struct ew_arena *arena, const char *path)
 {
     struct ew_bytes content = ew_file_read_if_regular(arena, path);
-    return (struct ew_hashed_file){content,
-                                   content.data ? ew_hash(content.data, content.size, 0) : 0};
+    return (struct ew_hashed_file){content, ew_content_hash(content)};
+}
+
+uint64_t ew_content_hash(struct ew_bytes content)
+{
+    return content.data ? ew_hash(content.data, content.size, 0) : 0;
 }
 
 int ew_file_map(const char *path, struct ew_bytes *out, struct ew_error *error)
@@ -101,6 +105,20 @@ int ew_file_view(struct ew_arena *arena, const char *path, struct ew_bytes *out,
         return -1;
     *mapping = *out;
     return 0;
+}
+
+struct ew_bytes ew_file_glance(struct ew_arena *arena, const char *path, struct ew_bytes *mapping)
+{
+    enum { LEAST_MAPPED_BYTES = 512 << 10 }; /* a smaller one is copied sooner than mapped */
+    struct stat status;
+    struct ew_error ignored;
+    struct ew_bytes content;
+    *mapping = (struct ew_bytes){0};
+    if (stat(path, &status) != 0 || !S_ISREG(status.st_mode))
+        return *mapping;
+    if (status.st_size >= LEAST_MAPPED_BYTES && ew_file_map(path, &content, &ignored) == 0)
+        return *mapping = content;
+    return ew_file_read(arena, path, &content, &ignored) == 0 ? content : *mapping;
 }
 
 static int fail_writing(struct ew_output *output, struct ew_error *error)

@@ -24,6 +24,7 @@ struct ew_hashed_file {
     uint64_t hash;
 };
 struct ew_hashed_file ew_file_read_and_hash(struct ew_arena *arena, const char *path);
+uint64_t ew_content_hash(struct ew_bytes content);
 
 /* Maps a regular file, shared and read-only, so that it shows what others write. */
 int ew_file_map(const char *path, struct ew_bytes *out, struct ew_error *error);
@@ -32,6 +33,10 @@ void ew_file_unmap(struct ew_bytes bytes);
 /* Maps a regular file and reads any other. Afterwards unmap `mapping`, which may be empty. */
 int ew_file_view(struct ew_arena *arena, const char *path, struct ew_bytes *out,
                  struct ew_bytes *mapping, struct ew_error *error);
+
+/* Like ew_file_read_if_regular, for one quick pass: a large file is mapped, and has no NUL after
+ * it. Afterwards unmap `mapping`, which may be empty. */
+struct ew_bytes ew_file_glance(struct ew_arena *arena, const char *path, struct ew_bytes *mapping);
 
 /* Output is written beside its destination and renamed when complete. A NULL
  * path or "-" is standard output; devices and pipes are written in place. */

@@ -89,17 +89,29 @@ static bool is_excluded(const struct exclusions *exclusions, uint32_t line, enum
            (exclusions->excluded[EVERYTHING][line] || exclusions->excluded[scope][line]);
 }
 
+/* Every source is searched, and to look for the infix's rare X is several times faster than memmem.
+ */
+static bool may_have_markers(struct ew_arena *scratch, const char *path)
+{
+    struct ew_bytes mapping, text = ew_file_glance(scratch, path, &mapping);
+    size_t length = strlen(INFIX), rare = strcspn(INFIX, "X");
+    bool found = false;
+    for (size_t at = 0; !found && at + length <= text.size; at++) {
+        const uint8_t *x = memchr(text.data + at + rare, 'X', text.size - at - length + 1);
+        at = x ? (size_t)(x - text.data) - rare : text.size;
+        found = x && memcmp(text.data + at, INFIX, length) == 0;
+    }
+    ew_file_unmap(mapping);
+    return found;
+}
+
 int ew_apply_markers(struct ew_arena *scratch, struct ew_covered_file *file, bool obeys_markers,
                      const struct ew_patterns *patterns, struct ew_error *error)
 {
-    if (!obeys_markers && patterns->texts.count == 0)
-        return 0;
-    struct ew_bytes text = ew_file_read_if_regular(scratch, file->path);
-    bool has_markers =
-        obeys_markers && text.size > 0 && memmem(text.data, text.size, INFIX, strlen(INFIX));
+    bool has_markers = obeys_markers && may_have_markers(scratch, file->path);
     if (!has_markers && patterns->texts.count == 0)
         return 0;
-    ew_lines lines = ew_split_lines(scratch, text);
+    ew_lines lines = ew_split_lines(scratch, ew_file_read_if_regular(scratch, file->path));
     struct exclusions exclusions = {
         lines.count,
         {EW_NEW(scratch, bool, lines.count + 1), EW_NEW(scratch, bool, lines.count + 1)}};

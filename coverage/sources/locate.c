@@ -66,7 +66,9 @@ static uint64_t hash_of(struct search *s, const char *path)
     if (known != EW_NONE)
         return hash;
 
-    hash = ew_file_read_and_hash(s->scratch, path).hash;
+    struct ew_bytes mapping;
+    hash = ew_content_hash(ew_file_glance(s->scratch, path, &mapping));
+    ew_file_unmap(mapping);
     pthread_mutex_lock(&locator->lock);
     *ew_map_slot(&locator->arena, &locator->hash_of_path, key) = (uint32_t)locator->hashes.count;
     EW_PUSH(&locator->arena, locator->hashes, hash);
