@@ -143,6 +143,8 @@ int ew_parse_configured(struct ew_arena *arena, const char *table, const struct 
     if (c.path) {
         ew_list_options(arena, &whole, &c.options);
         note_given(&c, argc, argv);
+        EW_REMOVE(option, c.options,
+                  option->key == OPTION_NO_CONFIG || option->key == OPTION_SPEAKER);
     }
     struct ew_bytes text;
     if (c.path && !ew_map_has(&c.given, OPTION_NO_CONFIG)) {

@@ -6,11 +6,12 @@
 #include <fnmatch.h>
 #include <string.h>
 
+/* An edited file counts, so that the names of the others do not change when it is left out. */
 static const char *common_directory(struct ew_coverage *coverage)
 {
     const char *common = NULL;
     EW_EACH (file, coverage->files) {
-        if (!ew_covered_file_has_code(*file))
+        if (!ew_covered_file_has_code(*file) && !(*file)->was_edited)
             continue;
         common = common ? common : ew_path_directory(&coverage->arena, (*file)->path);
         while (!ew_path_within(common, (*file)->path))

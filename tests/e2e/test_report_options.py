@@ -84,6 +84,8 @@ def test_the_projects_options_are_found_above_and_flags_win(project):
     "text, status, message",
     [
         ("[report]\nexlude = 'a'", 1, "did you mean 'exclude'"),
+        ("[report]\nspeaking-for = 'a'", 1, "unknown key"),
+        ("[report]\nno-config = true", 1, "unknown key"),
         ("[reprot]\nexclude = 'a'", 1, "did you mean 'report'"),
         ("\nexclude = 'a'", 1, "in no table"),
         ("[report]\nexclude = true", 1, "takes a string"),

@@ -48,6 +48,7 @@ def project(tmp_path_factory):
     work.write("lib/deep/worst.h", "a\nb\nc\n")
     counts = {n: HOT.get(n, int(n not in MISSED)) for n in range(1, LONG_LINES + 1) if n != 8}
     more = f"FN:1,<b>first\nFN:200,second\nFNDA:1,<b>first\nFNDA:1,second\nBRDA:{PARTLY},0,0,0\nBRDA:{PARTLY},0,1,1\n"
+    more += "BRDA:1800,0,0,1\nBRDA:1800,0,1,1\n"
     others = record(work, NASTY, {1: 1}) + record(work, "lib/deep/worst.h", {1: 1, 2: 0, 3: 0}, "FN:2,idle\nFNDA:0,idle\n")
     work.write("now.info", record(work, "lib/long.c", counts, more) + others)
     work.write("before.info", record(work, "lib/long.c", counts | {6: 0, 2500: 1}) + others)
@@ -138,7 +139,7 @@ def check_other_views(browser, site):
     browser.open(f"{site}/functions.html")
     assert browser.each(NAMES) == ["second lib/long.c:200", "idle lib/deep/worst.h:2", "<b>first lib/long.c:1"]
     browser.press("/sec")
-    assert browser.each("#list td") == ["3", "1", "99.9%", "-"]
+    assert browser.each("#list td") == ["3", "1", "99.9%", "100.0%"]
     browser.click("tbody a")
     browser.expect(TARGET, "200")
     browser.open(f"{site}/hot.html")
@@ -181,6 +182,8 @@ def check_habits(browser, site, long):
     browser.expect("document.querySelector(':popover-open')?.id", "N4")
     browser.press(ESCAPE)
     browser.expect("[document.querySelector(':popover-open'), scrollX]", [None, 0])
+    browser.press(TAB)
+    browser.expect(is_in_view("#L1800 :focus"))
 
     assert browser.value("find('step_2900(')")
     browser.run("getSelection().anchorNode.parentNode.scrollIntoView()")
@@ -286,13 +289,13 @@ def notices(page):
 
 @needs_llvm
 def test_a_file_that_is_left_out_is_named_beside_the_totals(work):
-    work.write("a.c", "int main(void) { }\n")
-    work.write("poor.c", "void idle(void) { }\n")
-    work.run("edgewise-cc --coverage a.c poor.c; ./a.out; echo '// more' >>poor.c")
+    work.write("app/a.c", "int main(void) { }\n")
+    work.write("lib/poor.c", "void idle(void) { }\n")
+    work.run("edgewise-cc --coverage */*.c; ./a.out; echo '// more' >>lib/poor.c")
     for page in "index.html", "functions.html":
-        assert notices(written(work, page)) == ["poor.c: has been edited since it ran, and is left out"]
-    work.run("rm poor.c")
-    assert notices(written(work, "index.html")) == ["poor.c: was not found, and is left out"]
+        assert notices(written(work, page)) == ["lib/poor.c: has been edited since it ran, and is left out"]
+    work.run("rm lib/poor.c")
+    assert notices(written(work, "index.html")) == [f"{work}/lib/poor.c: was not found, and is left out"]
 
 
 def test_counts_that_may_not_fit_their_source_come_with_a_notice(work):
