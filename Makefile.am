@@ -12,9 +12,8 @@ noinst_LIBRARIES = libedgewise.a
 libedgewise_a_SOURCES = \
     base/arena.c base/arena.h base/bytes.h base/error.c base/error.h base/hash.h base/heap.c \
     base/heap.h base/map.c base/map.h base/varint.h \
-    base/os/clock.h base/os/file.c base/os/file.h base/os/heap_pages.c base/os/heap_pages.h \
-    base/os/parallel.c base/os/parallel.h base/os/path.c base/os/path.h base/os/process.c \
-    base/os/process.h \
+    base/os/clock.h base/os/file.c base/os/file.h base/os/parallel.c base/os/parallel.h \
+    base/os/path.c base/os/path.h base/os/process.c base/os/process.h \
     base/text/comments.c base/text/comments.h base/text/demangle.c base/text/demangle.h \
     base/text/directives.c base/text/directives.h base/text/json.h base/text/lines.c \
     base/text/lines.h base/text/suggest.c base/text/suggest.h base/text/text.c base/text/text.h \

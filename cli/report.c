@@ -1,6 +1,5 @@
 /* edgewise report */
 #include "base/os/file.h"
-#include "base/os/heap_pages.h"
 #include "base/os/path.h"
 #include "cli/config.h"
 #include "cli/coverage_options.h"
@@ -219,7 +218,6 @@ int ew_report_main(struct ew_arena *arena, int argc, char **argv, struct ew_erro
     static struct ew_report report;
     static struct ew_coverage baseline;
     ew_strings paths;
-    ew_prefer_huge_pages();
     options = (struct options){.arena = arena};
     EW_PUSH(arena, options.outputs, (struct output){0});
     if (ew_parse_configured(arena, "report", &parser, argc, argv, &options, &paths, error) != 0 ||

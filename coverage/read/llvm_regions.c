@@ -56,9 +56,10 @@ static struct neighbours neighbours_of(const struct covering *c,
         &c->mapping->regions.at[c->mapping->views.at[region->view].first_region];
     struct neighbours found = {0};
     bool is_longer = false, is_as_short = false;
-    for (const struct ew_llvm_region *other = region;
-         other > first && region - other < MOST_LOOKED_AT &&
-         ew_position_key((--other)->start) == ew_position_key(region->start);) {
+    for (ptrdiff_t back = 1; back <= region - first && back <= MOST_LOOKED_AT; back++) {
+        const struct ew_llvm_region *other = region - back;
+        if (ew_position_key(other->start) != ew_position_key(region->start))
+            break;
         int order = EW_COMPARE(ew_position_key(other->end), ew_position_key(region->end));
         found.twins +=
             other->kind == region->kind && (order == 0 || region->kind == EW_LLVM_BRANCH);

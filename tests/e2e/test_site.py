@@ -49,10 +49,14 @@ def project(tmp_path_factory):
     counts = {n: HOT.get(n, int(n not in MISSED)) for n in range(1, LONG_LINES + 1) if n != 8}
     more = f"FN:1,<b>first\nFN:200,second\nFNDA:1,<b>first\nFNDA:1,second\nBRDA:{PARTLY},0,0,0\nBRDA:{PARTLY},0,1,1\n"
     more += "BRDA:1800,0,0,1\nBRDA:1800,0,1,1\n"
-    others = record(work, NASTY, {1: 1}) + record(work, "lib/deep/worst.h", {1: 1, 2: 0, 3: 0}, "FN:2,idle\nFNDA:0,idle\n")
+    others = record(work, NASTY, {1: 1}) + record(
+        work, "lib/deep/worst.h", {1: 1, 2: 0, 3: 0}, "FN:2,idle\nFNDA:0,idle\n"
+    )
     work.write("now.info", record(work, "lib/long.c", counts, more) + others)
     work.write("before.info", record(work, "lib/long.c", counts | {6: 0, 2500: 1}) + others)
-    work.write("d", "--- a/lib/long.c\n+++ b/lib/long.c\n@@ -215,2 +215,2 @@\n-a\n-b\n+    step_215();\n+    step_216();\n")
+    work.write(
+        "d", "--- a/lib/long.c\n+++ b/lib/long.c\n@@ -215,2 +215,2 @@\n-a\n-b\n+    step_215();\n+    step_216();\n"
+    )
     work.run("edgewise report now.info -f html -o site --diff d --baseline before.info")
     return work
 
@@ -60,7 +64,9 @@ def project(tmp_path_factory):
 @pytest.fixture(scope="module")
 def addresses(project):
     with contextlib.ExitStack() as stack:
-        found = {policy: stack.enter_context(browsers.served(project / "site", policy)) for policy in (STRICT, NO_SCRIPTS)}
+        found = {
+            policy: stack.enter_context(browsers.served(project / "site", policy)) for policy in (STRICT, NO_SCRIPTS)
+        }
         yield {"file": (project / "site").as_uri(), **found}
 
 
@@ -76,7 +82,10 @@ def is_in_view(selector):
 
 
 def drawn(browser, selector, part):
-    return browser.each(selector, f"getComputedStyle(e, '::{part}').content.replace(/attr\\(data-(\\w+)\\)/, (_, name) => e.dataset[name]).replace(/[\" ]/g, '')")
+    return browser.each(
+        selector,
+        f"getComputedStyle(e, '::{part}').content.replace(/attr\\(data-(\\w+)\\)/, (_, name) => e.dataset[name]).replace(/[\" ]/g, '')",
+    )
 
 
 def backgrounds(browser, selector):
@@ -110,7 +119,12 @@ def check_without_scripts(browser, site, long):
 
 def cells(browser, site, page):
     browser.open(f"{site}/{page}")
-    return sorted(browser.each("#list tbody tr", "[e.cells[0].className, ...[...e.cells].map((c) => c.matches('td') ? c.outerHTML : c.textContent)]"))
+    return sorted(
+        browser.each(
+            "#list tbody tr",
+            "[e.cells[0].className, ...[...e.cells].map((c) => c.matches('td') ? c.outerHTML : c.textContent)]",
+        )
+    )
 
 
 def check_index(browser, site):
@@ -150,7 +164,9 @@ def check_other_views(browser, site):
     assert browser.each("article .totals b") == ["50.0%", "1", "1"]
     browser.open(f"{site}/index.html")
     browser.click("tbody tr:last-child a")
-    browser.expect("document.querySelector('#L1')?.textContent", "main() { } // </div></script><script>alert(1)</script> é")
+    browser.expect(
+        "document.querySelector('#L1')?.textContent", "main() { } // </div></script><script>alert(1)</script> é"
+    )
 
 
 def check_stepping(browser, site, long):
@@ -265,7 +281,9 @@ def test_the_site_needs_nothing_from_outside_or_inline(project):
 
 def test_names_stay_text_in_other_formats(project):
     assert json.loads(project.out("edgewise report now.info -f json"))["files"][0]["name"] == NASTY
-    assert xml.fromstring(project.out("edgewise report now.info -f cobertura")).find(".//class").get("filename") == NASTY
+    assert (
+        xml.fromstring(project.out("edgewise report now.info -f cobertura")).find(".//class").get("filename") == NASTY
+    )
 
 
 def test_a_second_report_replaces_the_first(work):
@@ -307,7 +325,9 @@ def test_counts_that_may_not_fit_their_source_come_with_a_notice(work):
     assert "counts past the end" in notices(written(work, "a.c"))[0]
     work.run("rm a.c")
     page = written(work, "a.c")
-    assert notices(page) == ["a.c: was not found, so its counts have no source"] and 'data-n="13" data-count="1"' in page
+    assert (
+        notices(page) == ["a.c: was not found, so its counts have no source"] and 'data-n="13" data-count="1"' in page
+    )
 
 
 def test_a_change_that_was_not_measured_comes_with_a_notice(work):
@@ -332,7 +352,9 @@ def test_gccs_outcomes_say_where_they_lead(work):
 
 @needs_llvm
 def test_a_line_shows_what_did_not_run_and_what_to_test(work):
-    work.write("a.c", SMALL + "#define PICK(x) ((x) ? 1 : 2)\nint f(int n)\n{\n    return n ? n +\n        1 : PICK(n);\n}\n")
+    work.write(
+        "a.c", SMALL + "#define PICK(x) ((x) ? 1 : 2)\nint f(int n)\n{\n    return n ? n +\n        1 : PICK(n);\n}\n"
+    )
     work.write("b.c", "int f(int);\n__attribute__((constructor)) void start(void) { f(0); }\n")
     work.run("edgewise-cc --coverage -fcoverage-mcdc a.c b.c; ./a.out")
     page = written(work, "a.c").replace("&gt;", ">").replace("&lt;", "<")

@@ -118,7 +118,9 @@ def firefox() -> Iterator[Command]:
         (profile / "user.js").write_text("".join(f'user_pref("{k}", {json.dumps(v)});\n' for k, v in settings.items()))
         words = ["firefox-esr", "--headless", "--marionette", "--no-remote", "--profile", str(profile)]
         env = {**os.environ, "HOME": str(profile), "MOZ_DISABLE_NONLOCAL_CONNECTIONS": "1"}
-        process = stack.enter_context(subprocess.Popen(words, env=env, stdout=subprocess.DEVNULL, stderr=subprocess.STDOUT))
+        process = stack.enter_context(
+            subprocess.Popen(words, env=env, stdout=subprocess.DEVNULL, stderr=subprocess.STDOUT)
+        )
         stack.callback(process.terminate)
         connection = socket.create_connection(("127.0.0.1", marionette_port(profile, process)), PATIENCE_S)
         stream = stack.enter_context(stack.enter_context(connection).makefile("rwb"))
@@ -163,7 +165,9 @@ def served(directory: Path, policy: str) -> Iterator[str]:
         def log_message(self, format: str, *arguments: Any) -> None:
             pass
 
-    with http.server.ThreadingHTTPServer(("127.0.0.1", 0), functools.partial(Handler, directory=str(directory))) as server:
+    with http.server.ThreadingHTTPServer(
+        ("127.0.0.1", 0), functools.partial(Handler, directory=str(directory))
+    ) as server:
         threading.Thread(target=server.serve_forever, args=(0.05,)).start()
         try:
             yield f"http://127.0.0.1:{server.server_port}"
