@@ -10,8 +10,8 @@ LDADD = libedgewise.a -ldeflate -lelf -liberty -lmd -lutf8proc -lm -lpthread
 # Everything that needs no LLVM.
 noinst_LIBRARIES = libedgewise.a
 libedgewise_a_SOURCES = \
-    base/arena.c base/arena.h base/bytes.h base/error.c base/error.h base/hash.h base/heap.c \
-    base/heap.h base/map.c base/map.h base/varint.h \
+    base/arena.c base/arena.h base/bits.h base/bytes.h base/error.c base/error.h base/hash.h \
+    base/heap.c base/heap.h base/map.c base/map.h base/varint.h \
     base/os/clock.h base/os/file.c base/os/file.h base/os/parallel.c base/os/parallel.h \
     base/os/path.c base/os/path.h base/os/process.c base/os/process.h \
     base/text/comments.c base/text/comments.h base/text/demangle.c base/text/demangle.h \
@@ -26,7 +26,7 @@ libedgewise_a_SOURCES = \
     pipeline/passes.def pipeline/passes.h pipeline/points.h pipeline/settings.c \
     pipeline/settings.h pipeline/target.c pipeline/target.h \
     profdata/abi/checksum.h profdata/abi/dump.h profdata/abi/heap_record.h profdata/abi/layout.h \
-    profdata/abi/pool.h profdata/abi/samples.h \
+    profdata/abi/pool.h profdata/abi/samples.h profdata/abi/tests.h \
     profdata/model/counter_expressions.c profdata/model/counter_expressions.h \
     profdata/model/counts.c profdata/model/counts.h profdata/model/decision.c \
     profdata/model/decision.h profdata/model/function.c profdata/model/function.h \
@@ -56,11 +56,14 @@ libedgewise_a_SOURCES = \
     profdata/llvm/formats.h profdata/llvm/indexed.c profdata/llvm/names.c profdata/llvm/names.h \
     profdata/llvm/profile.c profdata/llvm/profile.h profdata/llvm/raw.c profdata/llvm/text.c \
     profdata/llvm/values.c \
+    profdata/tests/answers.c profdata/tests/answers.h profdata/tests/roster.c \
+    profdata/tests/roster.h profdata/tests/store.c profdata/tests/store.h \
     profdata/io/cache.c profdata/io/cache.h profdata/io/copies.c profdata/io/copies.h \
     profdata/io/discovery.c profdata/io/discovery.h profdata/io/input.h profdata/io/inputs.c \
     profdata/io/inputs.h profdata/io/journals.c profdata/io/journals.h profdata/io/lookup.c \
     profdata/io/lookup.h profdata/io/process_pools.c profdata/io/process_pools.h profdata/io/raw.c \
     profdata/io/raw.h profdata/io/save.c profdata/io/save.h profdata/io/sum.c profdata/io/sum.h \
+    profdata/io/test_inputs.c profdata/io/test_inputs.h \
     profdata/perf/address_map.c profdata/perf/address_map.h profdata/perf/binary.c \
     profdata/perf/binary.h profdata/perf/estimate.c profdata/perf/estimate.h \
     profdata/perf/import.c profdata/perf/import.h profdata/perf/perf.c profdata/perf/perf.h \
@@ -99,6 +102,7 @@ libedgewise_a_SOURCES = \
     coverage/report/macros.h coverage/report/markers.c coverage/report/markers.h \
     coverage/report/names.c coverage/report/names.h coverage/report/patterns.c \
     coverage/report/patterns.h coverage/report/select.c coverage/report/select.h \
+    coverage/tests/index.c coverage/tests/index.h coverage/tests/lines.c coverage/tests/lines.h \
     coverage/write/annotated.c coverage/write/changes.c coverage/write/changes.h \
     coverage/write/cobertura.c coverage/write/coveralls.c coverage/write/export.c \
     coverage/write/export.h coverage/write/format.c coverage/write/format.h coverage/write/json.c \
@@ -123,7 +127,8 @@ bin_edgewise_SOURCES = \
     cli/command.c cli/command.h cli/config.c cli/config.h cli/coverage_options.c \
     cli/coverage_options.h cli/explain.c cli/export.c cli/gates.c cli/gates.h cli/import.c \
     cli/main.c cli/merge.c cli/overlap.c cli/report.c cli/report_gates.c cli/report_gates.h \
-    cli/reset.c cli/show.c cli/snapshot.c cli/toml.cpp cli/toml.h \
+    cli/report_tests.c cli/report_tests.h cli/reset.c cli/show.c cli/snapshot.c cli/toml.cpp \
+    cli/toml.h \
     cli/pgo/candidates.c cli/pgo/candidates.h cli/pgo/checkpoint.c cli/pgo/checkpoint.h \
     cli/pgo/children.c cli/pgo/children.h cli/pgo/compilers.c cli/pgo/compilers.h cli/pgo/flags.c \
     cli/pgo/flags.h cli/pgo/heap_use.c cli/pgo/heap_use.h cli/pgo/loop.c cli/pgo/loop.h \
@@ -162,9 +167,10 @@ memory_modules = glibc_heap heap_recorder huge_text jemalloc_huge mimalloc_huge 
 memory_headers = runtime/memory/huge_page.h
 
 runtime_modules = \
-    core/baseline core/binary core/claim core/directory core/fold core/lifetime core/origin \
-    core/peers core/pool core/rescue core/sandbox core/store core/threads \
-    linux/file linux/memory linux/objects linux/process linux/robust linux/tls
+    core/baseline core/binary core/claim core/directory core/fold core/lifetime core/naming \
+    core/origin core/peers core/pool core/recording core/rescue core/sandbox core/store \
+    core/test_log core/threads \
+    linux/ancestry linux/file linux/memory linux/objects linux/process linux/robust linux/tls
 runtime_sources = runtime/core/sample.c $(runtime_modules:%=runtime/%.c) runtime/entry.c \
     runtime/linux/libc.c
 runtime_headers = $(runtime_modules:%=runtime/%.h) runtime/edgewise.h runtime/linux/syscall.h \
@@ -265,7 +271,7 @@ RUNTIME_CFLAGS = -std=c11 -Os -fPIC -fvisibility=hidden -fno-builtin -fno-stack-
 RUNTIME_SECTIONS = --rename-section .text=.edgewise_zlib --rename-section .bss.edgewise=.edgewise_bss
 runtime_inputs = $(runtime_sources) $(runtime_headers) runtime/exports base/bytes.h base/hash.h \
     base/os/path.h base/varint.h profdata/abi/checksum.h profdata/abi/dump.h profdata/abi/layout.h profdata/abi/pool.h \
-    profdata/abi/samples.h
+    profdata/abi/samples.h profdata/abi/tests.h
 LINK_RUNTIME = $(MKDIR_P) $(@D) && \
     $(LLVM_BINDIR)/clang $(AM_CPPFLAGS) $(RUNTIME_CFLAGS) $(1) -r -nostdlib \
         -o $@.tmp $(runtime_sources:%=$(srcdir)/%) $(2) && \

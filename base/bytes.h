@@ -15,6 +15,9 @@ struct ew_bytes {
     size_t size;
 };
 
+/* Bytes that follow each other in a file, but not in memory. */
+typedef EW_VECTOR(struct ew_bytes) ew_pieces;
+
 struct ew_writer {
     struct ew_arena *arena;
     uint8_t *at;

@@ -5,6 +5,7 @@
 #include "cli/coverage_options.h"
 #include "cli/gates.h"
 #include "cli/report_gates.h"
+#include "cli/report_tests.h"
 #include "coverage/read/git.h"
 #include "coverage/read/tracefile.h"
 #include "coverage/write/format.h"
@@ -31,6 +32,7 @@ struct options {
     EW_VECTOR(struct output) outputs;
     const char *diff, *baseline;
     struct ew_report_gates gates;
+    struct ew_report_tests tests;
 };
 
 enum {
@@ -40,6 +42,7 @@ enum {
     OPTION_EXCLUDE_MACRO,
     OPTION_EXCLUDE_LINES,
     OPTION_MANGLED,
+    OPTION_TEST,
     OPTION_ALLOW_LOSSES,
     OPTION_ALLOW_STALE,
     OPTION_FAIL_UNDER, /* these two are followed by one for each measure */
@@ -71,6 +74,7 @@ static void check_options(struct options *options, const struct argp_state *stat
     struct ew_map taken = {0};
     EW_EACH (output, options->outputs) {
         output->format = output->format ? output->format : &formats[0];
+        options->tests.are_shown |= output->format->write == ew_write_site;
         if (output->format->write == ew_write_site)
             output->path = output->path ? output->path : "coverage-html";
         else if (output->path && strcmp(output->path, "-") == 0)
@@ -99,6 +103,8 @@ static error_t take_option(int key, char *value, struct argp_state *state)
         EW_PUSH(options->arena, options->gather.macros, value);
     else if (key == OPTION_EXCLUDE_LINES)
         EW_PUSH(options->arena, options->gather.lines, value);
+    else if (key == OPTION_TEST)
+        EW_PUSH(options->arena, options->tests.patterns, value);
     else if (key == OPTION_DIFF)
         options->diff = value;
     else if (key == OPTION_BASELINE)
@@ -138,6 +144,8 @@ static const struct argp parser = {
              "Leave out the branches of macros that match, such as assert or 'CHECK*'", 0},
             {"exclude-lines", OPTION_EXCLUDE_LINES, "REGEX", 0,
              "Leave out the lines in which this is found, as by grep -E", 0},
+            {"test", OPTION_TEST, "PATTERN", 0, "Count only what the named tests that match ran",
+             0},
             {"no-markers", OPTION_NO_MARKERS, NULL, 0,
              "Ignore LCOV_EXCL_* and GCOVR_EXCL_* markers", 0},
             {"mangled", OPTION_MANGLED, NULL, 0, "Leave C++ names mangled", 0},
@@ -219,6 +227,7 @@ int ew_report_main(struct ew_arena *arena, int argc, char **argv, struct ew_erro
     EW_PUSH(arena, options.outputs, (struct output){0});
     if (ew_parse_configured(arena, "report", &parser, argc, argv, &options, &paths, error) != 0 ||
         ew_find_coverage_inputs(arena, &options.coverage_inputs, paths, error) != 0 ||
+        ew_report_tests_load(&options.tests, &options.coverage_inputs, &report, error) != 0 ||
         ew_gather(&options.coverage_inputs, &options.gather, &report, error) != 0)
         return -1;
 

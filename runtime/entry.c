@@ -2,6 +2,7 @@
  * names. */
 #include "runtime/core/binary.h"
 #include "runtime/core/lifetime.h"
+#include "runtime/core/recording.h"
 #include "runtime/core/sandbox.h"
 #include "runtime/core/threads.h"
 #include "runtime/linux/process.h"
@@ -82,6 +83,17 @@ void __edgewise_dump(void)
 void __edgewise_reset(void)
 {
     ew_peers_ask(EW_RESET, NULL);
+}
+
+int __edgewise_test(const char *name, char label[128])
+{
+    _Static_assert(2 * sizeof(struct ew_test_label) < 128, "edgewise.h has room for the label");
+    struct ew_test_switch request = {0};
+    if (!ew_naming_for(name, &request.next))
+        return false;
+    ew_peers_ask(EW_SWITCH_TEST, &request);
+    ew_naming_print(&request.next.label, label);
+    return true;
 }
 
 void __gcov_dump(void) __attribute__((weak, alias("__edgewise_dump")));

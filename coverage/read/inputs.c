@@ -224,6 +224,7 @@ int ew_coverage_inputs_find(struct ew_coverage_inputs *coverage_inputs, ew_strin
             0)
         return -1;
     ew_drop_copies(&finder.inputs.list, 0);
+    coverage_inputs->own = finder.inputs.list;
     if (ew_inputs_load(&finder.inputs, &coverage_inputs->profile, error) != 0)
         return -1;
     EW_EACH (directory, coverage_inputs->profile.link_directories)

@@ -5,6 +5,7 @@
 
 #include "coverage/read/gcov_pairs.h"
 #include "coverage/sources/locate.h"
+#include "profdata/io/input.h"
 #include "profdata/model/profile.h"
 
 /* Before ew_coverage_inputs_find, the caller sets `locator.root` and `locator.system_headers`. */
@@ -12,6 +13,7 @@ struct ew_coverage_inputs {
     struct ew_locator locator;
     /* Our counts, with zeros for the functions of every object that was found. Sorted. */
     struct ew_profile profile;
+    ew_input_list own; /* what the profile was loaded from */
     ew_strings objects;
     ew_gcov_pairs gcov_pairs;
     ew_strings tracefiles, llvm_profiles, llvm_binaries;

@@ -31,6 +31,8 @@ struct ew_report {
     const char *repository; /* the top of the sources' git tree, or NULL; the caller sets it */
     struct ew_bytes review; /* the lists of coverage/write/changes.h; the caller sets it */
     unsigned losses;        /* a set of ew_loss */
+    /* See coverage/tests/lines.h. The caller sets it for the site, if tests were named. */
+    const struct ew_test_index *tests;
 };
 
 /* Warns of each source that was edited or is missing. It is an error if nothing is left. */

@@ -15,6 +15,7 @@ enum { EW_ID_DIGITS = 16 };
 #define EW_NOTES_SUFFIX ".ewnotes"
 #define EW_POOL_SUFFIX ".ewpool"
 #define EW_DUMP_SUFFIX ".ewdump"
+#define EW_TESTS_SUFFIX ".ewtests"
 #define EW_SLAB_SUFFIX ".ewslab"
 #define EW_ARCHIVE_SUFFIX ".ewarchive"
 #define EW_MERGED_SUFFIX ".ewprof"
@@ -33,6 +34,7 @@ enum ew_frame_type {
     EW_FRAME_JOURNAL,
     EW_FRAME_GRAPHS,  /* the graphs of a sampling build */
     EW_FRAME_ARCHIVE, /* first in the archive of earlier builds */
+    EW_FRAME_TESTS,   /* first in the tests of a merged profile */
 };
 
 enum { EW_FRAME_MOST_BYTES = 1 << 30 };

@@ -1,11 +1,11 @@
 /* A pool: the file in which a binary's threads count, mapped shared by every process that runs it.
  *
  *     header | slab 0 | slab 1 | ... | slab capacity - 1
- *     a slab = struct ew_slab | counters | floor
+ *     a slab = struct ew_slab | counters | floor | tag | marks
  *
  * One thread at a time owns a slab and adds to its counters with plain increments. The floor holds
  * what resets have discarded, so a count is `counter - floor`. The file is sparse: only the first
- * `used` slabs have been touched.
+ * `used` slabs have been touched. The tag and the marks serve named tests: see tests.h.
  *
  * Counts never depend on who is alive: a reader adds up every slab. Ownership only decides when a
  * slab may be reused, folded into the dump, or cut off the file.
@@ -19,6 +19,7 @@
 #include "base/bytes.h"
 #include "profdata/abi/layout.h"
 #include "profdata/abi/samples.h"
+#include "profdata/abi/tests.h"
 
 #include <stdatomic.h>
 
@@ -44,7 +45,7 @@ enum { EW_SPARE_SLABS = 8 };
 /* A pool file of size 0 has no header and no counts. */
 struct ew_pool_header {
     uint32_t magic;
-    uint16_t version, unused;
+    uint16_t version, has_tags; /* in format 2, a slab ends with its floor */
     uint64_t binary_id, counter_count;
     uint64_t identity; /* random; a copy of the file has the same */
     _Atomic uint64_t extent;
@@ -78,9 +79,10 @@ struct ew_slab {
      */
     _Atomic uint32_t process, leader, run;
     uint32_t tag; /* see runtime/linux/robust.h */
-    /* Whether the counters, and the floor, have disk space. Until then they are all zeros and must
-     * not be accessed. */
-    _Atomic uint16_t has_counters, has_floor;
+    /* Whether the counters, the floor, and the marks have disk space. Until then they must not be
+     * accessed, and the first two are all zeros. While a slab has a tag, it is not folded and only
+     * its test takes it. */
+    _Atomic uint8_t has_counters, has_tag, has_floor, has_marks;
     uint64_t robust_links[2];
     _Atomic uint64_t thread; /* the last owner's thread pointer */
     _Atomic uint64_t runs;
@@ -90,9 +92,16 @@ struct ew_slab {
 _Static_assert(sizeof(struct ew_pool_header) == 256 && sizeof(struct ew_slab) == 64, "the format");
 
 /* A whole number of cache line pairs, since processors fetch lines two at a time. */
+static inline size_t ew_slab_bytes_in(size_t counter_count, bool has_tags)
+{
+    return (sizeof(struct ew_slab) + has_tags * sizeof(struct ew_test_tag) +
+            (2 + has_tags) * counter_count * sizeof(uint64_t) + 127) &
+           ~(size_t)127;
+}
+
 static inline size_t ew_slab_bytes(size_t counter_count)
 {
-    return (sizeof(struct ew_slab) + 2 * counter_count * sizeof(uint64_t) + 127) & ~(size_t)127;
+    return ew_slab_bytes_in(counter_count, true);
 }
 
 /* The size of a pool of this many slabs, and so the offset of the slab with this index. */
@@ -101,10 +110,16 @@ static inline size_t ew_pool_bytes(size_t counter_count, size_t slab_count)
     return sizeof(struct ew_pool_header) + slab_count * ew_slab_bytes(counter_count);
 }
 
+/* The same for a pool of any format. */
+static inline size_t ew_pool_offset(const struct ew_pool_header *pool, size_t slab_count)
+{
+    return sizeof *pool + slab_count * ew_slab_bytes_in(pool->counter_count, pool->has_tags);
+}
+
 /* For a pool that is mapped in one piece. */
 static inline struct ew_slab *ew_pool_slab(const struct ew_pool_header *pool, size_t index)
 {
-    return (struct ew_slab *)((char *)pool + ew_pool_bytes(pool->counter_count, index));
+    return (struct ew_slab *)((char *)pool + ew_pool_offset(pool, index));
 }
 
 static inline union ew_pool_extent ew_extent_of(const struct ew_pool_header *pool)
@@ -131,6 +146,28 @@ static inline volatile uint64_t *ew_slab_counters(const struct ew_slab *slab)
 static inline volatile uint64_t *ew_slab_floor(const struct ew_slab *slab, size_t counter_count)
 {
     return ew_slab_counters(slab) + counter_count;
+}
+
+static inline struct ew_test_tag *ew_slab_tag(const struct ew_slab *slab, size_t counter_count)
+{
+    return (struct ew_test_tag *)(ew_slab_floor(slab, counter_count) + counter_count);
+}
+
+static inline uint64_t *ew_slab_marks(const struct ew_slab *slab, size_t counter_count)
+{
+    return (uint64_t *)ew_slab_floor(slab, counter_count) + counter_count +
+           sizeof(struct ew_test_tag) / sizeof(uint64_t);
+}
+
+/* Sets the marks to the counters, and writes no page where they are equal. */
+static inline void ew_slab_mark(const struct ew_slab *slab, size_t counter_count)
+{
+    const volatile uint64_t *counters = ew_slab_counters(slab);
+    uint64_t *marks = ew_slab_marks(slab, counter_count);
+    for (size_t group = 0; group < counter_count; group += EW_GROUP_COUNTERS)
+        if (ew_group_differs(counters + group, marks + group))
+            for (size_t i = group; i < group + EW_GROUP_COUNTERS; i++)
+                marks[i] = counters[i];
 }
 
 /* How many 64-bit words after the slab's header have disk space. */
@@ -178,6 +215,7 @@ static inline bool ew_slab_hold(struct ew_slab *slab)
 static inline void ew_slab_empty(struct ew_slab *slab, size_t counter_count)
 {
     volatile uint64_t *words = ew_slab_counters(slab);
+    slab->has_tag = slab->has_marks = false;
     for (size_t i = 0, count = ew_slab_words(slab, counter_count); i < count; i++)
         if (words[i])
             words[i] = 0;

@@ -1,5 +1,8 @@
 #include "profdata/format/merged.h"
 
+/* In the index, among the causes of lost counts. */
+enum { HAS_TESTS = 1 << 16 };
+
 static void list_part(struct ew_writer *index, struct ew_part part)
 {
     ew_put_number(index, part.bytes.size);
@@ -16,7 +19,12 @@ void ew_merged_write(FILE *out, const struct ew_merged *merged)
     struct ew_arena arena = {0};
     struct ew_writer index = {.arena = &arena};
     ew_put_number(&index, merged->runs);
-    ew_put_number(&index, merged->losses);
+    size_t test_bytes = 0;
+    EW_EACH (piece, merged->tests)
+        test_bytes += piece->size;
+    ew_put_number(&index, merged->losses | (test_bytes > 0 ? HAS_TESTS : 0));
+    if (test_bytes > 0)
+        ew_put_number(&index, test_bytes);
     ew_summary_encode(&index, &merged->summary);
     ew_put_number(&index, merged->pages.count);
     EW_EACH (page, merged->pages)
@@ -35,6 +43,8 @@ void ew_merged_write(FILE *out, const struct ew_merged *merged)
         write_part(out, chunk->descriptions);
         write_part(out, chunk->counts);
     }
+    EW_EACH (piece, merged->tests)
+        fwrite(piece->data, 1, piece->size, out);
     ew_arena_free(&arena);
 }
 
@@ -64,6 +74,8 @@ int ew_merged_open(struct ew_arena *arena, struct ew_bytes file, const char *pat
     *merged = (struct ew_merged){.path = path, .runs = ew_get_number(&index)};
     if (frame.header.version >= 2)
         merged->losses = ew_get_below(&index, EW_NONE);
+    uint64_t test_bytes = merged->losses & HAS_TESTS ? ew_get_number(&index) : 0;
+    merged->losses &= ~(unsigned)HAS_TESTS;
     merged->summary = ew_summary_decode(&index);
     for (uint32_t left = ew_get_count(&index); left > 0 && !index.failed; left--)
         EW_PUSH(arena, merged->pages, take_part(&in, &index));
@@ -74,6 +86,8 @@ int ew_merged_open(struct ew_arena *arena, struct ew_bytes file, const char *pat
         chunk.counts = take_part(&in, &index);
         EW_PUSH(arena, merged->chunks, chunk);
     }
+    if (test_bytes > 0)
+        EW_PUSH(arena, merged->tests, ew_get_raw(&in, test_bytes));
     if (in.failed)
         return ew_fail_damaged(error, path, "it is cut short");
     if (!ew_read_whole(&index) || !ew_read_whole(&in) || merged->pages.count == 0)
@@ -114,6 +128,7 @@ int ew_merged_add(struct ew_profile *profile, struct ew_chunk_cache *cache, stru
     if (status == 0) {
         ew_profile_add_runs(profile, merged.runs, weight);
         profile->losses |= merged.losses;
+        profile->has_tests |= merged.tests.count > 0;
     }
     ew_arena_free(&arena);
     return status;

@@ -20,6 +20,7 @@ struct ew_merged {
     struct ew_summary summary;
     EW_VECTOR(struct ew_part) pages; /* at least one */
     EW_VECTOR(struct ew_chunk) chunks;
+    ew_pieces tests; /* see profdata/tests/store.h; when read, one piece or none */
 };
 
 void ew_merged_write(FILE *out, const struct ew_merged *merged);
@@ -28,7 +29,7 @@ void ew_merged_write(FILE *out, const struct ew_merged *merged);
 int ew_merged_open(struct ew_arena *arena, struct ew_bytes file, const char *path,
                    struct ew_merged *merged, struct ew_error *error);
 
-/* Verifies the checksums of all frames after the index. */
+/* Verifies the checksums of the pages and the chunks. */
 int ew_merged_verify(const struct ew_merged *merged, struct ew_error *error);
 
 /* The first chunk that could hold this name or a later one. */

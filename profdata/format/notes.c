@@ -22,7 +22,7 @@ static void bind_probes(struct binder *b, uint64_t *counts, uint32_t count)
         b->probes.at[b->probes.count++] = &counts[p];
 }
 
-static void bind_functions(struct binder *b)
+static void bind_functions(struct binder *b, ew_ids *records)
 {
     for (uint32_t left = ew_get_count(&b->in); left > 0; left--) {
         const struct ew_record *record = ew_profile_intern(b->profile, ew_get_bytes(&b->in));
@@ -31,6 +31,7 @@ static void bind_functions(struct binder *b)
             return;
         }
         EW_PUSH(b->scratch, b->records, *record);
+        EW_PUSH(&b->profile->arena, *records, (uint32_t)(record - b->profile->records.at));
         EW_PUSH(b->scratch, b->first_probes, (uint32_t)b->probes.count);
         bind_probes(b, record->counts, record->key.probe_count);
         for (uint32_t s = 0; s < record->key.site_count; s++)
@@ -73,7 +74,7 @@ static bool bind_module(struct ew_profile *profile, struct ew_arena *scratch, st
 {
     struct ew_arena *arena = &profile->arena;
     struct binder b = {.profile = profile, .scratch = scratch, .in = ew_read(plain)};
-    bind_functions(&b);
+    bind_functions(&b, &module->records);
     bind_contexts(&b);
     for (uint32_t left = ew_get_count(&b.in); left > 0 && !b.in.failed; left--)
         EW_PUSH(arena, module->groups, bind_group(&b));

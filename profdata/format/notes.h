@@ -21,6 +21,7 @@ struct ew_bound_group {
 struct ew_module_notes {
     EW_VECTOR(struct ew_expressions) expression_lists;
     EW_VECTOR(struct ew_bound_group) groups;
+    ew_ids records; /* of its functions, until the profile is sorted; their probes come first */
     uint64_t **probes;
     /* The values of all counter expressions, summed over the readings not yet credited. */
     uint64_t *sums;

@@ -22,7 +22,7 @@ static int check_header(int fd, const struct ew_pool_header *header, const char 
     if (ew_check_version(header->version, path, error) != 0)
         return -1;
     if (header->counter_count > UINT32_MAX || extent.used > extent.capacity ||
-        (size_t)file.st_size < ew_pool_bytes(header->counter_count, extent.capacity))
+        (size_t)file.st_size < ew_pool_offset(header, extent.capacity))
         return ew_fail_damaged(error, path, "it is cut short");
     if (file.st_nlink == 0)
         return ew_fail(error, "%s: was archived or reset just now; run the command again", path);
@@ -49,7 +49,7 @@ int ew_pool_view_open(struct ew_pool_view *view, const char *path, enum ew_pool_
     view->slab_count = ew_extent_of(&header).used;
     void *mapping = size < 0
                         ? MAP_FAILED
-                        : mmap(NULL, ew_pool_bytes(header.counter_count, view->slab_count),
+                        : mmap(NULL, ew_pool_offset(&header, view->slab_count),
                                PROT_READ | (changes ? PROT_WRITE : 0), MAP_SHARED, view->fd, 0);
     if (mapping == MAP_FAILED)
         return ew_fail(error, "%s: cannot %s: %s", path, changes ? "write" : "read",
@@ -61,7 +61,7 @@ int ew_pool_view_open(struct ew_pool_view *view, const char *path, enum ew_pool_
 void ew_pool_view_close(struct ew_pool_view *view)
 {
     if (view->header)
-        munmap(view->header, ew_pool_bytes(view->header->counter_count, view->slab_count));
+        munmap(view->header, ew_pool_offset(view->header, view->slab_count));
     if (view->fd >= 0)
         close(view->fd);
     *view = (struct ew_pool_view){.fd = -1};
@@ -76,6 +76,14 @@ bool ew_pool_view_is_busy(const struct ew_pool_view *view)
     for (uint32_t i = 0; i < view->slab_count && !busy; i++)
         busy = ew_is_live(ew_pool_slab(view->header, i)->owner);
     return busy;
+}
+
+bool ew_pool_view_has_tags(const struct ew_pool_view *view)
+{
+    for (uint32_t i = 0; view->header && view->header->has_tags && i < view->slab_count; i++)
+        if (ew_pool_slab(view->header, i)->has_tag)
+            return true;
+    return false;
 }
 
 uint64_t ew_pool_view_hash(const struct ew_pool_view *view, uint64_t seed)

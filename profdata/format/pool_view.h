@@ -21,6 +21,9 @@ void ew_pool_view_close(struct ew_pool_view *view);
 /* Whether a thread owns a slab, or is about to. */
 bool ew_pool_view_is_busy(const struct ew_pool_view *view);
 
+/* Whether a slab has counts of a named test that may not be in the log. */
+bool ew_pool_view_has_tags(const struct ew_pool_view *view);
+
 /* A hash that changes whenever the pool's counts do. */
 uint64_t ew_pool_view_hash(const struct ew_pool_view *view, uint64_t seed);
 

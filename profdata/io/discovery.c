@@ -20,19 +20,13 @@ enum ew_file_kind ew_kind_of_name(const char *path)
     static const struct {
         const char *suffix;
         enum ew_file_kind kind;
-    } known[] = {{EW_NOTES_SUFFIX, EW_RAW_FILE},
-                 {EW_POOL_SUFFIX, EW_RAW_FILE},
-                 {EW_DUMP_SUFFIX, EW_RAW_FILE},
-                 {EW_SLAB_SUFFIX, EW_RAW_FILE},
-                 {EW_ARCHIVE_SUFFIX, EW_RAW_FILE},
-                 {EW_CACHE_SUFFIX, EW_CACHE_FILE},
-                 {EW_MERGED_SUFFIX, EW_MERGED_FILE},
-                 {EW_TEXT_SUFFIX, EW_MERGED_FILE},
-                 {LLVM_RAW_SUFFIX, EW_LLVM_FILE},
-                 {".profdata", EW_LLVM_FILE},
-                 {".proftext", EW_LLVM_FILE},
-                 {".gcda", EW_GCDA_FILE},
-                 {".gcno", EW_GCNO_FILE}};
+    } known[] = {{EW_NOTES_SUFFIX, EW_RAW_FILE},   {EW_POOL_SUFFIX, EW_RAW_FILE},
+                 {EW_DUMP_SUFFIX, EW_RAW_FILE},    {EW_TESTS_SUFFIX, EW_RAW_FILE},
+                 {EW_SLAB_SUFFIX, EW_RAW_FILE},    {EW_ARCHIVE_SUFFIX, EW_RAW_FILE},
+                 {EW_CACHE_SUFFIX, EW_CACHE_FILE}, {EW_MERGED_SUFFIX, EW_MERGED_FILE},
+                 {EW_TEXT_SUFFIX, EW_MERGED_FILE}, {LLVM_RAW_SUFFIX, EW_LLVM_FILE},
+                 {".profdata", EW_LLVM_FILE},      {".proftext", EW_LLVM_FILE},
+                 {".gcda", EW_GCDA_FILE},          {".gcno", EW_GCNO_FILE}};
     const char *name = ew_path_base(path), *suffix = strrchr(name, '.');
     for (size_t i = 0; suffix && suffix[1] && i < EW_LENGTH(known); i++) {
         if (suffix[1] != known[i].suffix[1] || strcmp(suffix, known[i].suffix) != 0)

@@ -245,6 +245,9 @@ int ew_raw_add(struct ew_profile *profile, struct ew_notes_cache *cache, const c
     int status = open_files(&r, cache, stem, files, file_count);
     if (status > 0)
         add_counts(&r, weight);
+    for (size_t i = 0; status > 0 && i < file_count; i++)
+        profile->has_tests |= ew_ends_with(files[i], EW_TESTS_SUFFIX);
+    profile->has_tests |= status > 0 && ew_pool_view_has_tags(&r.pool);
     close_files(&r);
     return EW_MIN(status, 0);
 }

@@ -91,8 +91,9 @@ static int pack_page(void *context, struct ew_task task)
 
 int ew_sum_write(const struct ew_sum *sum, FILE *out, struct ew_error *error)
 {
-    struct packer p = {.merged = {.runs = sum->held.runs, .losses = sum->held.losses},
-                       .slice_count = ew_slice_count(sum)};
+    struct packer p = {
+        .merged = {.runs = sum->held.runs, .losses = sum->held.losses, .tests = sum->tests},
+        .slice_count = ew_slice_count(sum)};
     p.slices = EW_NEW(&p.arenas[0], struct packed_slice, p.slice_count);
     int status = ew_sum_sweep(sum, "writing", pack_slice, &p, error);
     p.merged.summary = ew_distribution_summarize(p.distributions, EW_MOST_WORKERS);

@@ -53,6 +53,7 @@ static int open_large(struct adder *a, const struct ew_input *input, struct ew_t
     pthread_mutex_unlock(&a->lock);
     ew_profile_add_runs(&a->parts[task.worker], large.merged.runs, large.weight);
     a->parts[task.worker].losses |= large.merged.losses;
+    a->parts[task.worker].has_tests |= large.merged.tests.count > 0;
     return 0;
 }
 

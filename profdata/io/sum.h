@@ -27,6 +27,7 @@ struct ew_sum {
     struct ew_arena arena;
     EW_VECTOR(struct ew_large_input) large;
     ew_strings boundaries; /* between slices, sorted */
+    ew_pieces tests;       /* to be written with it; the caller sets them */
 
     /* If set, it is called with the status of each input, and may turn a failure into 0. */
     int (*account)(void *context, int status, const struct ew_error *error);

@@ -126,6 +126,7 @@ void ew_profile_absorb(struct ew_profile *into, const struct ew_profile *from)
 {
     ew_profile_add_runs(into, from->runs, 1);
     into->losses |= from->losses;
+    into->has_tests |= from->has_tests;
     ew_profile_add_records(into, from->records);
 }
 

@@ -28,6 +28,7 @@ struct ew_profile {
     struct ew_map modules; /* the checksums of the module notes already loaded */
     uint64_t runs;
     unsigned losses; /* a set of ew_loss */
+    bool has_tests;  /* some input has records of named tests, which are read apart */
     /* Where raw profiles say that their programs were linked; helps to find sources. */
     ew_strings link_directories;
 };

@@ -5,6 +5,8 @@
 #include "profdata/format/pool_view.h"
 #include "profdata/io/raw.h"
 #include "profdata/io/save.h"
+#include "profdata/io/test_inputs.h"
+#include "profdata/tests/roster.h"
 #include "profdata/tools/builds.h"
 
 #include <dirent.h>
@@ -46,8 +48,13 @@ static bool archive_exists(struct archiver *a, const char *neighbour, uint64_t n
 static bool is_sound(struct archiver *a, const char *path)
 {
     struct ew_profile profile = {0};
-    bool sound = ew_raw_add(&profile, &(struct ew_notes_cache){0}, ew_raw_stem(&a->arena, path),
-                            &path, 1, 1, &a->error) == 0;
+    struct ew_test_store store = {0};
+    const struct ew_input input = {
+        .path = ew_raw_stem(&a->arena, path), .raw_files = &path, .raw_file_count = 1};
+    bool sound = ew_raw_add(&profile, &(struct ew_notes_cache){0}, input.path, &path, 1, 1,
+                            &a->error) == 0 &&
+                 ew_test_store_add(&store, &input, &a->error) == 0;
+    ew_test_store_free(&store);
     ew_profile_free(&profile);
     return sound;
 }
@@ -127,16 +134,20 @@ static bool write_archive(struct archiver *a)
 {
     struct ew_inputs inputs = {.arena = &a->arena};
     struct ew_sum sum = {0};
+    struct ew_test_store store = {0};
     struct ew_output output;
     EW_SORT(a->files, ew_compare_strings);
     ew_inputs_add_listing(&inputs, a->files);
     bool written = ew_inputs_load(&inputs, &sum.held, &a->error) == 0 &&
+                   ew_test_store_load(&store, inputs.list, &a->error) == 0 &&
                    ew_output_open(&output, ew_archive_path(&a->arena, a->files.at[0], a->number),
                                   &a->error) == 0;
     if (written) {
         struct ew_bytes head = head_frame(a, &sum.held);
         fwrite(head.data, 1, head.size, output.stream);
         ew_sum_cut(&sum);
+        ew_test_store_prune(&store);
+        sum.tests = ew_test_store_section(&store);
         /* Sync to disk, because the only other copy of these counts is about to be deleted. */
         written = ew_sum_write(&sum, output.stream, &a->error) == 0 && fflush(output.stream) == 0 &&
                   fdatasync(fileno(output.stream)) == 0;
@@ -146,6 +157,7 @@ static bool write_archive(struct archiver *a)
             ew_output_discard(&output);
     }
     ew_sum_free(&sum);
+    ew_test_store_free(&store);
     return written;
 }
 

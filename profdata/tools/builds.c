@@ -62,7 +62,8 @@ ew_builds ew_builds_of(struct ew_arena *arena, ew_strings pools)
 
 bool ew_build_remove(struct ew_arena *arena, const char *stem)
 {
-    static const char *const suffixes[] = {".tmp", EW_DUMP_SUFFIX, EW_NOTES_SUFFIX, EW_POOL_SUFFIX};
+    static const char *const suffixes[] = {".tmp", EW_DUMP_SUFFIX, EW_TESTS_SUFFIX, EW_NOTES_SUFFIX,
+                                           EW_POOL_SUFFIX};
     for (size_t i = 0; i < EW_LENGTH(suffixes); i++)
         if (unlink(ew_format(arena, "%s%s", stem, suffixes[i])) != 0 && errno != ENOENT)
             return false;

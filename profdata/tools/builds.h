@@ -16,7 +16,7 @@ typedef EW_VECTOR(struct ew_build) ew_builds;
 /* Returns one build for each pool path. */
 ew_builds ew_builds_of(struct ew_arena *arena, ew_strings pools);
 
-/* Removes a pool and its notes and dump. The pool goes last, because its archive number tells
+/* Removes a pool and the files beside it. The pool goes last, because its archive number tells
  * readers to skip the others. */
 bool ew_build_remove(struct ew_arena *arena, const char *stem);
 

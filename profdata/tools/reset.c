@@ -41,6 +41,8 @@ static int raise_floor(const struct ew_pool_view *pool, struct ew_slab *slab)
             floor[i] = value;
     }
     slab->has_floor |= cause == 0;
+    if (pool->header->has_tags && slab->has_tag)
+        ew_slab_mark(slab, count);
     return cause;
 }
 
@@ -52,7 +54,7 @@ static void shrink_idle(const struct ew_pool_view *pool, union ew_pool_extent id
     if (!atomic_compare_exchange_strong(&pool->header->extent, &idle.word, small.word))
         return;
     pool->header->grow_until = 0;
-    if (ftruncate(pool->fd, (off_t)ew_pool_bytes(pool->header->counter_count, small.capacity)) != 0)
+    if (ftruncate(pool->fd, (off_t)ew_pool_offset(pool->header, small.capacity)) != 0)
         return; /* harmless: the file stays larger */
 }
 
@@ -87,6 +89,8 @@ static int reset_pool(struct ew_arena *arena, const struct ew_pool_view *pool,
         pool->header->losses = pool->header->homeless = 0;
         shrink_idle(pool, extent);
     }
+    if (remove_file(ew_format(arena, "%s" EW_TESTS_SUFFIX, build->stem), error) != 0)
+        return -1;
     return remove_file(ew_format(arena, "%s" EW_DUMP_SUFFIX, build->stem), error);
 }
 

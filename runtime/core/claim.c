@@ -1,6 +1,7 @@
 #include "runtime/core/claim.h"
 
 #include "runtime/core/binary.h"
+#include "runtime/core/naming.h"
 #include "runtime/core/origin.h"
 #include "runtime/core/sandbox.h"
 #include "runtime/linux/memory.h"
@@ -31,15 +32,32 @@ static bool is_kept(struct ew_pool *pool, const struct ew_slab *slab, uint32_t c
     return leader && leader->process == process && ew_is_live(leader->owner);
 }
 
+bool ew_hold_idle_slab(struct ew_pool *pool, struct ew_slab *slab, uint32_t process)
+{
+    uint32_t owner = slab->owner;
+    if (!ew_is_idle(owner) || is_kept(pool, slab, process) ||
+        !atomic_compare_exchange_strong(&slab->owner, &owner, EW_OWNER_UNWATCHED))
+        return false;
+    slab->thread = 0;
+    ew_robust_watch(slab);
+    return true;
+}
+
+static bool is_another_tests(const struct ew_slab *slab)
+{
+    return slab->has_tag && !ew_is_present_test(&ew_slab_tag(slab, ew_binary.counter_count)->label);
+}
+
 static bool take(struct ew_pool *pool, uint32_t index, struct ew_claimant *claimant)
 {
     struct ew_slab *slab = ew_pool_reach(pool, index);
-    uint32_t owner = slab ? slab->owner : EW_OWNER_UNWATCHED;
-    if (!ew_is_idle(owner) || is_kept(pool, slab, claimant->process) ||
-        !atomic_compare_exchange_strong(&slab->owner, &owner, EW_OWNER_UNWATCHED))
+    if (!slab || is_another_tests(slab) || !ew_hold_idle_slab(pool, slab, claimant->process))
         return false;
+    if (is_another_tests(slab)) { /* it came and went in between */
+        ew_release_slab(slab);
+        return false;
+    }
     slab->thread = ew_thread_pointer();
-    ew_robust_watch(slab);
     if (slab->process != claimant->process)
         ew_pool_baseline(pool, index)->process = 0;
     uint32_t none = EW_NONE;

@@ -16,6 +16,10 @@ void ew_claim_end(struct ew_pool *pool);
  * caller has begun a claim, or holds the file's lock. */
 int ew_claim_slab(struct ew_pool *pool, struct ew_claimant *claimant);
 
+/* Makes this thread the owner of a slab if it is idle, and no other live process's. It is not one
+ * to count in. */
+bool ew_hold_idle_slab(struct ew_pool *pool, struct ew_slab *slab, uint32_t process);
+
 /* Gives the counters of an owned slab disk space, if they lack it. */
 bool ew_claim_counters(struct ew_slab *slab);
 

@@ -75,7 +75,9 @@ static void fold_slabs(struct fold *fold)
         struct ew_slab *slab = ew_pool_peek(pool, i);
         if (!ew_slab_hold(slab))
             continue;
-        if (ew_dump_absorbed(&fold->dump, slab->fold))
+        if (slab->has_tag)
+            slab->owner = EW_NO_OWNER;
+        else if (ew_dump_absorbed(&fold->dump, slab->fold))
             clear_slab(fold, i);
         else
             add_slab(fold, slab);

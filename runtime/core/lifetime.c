@@ -6,6 +6,7 @@
 #include "runtime/core/directory.h"
 #include "runtime/core/fold.h"
 #include "runtime/core/origin.h"
+#include "runtime/core/recording.h"
 #include "runtime/core/rescue.h"
 #include "runtime/core/sandbox.h"
 #include "runtime/core/threads.h"
@@ -41,6 +42,7 @@ __attribute__((noinline)) static void start(bool program_is_starting)
     ew_binary_start();
     ew_origin_start(program_is_starting);
     ew_directory_start();
+    ew_naming_start();
     int status =
         !program_is_starting && ew_root_has_changed() ? EW_ROOT_CHANGED : ew_pool_open(&file);
     if (status == 0) {
@@ -108,6 +110,16 @@ static void tidy(void)
     ew_sys_restore_signals(signals);
 }
 
+/* No signal handler may count between the last entry and the release of the slab. */
+__attribute__((noinline)) static void finish_test(void)
+{
+    uint64_t signals = ew_sys_block_signals();
+    ew_recording_finish(pool, ew_this_process()->process);
+    tidy();
+    ew_thread_release();
+    ew_sys_restore_signals(signals);
+}
+
 void ew_finish(void)
 {
     if (!ew_has_started)
@@ -116,6 +128,8 @@ void ew_finish(void)
     if (ew_may_use_files()) {
         if (needs_rescue())
             rescue(true);
+        else if (ew_is_named)
+            finish_test();
         else
             tidy();
     }
@@ -140,6 +154,15 @@ static void reset(void)
             pool->header->losses |= EW_LOST_DISK_FULL;
 }
 
+static void switch_test(struct ew_test_switch *request)
+{
+    bool may_call = !ew_is_sandboxed;
+    uint64_t signals = may_call ? ew_sys_block_signals() : 0;
+    ew_recording_switch(pool, ew_this_process()->process, request);
+    if (may_call)
+        ew_sys_restore_signals(signals);
+}
+
 static void enter_sandbox(void)
 {
     if (ew_has_started && !ew_is_sandboxed) {
@@ -161,6 +184,12 @@ bool ew_serve(enum ew_request request, void *answer)
         *(struct ew_origin *)answer = ew_origin;
         return true;
     }
+    if (request == EW_TELL_TEST && ew_is_named) {
+        *(struct ew_test_naming *)answer = ew_test;
+        return true;
+    }
+    if (request == EW_SWITCH_TEST)
+        switch_test(answer);
     if (request == EW_NOTE_HOMELESS && pool->is_file) {
         ++*(*(_Atomic uint32_t **)answer = &pool->header->homeless);
         return true;

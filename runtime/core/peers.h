@@ -6,12 +6,14 @@
 #include "runtime/linux/objects.h"
 
 /* Changes with the requests, and with anything that their arguments point at. */
-#define EW_PEER_PROTOCOL 2
+#define EW_PEER_PROTOCOL 3
 
 enum ew_request {
     EW_DUMP,
     EW_RESET,
     EW_ENTER_SANDBOX,
+    EW_SWITCH_TEST,  /* with a `struct ew_test_switch` */
+    EW_TELL_TEST,    /* answered by a peer that has one, with its `struct ew_test_naming` */
     EW_TELL_SANDBOX, /* answered by a peer that has seen a filter go in */
     EW_TELL_ORIGIN,  /* answered with a copy of the peer's `struct ew_origin` */
     EW_NOTE_HOMELESS /* answered by a peer whose pool now records the loss: a pointer to its count

@@ -162,6 +162,7 @@ static struct ew_pool_header new_header(void)
 {
     return (struct ew_pool_header){.magic = EW_POOL_MAGIC,
                                    .version = EW_FORMAT_VERSION,
+                                   .has_tags = true,
                                    .binary_id = ew_binary.id,
                                    .counter_count = ew_binary.counter_count,
                                    .identity = ew_sys_unique_number()};
@@ -232,7 +233,7 @@ static bool is_usable(const struct ew_pool_header *header, struct ew_file_facts 
     union ew_pool_extent extent = ew_extent_of(header);
     return header->magic == EW_POOL_MAGIC && header->version == EW_FORMAT_VERSION &&
            header->binary_id == ew_binary.id && header->counter_count == ew_binary.counter_count &&
-           header->archive == 0 && extent.used <= extent.capacity &&
+           header->has_tags && header->archive == 0 && extent.used <= extent.capacity &&
            pool_bytes(extent.capacity) <= file.size_bytes;
 }
 

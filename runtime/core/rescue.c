@@ -5,6 +5,7 @@
 #include "runtime/core/claim.h"
 #include "runtime/core/fold.h"
 #include "runtime/core/origin.h"
+#include "runtime/core/recording.h"
 
 /* If the directory was replaced by a copy, the slab that stands for `own` there. */
 static struct ew_slab *copy_of(struct ew_own_slab own, const struct ew_pool *from,
@@ -54,6 +55,12 @@ static int move_counts(struct ew_pool *from, const struct ew_claimant *claimant,
     struct ew_slab *sum = index < 0 ? NULL : ew_pool_peek(into, (uint32_t)index);
     int status = !sum ? index : ew_claim_counters(sum) ? 0 : -ENOSPC;
     if (sum && status == 0) {
+        if (ew_is_named) {
+            ew_recording_start(into);
+            ew_recording_tag(into, sum, number);
+        }
+        if (sum->has_tag) /* any of the process's tests may have made these counts */
+            ew_slab_tag(sum, ew_binary.counter_count)->label.inner = 0;
         EW_EACH_OWN_SLAB (own, from, claimant->process) {
             struct ew_slab *copy = copy_of(own, from, into);
             add_new_counts(sum, from, own, copy);

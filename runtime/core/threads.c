@@ -4,6 +4,7 @@
 #include "runtime/core/claim.h"
 #include "runtime/core/directory.h"
 #include "runtime/core/origin.h"
+#include "runtime/core/recording.h"
 #include "runtime/core/sandbox.h"
 #include "runtime/linux/memory.h"
 #include "runtime/linux/process.h"
@@ -144,6 +145,8 @@ volatile uint64_t *ew_thread_counters(void)
     int index = found != EW_NONE ? (int)found : claim(self);
     if (index >= 0 && !prepare((uint32_t)index, self->process))
         index = -ENOSPC;
+    if (index >= 0 && ew_is_named)
+        ew_recording_tag(pool, ew_pool_peek(pool, (uint32_t)index), self->process);
     volatile uint64_t *counters =
         index < 0 ? lose_counts(index) : ew_slab_counters(ew_pool_peek(pool, (uint32_t)index));
     set_word(EW_BIAS + (uintptr_t)counters);
@@ -189,6 +192,8 @@ void ew_threads_start(struct ew_pool *opened)
     struct ew_claimant *self = &wiped.self;
     pool = opened;
     ew_robust_start();
+    if (ew_is_named)
+        ew_recording_start(pool);
     ew_sys_wipe_on_fork(&wiped, sizeof wiped);
     ew_hide_from_race_detectors(&wiped, sizeof wiped);
     /* Threads that outlived an earlier load of this library get their slabs back. */

@@ -70,15 +70,26 @@ static int discard_signal(long error)
     return (int)error;
 }
 
-int ew_sys_write(int fd, const void *data, size_t size_bytes)
+/* SYS_write takes no notice of the offset. */
+static int write_by(long call, int fd, const void *data, size_t size_bytes, size_t offset)
 {
     for (size_t done = 0; done < size_bytes;) {
-        long put = EW_SYS(SYS_write, fd, (const char *)data + done, size_bytes - done);
+        long put = EW_SYS(call, fd, (const char *)data + done, size_bytes - done, offset + done);
         if (put <= 0)
             return put < 0 ? discard_signal(put) : -EIO;
         done += (size_t)put;
     }
     return 0;
+}
+
+int ew_sys_write(int fd, const void *data, size_t size_bytes)
+{
+    return write_by(SYS_write, fd, data, size_bytes, 0);
+}
+
+int ew_sys_write_at(int fd, const void *data, size_t size_bytes, size_t offset)
+{
+    return write_by(SYS_pwrite64, fd, data, size_bytes, offset);
 }
 
 int ew_sys_resize(int fd, size_t size_bytes)

@@ -29,9 +29,10 @@ static inline bool ew_is_same_file(struct ew_file_facts a, struct ew_file_facts 
 int ew_sys_open_regular(const char *path, int flags, struct ew_file_facts *facts);
 int ew_sys_close(int fd);
 
-/* Both transfer everything or fail. */
+/* These transfer everything or fail. */
 int ew_sys_read_at(int fd, void *data, size_t size_bytes, size_t offset);
 int ew_sys_write(int fd, const void *data, size_t size_bytes);
+int ew_sys_write_at(int fd, const void *data, size_t size_bytes, size_t offset);
 
 int ew_sys_resize(int fd, size_t size_bytes);
 /* Makes a range read as zeros and take no disk space, where the file system can. */

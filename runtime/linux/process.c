@@ -49,19 +49,33 @@ uint64_t ew_sys_pid(void)
     return (uint64_t)EW_SYS(SYS_getpid);
 }
 
-uint64_t ew_sys_now_ns(void)
+static uint64_t read_clock(clockid_t clock)
 {
     struct timespec now = {0};
-    EW_SYS(SYS_clock_gettime, CLOCK_MONOTONIC, &now);
+    EW_SYS(SYS_clock_gettime, clock, &now);
     return (uint64_t)now.tv_sec * 1000000000 + (uint64_t)now.tv_nsec;
+}
+
+uint64_t ew_sys_now_ns(void)
+{
+    return read_clock(CLOCK_MONOTONIC);
+}
+
+uint64_t ew_sys_wall_ns(void)
+{
+    return read_clock(CLOCK_REALTIME);
+}
+
+uint64_t ew_sys_image_number(void)
+{
+    enum { RANDOM_BYTES = 16 };
+    return ew_hash((const void *)__getauxval(AT_RANDOM), RANDOM_BYTES, 0) | 1;
 }
 
 uint64_t ew_sys_unique_number(void)
 {
-    enum { RANDOM_BYTES = 16 };
     uint64_t moment[] = {ew_sys_now_ns(), ew_sys_pid()};
-    uint64_t random = ew_hash((const void *)__getauxval(AT_RANDOM), RANDOM_BYTES, 0);
-    return ew_hash(moment, sizeof moment, random) | 1;
+    return ew_hash(moment, sizeof moment, ew_sys_image_number()) | 1;
 }
 
 uint64_t ew_sys_boot_number(void)

@@ -12,6 +12,10 @@ void ew_sys_current_directory(struct ew_text *path);
 
 uint64_t ew_sys_pid(void);
 uint64_t ew_sys_now_ns(void);
+uint64_t ew_sys_wall_ns(void); /* since 1970 */
+
+/* Random, and the same in all binaries and forks of a process until it execs. No system call. */
+uint64_t ew_sys_image_number(void);
 
 /* Differs between calls, processes and machines. */
 uint64_t ew_sys_unique_number(void);
