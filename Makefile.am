@@ -103,6 +103,14 @@ libedgewise_a_SOURCES = \
     coverage/report/names.c coverage/report/names.h coverage/report/patterns.c \
     coverage/report/patterns.h coverage/report/select.c coverage/report/select.h \
     coverage/tests/index.c coverage/tests/index.h coverage/tests/lines.c coverage/tests/lines.h \
+    coverage/tests/minimal.c coverage/tests/minimal.h coverage/tests/places.c \
+    coverage/tests/places.h coverage/tests/runners.c coverage/tests/runners.h \
+    coverage/impact/changes.c coverage/impact/changes.h coverage/impact/first_use.c \
+    coverage/impact/first_use.h coverage/impact/items.c coverage/impact/items.h \
+    coverage/impact/lexemes.c coverage/impact/lexemes.h coverage/impact/names.c \
+    coverage/impact/names.h coverage/impact/project.c coverage/impact/project.h \
+    coverage/impact/selection.c coverage/impact/selection.h coverage/impact/statements.c \
+    coverage/impact/statements.h coverage/impact/verdict.c coverage/impact/verdict.h \
     coverage/write/annotated.c coverage/write/changes.c coverage/write/changes.h \
     coverage/write/cobertura.c coverage/write/coveralls.c coverage/write/export.c \
     coverage/write/export.h coverage/write/format.c coverage/write/format.h coverage/write/json.c \
@@ -123,12 +131,13 @@ bin_edgewise_gcov_SOURCES = \
     cli/gcov/main.c
 # Loading the C++ library, which only toml++ needs, would add half to the time of a small command.
 bin_edgewise_LDFLAGS = $(AM_LDFLAGS) -static-libstdc++ -static-libgcc
+bin_edgewise_LDADD = $(LDADD) -l:libjansson.a
 bin_edgewise_SOURCES = \
     cli/command.c cli/command.h cli/config.c cli/config.h cli/coverage_options.c \
     cli/coverage_options.h cli/explain.c cli/export.c cli/gates.c cli/gates.h cli/import.c \
-    cli/main.c cli/merge.c cli/overlap.c cli/report.c cli/report_gates.c cli/report_gates.h \
-    cli/report_tests.c cli/report_tests.h cli/reset.c cli/show.c cli/snapshot.c cli/toml.cpp \
-    cli/toml.h \
+    cli/main.c cli/merge.c cli/meson.c cli/meson.h cli/overlap.c cli/report.c cli/report_gates.c \
+    cli/report_gates.h cli/report_tests.c cli/report_tests.h cli/reset.c cli/show.c cli/snapshot.c \
+    cli/tests.c cli/toml.cpp cli/toml.h \
     cli/pgo/candidates.c cli/pgo/candidates.h cli/pgo/checkpoint.c cli/pgo/checkpoint.h \
     cli/pgo/children.c cli/pgo/children.h cli/pgo/compilers.c cli/pgo/compilers.h cli/pgo/flags.c \
     cli/pgo/flags.h cli/pgo/heap_use.c cli/pgo/heap_use.h cli/pgo/loop.c cli/pgo/loop.h \
@@ -138,7 +147,7 @@ bin_edgewise_SOURCES = \
     cli/pgo/stage.h cli/pgo/training.c cli/pgo/training.h cli/pgo/tune.c cli/pgo/tune.h
 
 # The manual pages are made from each command's --help.
-commands = explain export import merge overlap pgo report reset show snapshot
+commands = explain export import merge overlap pgo report reset show snapshot tests
 man1_MANS = share/edgewise.1 share/edgewise-gcov.1 $(commands:%=share/edgewise-%.1)
 CLEANFILES = $(man1_MANS)
 MAKE_MAN = $(AM_V_GEN)$(MKDIR_P) $(@D) && \

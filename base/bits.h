@@ -37,6 +37,20 @@ static inline void ew_bits_join(struct ew_bits into, struct ew_bits from)
         into.words[w] |= from.words[w];
 }
 
+static inline struct ew_bits ew_bits_copy(struct ew_arena *arena, struct ew_bits bits)
+{
+    struct ew_bits copy = {EW_NEW(arena, uint64_t, bits.word_count), bits.word_count};
+    ew_bits_join(copy, bits);
+    return copy;
+}
+
+/* Adds all ids below `count`. */
+static inline void ew_bits_fill(struct ew_bits bits, size_t count)
+{
+    for (size_t id = 0; id < count; id++)
+        ew_bits_add(bits, id);
+}
+
 static inline size_t ew_bits_count(struct ew_bits bits)
 {
     size_t count = 0;

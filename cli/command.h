@@ -9,7 +9,7 @@
 /* Each returns an exit status, or -1 with `error` set. `argv[0]` is the command's full name. */
 typedef int ew_command_main(struct ew_arena *arena, int argc, char **argv, struct ew_error *error);
 ew_command_main ew_explain_main, ew_export_main, ew_import_main, ew_pgo_main, ew_merge_main,
-    ew_overlap_main, ew_report_main, ew_reset_main, ew_show_main, ew_snapshot_main;
+    ew_overlap_main, ew_report_main, ew_reset_main, ew_show_main, ew_snapshot_main, ew_tests_main;
 
 /* Appends the options with long names of a parser and its children. */
 typedef EW_VECTOR(struct argp_option) ew_options;

@@ -5,7 +5,7 @@
 #include "base/text/suggest.h"
 #include "cli/toml.h"
 
-static const char *const TABLES[] = {"report", "export"};
+static const char *const TABLES[] = {"report", "export", "tests"};
 
 enum { OPTION_NO_CONFIG = 1024, OPTION_SPEAKER };
 

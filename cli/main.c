@@ -10,6 +10,7 @@ static const struct {
     ew_command_main *run;
 } commands[] = {
     {"report", "report coverage as a table, HTML, LCOV, Cobertura or JSON", ew_report_main},
+    {"tests", "say which tests ran a line, and which a change needs", ew_tests_main},
     {"export", "write coverage as .gcno and .gcda files", ew_export_main},
     {"pgo", "build, train and build again with the profile", ew_pgo_main},
     {"explain", "show what the optimizer did to a function", ew_explain_main},

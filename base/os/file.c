@@ -58,11 +58,15 @@ struct ew_bytes ew_file_read_if_regular(struct ew_arena *arena, const char *path
                : (struct ew_bytes){0};
 }
 
+uint64_t ew_content_hash(struct ew_bytes content)
+{
+    return content.data ? ew_hash(content.data, content.size, 0) : 0;
+}
+
 struct ew_hashed_file ew_file_read_and_hash(struct ew_arena *arena, const char *path)
 {
     struct ew_bytes content = ew_file_read_if_regular(arena, path);
-    return (struct ew_hashed_file){content,
-                                   content.data ? ew_hash(content.data, content.size, 0) : 0};
+    return (struct ew_hashed_file){content, ew_content_hash(content)};
 }
 
 int ew_file_map(const char *path, struct ew_bytes *out, struct ew_error *error)

@@ -23,6 +23,7 @@ struct ew_hashed_file {
     struct ew_bytes content;
     uint64_t hash;
 };
+uint64_t ew_content_hash(struct ew_bytes content);
 struct ew_hashed_file ew_file_read_and_hash(struct ew_arena *arena, const char *path);
 
 /* Maps a regular file, shared and read-only, so that it shows what others write. */

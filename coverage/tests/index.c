@@ -8,7 +8,19 @@ int ew_test_index_open(struct ew_test_index *index, ew_input_list inputs, struct
 {
     if (ew_test_store_load(&index->store, inputs, error) != 0)
         return -1;
-    index->roster = ew_test_roster_of(&index->store);
+    struct ew_test_store *store = &index->store;
+    struct ew_bits all, used = ew_bits_new(&store->arena, store->binaries.count);
+    index->roster = ew_test_roster_of(store);
+    ew_bits_fill(all = ew_bits_new(&store->arena, index->roster.names.count),
+                 index->roster.names.count);
+    index->has_waste = 3 * ew_bits_count(ew_entries_of(&store->arena, &index->roster, all)) <=
+                       2 * store->entries.count;
+    for (size_t e = 0; e < store->entries.count; e++)
+        if (index->roster.owners[e].is_needed)
+            ew_bits_add(used, store->entries.at[e].binary);
+    for (size_t b = 0; b < store->binaries.count; b++)
+        if (!ew_bits_have(used, b)) /* a build that later runs have replaced tells nothing */
+            store->binaries.at[b].modules.count = 0;
     return 0;
 }
 

@@ -17,6 +17,7 @@ struct ew_tested_source {
 struct ew_test_index {
     struct ew_test_store store;
     struct ew_test_roster roster; /* `roster.names` has the tests, by id */
+    bool has_waste;               /* a third of the entries, or more, are in no test's latest run */
     struct ew_profile profile;    /* without counts */
     struct ew_test_notes notes;
     EW_VECTOR(struct ew_tested_source) sources;

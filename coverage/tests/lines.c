@@ -82,8 +82,7 @@ struct ew_file_tests ew_tests_of_file(struct ew_arena *arena, const struct ew_te
         uint32_t *set = ew_map_slot(&scratch, &known, ew_bits_key(tests));
         if (*set == EW_NONE) {
             *set = (uint32_t)found.sets.count;
-            EW_PUSH(arena, found.sets, ew_bits_new(arena, index->roster.names.count));
-            ew_bits_join(found.sets.at[*set], tests);
+            EW_PUSH(arena, found.sets, ew_bits_copy(arena, tests));
         }
         EW_PUSH(arena, found.lines, (struct ew_line_tests){lines.at[i], *set});
     }

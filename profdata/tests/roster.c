@@ -209,8 +209,7 @@ void ew_test_store_prune(struct ew_test_store *store)
     ew_test_store_settle(store);
     struct ew_test_roster roster = ew_test_roster_of(store);
     struct ew_bits all = ew_bits_new(&store->arena, roster.names.count);
-    for (size_t t = 0; t < roster.names.count; t++)
-        ew_bits_add(all, t);
+    ew_bits_fill(all, roster.names.count);
     struct ew_bits latest = ew_entries_of(&store->arena, &roster, all);
     struct ew_map seen = {0};
     for (size_t e = store->entries.count; e-- > 0;) {

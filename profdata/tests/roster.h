@@ -29,7 +29,7 @@ struct ew_test_roster {
     ew_strings names;               /* sorted; a test's id is its place here */
     struct ew_entry_owners *owners; /* by entry */
     EW_VECTOR(ew_test_owners)
-        processes; /* the inner tests of each, in the order in which they ran */
+    processes; /* the inner tests of each, in the order in which they ran */
 };
 
 /* The store must be verified and settled. The roster lies in its arena. */
