@@ -23,8 +23,8 @@ struct ew_hashed_file {
     struct ew_bytes content;
     uint64_t hash;
 };
-struct ew_hashed_file ew_file_read_and_hash(struct ew_arena *arena, const char *path);
 uint64_t ew_content_hash(struct ew_bytes content);
+struct ew_hashed_file ew_file_read_and_hash(struct ew_arena *arena, const char *path);
 
 /* Maps a regular file, shared and read-only, so that it shows what others write. */
 int ew_file_map(const char *path, struct ew_bytes *out, struct ew_error *error);

@@ -35,6 +35,8 @@ struct ew_report {
     const char *repository; /* the top of the sources' git tree, or NULL; the caller sets it */
     const struct ew_review *review; /* set by ew_review */
     unsigned losses;                /* a set of ew_loss */
+    /* See coverage/tests/lines.h. The caller sets it for the site, if tests were named. */
+    const struct ew_test_index *tests;
 };
 
 /* Warns of each source that was edited or is missing. It is an error if nothing is left. */
