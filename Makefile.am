@@ -121,9 +121,10 @@ libedgewise_a_SOURCES = \
     coverage/write/words.c coverage/write/words.h \
     coverage/site/assets.c coverage/site/assets.h coverage/site/changes.c coverage/site/files.c \
     coverage/site/frame.c coverage/site/frame.h coverage/site/functions.c \
-    coverage/site/hot_lines.c coverage/site/list.c coverage/site/list.h coverage/site/notes.c \
-    coverage/site/notes.h coverage/site/pages.h coverage/site/rows.c coverage/site/rows.h \
-    coverage/site/site.c coverage/site/site.h coverage/site/source.c \
+    coverage/site/hot_lines.c coverage/site/line_tests.c coverage/site/line_tests.h \
+    coverage/site/list.c coverage/site/list.h coverage/site/notes.c coverage/site/notes.h \
+    coverage/site/pages.h coverage/site/rows.c coverage/site/rows.h coverage/site/site.c \
+    coverage/site/site.h coverage/site/source.c \
     coverage/gcov/json.c coverage/gcov/names.c coverage/gcov/names.h coverage/gcov/order.c \
     coverage/gcov/order.h coverage/gcov/print.h coverage/gcov/run.c coverage/gcov/run.h \
     coverage/gcov/session.c coverage/gcov/session.h coverage/gcov/style.h coverage/gcov/summary.c \

@@ -60,6 +60,7 @@ static size_t write_excerpts(struct ew_writer *out, const struct ew_html_site *s
         ew_site_open_link(out, site, file_index, rows.file->lines.at[i].line);
         ew_text(out, "more on the file's page</a></p>");
     }
+    ew_write_tests_panels(out, &rows.tests);
     ew_text(out, "</div>");
     return written;
 }

@@ -17,6 +17,7 @@ struct ew_rows ew_rows_of(struct ew_writer *out, const struct ew_html_site *site
         .review = &site->report->review->files[file_index],
         .prefix = prefix,
         .source = ew_split_lines(out->arena, ew_file_read_if_regular(out->arena, file->path)),
+        .tests = ew_shown_tests_of(out->arena, site->report, file, prefix),
         .notes = {.panel.arena = out->arena, .hint.arena = out->arena}};
     EW_EACH (line, file->lines)
         rows.hottest = EW_MAX(rows.hottest, line->count);
@@ -178,6 +179,8 @@ void ew_rows_write(struct ew_rows *rows, uint32_t number)
     ew_text(out, ">");
     if (notes->panel.count > 0)
         write_button(rows, number);
+    if (count > 0)
+        ew_write_tests_button(out, &rows->tests, number);
     write_text(out, text, missed);
     if (count > 0 && notes->hint.count > 0) {
         ew_text(out, "<i data-hint=\"");

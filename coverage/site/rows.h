@@ -6,6 +6,7 @@
 #ifndef EW_COVERAGE_SITE_ROWS_H
 #define EW_COVERAGE_SITE_ROWS_H
 
+#include "coverage/site/line_tests.h"
 #include "coverage/site/notes.h"
 
 struct ew_rows {
@@ -15,6 +16,7 @@ struct ew_rows {
     const char *prefix; /* of the ids of lines */
     ew_lines source;
     uint64_t hottest;
+    struct ew_shown_tests tests; /* the caller writes their panels after the rows */
 
     size_t next_line, next_region;
     struct ew_line_cursor cursor;

@@ -57,6 +57,8 @@ void ew_site_source(struct ew_writer *out, const struct ew_html_site *site, size
     ew_text(out, EW_MAX(rows.source.count, file->lines.count) > LONG_FILE_LINES ? " long" : "");
     ew_text(out, "\"><section>");
     write_lines(&rows);
-    ew_text(out, "</section></main>\n");
+    ew_text(out, "</section>\n");
+    ew_write_tests_panels(out, &rows.tests);
+    ew_text(out, "</main>\n");
     ew_site_close_page(out);
 }

@@ -103,19 +103,21 @@ function linkNumbers(main) {
     });
 }
 
-// A line's notes open next to it, on the side that has more room.
+// A line's notes and tests open next to it, on the side that has more room.
 function placeNotes(main) {
-    main.addEventListener("beforetoggle", ({target: notes, newState}) => {
-        if (newState !== "open")
+    main.addEventListener("click", ({target}) => {
+        const notes = target.popoverTargetElement;
+        if (!notes)
             return;
-        const {top, bottom} = notes.previousSibling.getBoundingClientRect(), height = document.documentElement.clientHeight;
+        const {top, bottom} = target.parentNode.getBoundingClientRect(), height = document.documentElement.clientHeight;
         const isBelow = height - bottom > top - topOfView();
         Object.assign(notes.style, {
             position: "absolute", left: "var(--edge)", right: "auto",
             top: isBelow ? scrollY + bottom + "px" : "auto", bottom: isBelow ? "auto" : height - scrollY - top + "px",
             maxHeight: (isBelow ? height - bottom : top - topOfView()) - 8 + "px",
         });
-    }, true);
+    });
+    onKeys({t: () => document.querySelector(":target > .tests")?.click()});
 }
 
 // See source.css. It starts while the page loads, since a long one is read from its first paint on.

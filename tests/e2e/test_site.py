@@ -8,7 +8,7 @@ import xml.etree.ElementTree as xml
 import browsers
 import pytest
 from browsers import CONTROL, ENTER, ESCAPE, TAB
-from conftest import Workspace, needs_llvm
+from conftest import BIN, Workspace, needs_llvm
 
 NASTY = "<img src=x onerror=alert(1)>&'.c"
 STRICT = "default-src 'self'"
@@ -255,8 +255,34 @@ def check_phone(browser, site, long):
     assert browser.value("parseFloat(getComputedStyle(L1200).paddingLeft)") <= 110
 
 
+@pytest.fixture(scope="module")
+def tested(tmp_path_factory):
+    """The page of a source that named tests ran, or None without LLVM."""
+    if not (BIN / "edgewise-cc").exists():
+        return None
+    work = Workspace(tmp_path_factory.mktemp("tested"))
+    work.write("a.c", SMALL)
+    work.run(
+        r"""edgewise-cc --coverage a.c; EDGEWISE_TEST=$'</aside><img src=x>\xff"&' ./a.out 1
+        for n in $(seq 100 204); do EDGEWISE_TEST=none$n ./a.out; done; edgewise report -f html -o site"""
+    )
+    return work / "site" / page_of(work / "site", "a.c")
+
+
+def check_tests_of_lines(browser, page):
+    nasty = '</aside><img src=x>\xff"&'
+    browser.open(page.as_uri() + "#L4")
+    browser.press("t")
+    browser.expect("document.querySelector(':popover-open')?.textContent", f"Run by 1 test{nasty}")
+    browser.press(ESCAPE)
+    browser.click("#L3 .tests")
+    assert browser.each(":popover-open p") == [nasty, *(f"none{n}" for n in range(100, 199))]
+    assert browser.each(":popover-open h4") == ["Run by 106 tests", "and 6 more, which edgewise tests lists"]
+    assert browser.each("#L5 .tests, .missed .tests, img") == []
+
+
 @pytest.mark.parametrize("name", browsers.NAMES)
-def test_in_a_browser(name, project, addresses):
+def test_in_a_browser(name, project, addresses, tested):
     """One test, since to start a browser costs more than all that is done in it."""
     long = page_of(project / "site", "long.c")
     with browsers.started(name) as browser:
@@ -267,6 +293,8 @@ def test_in_a_browser(name, project, addresses):
         check_other_views(browser, addresses[STRICT])
         check_habits(browser, addresses[STRICT], long)
         check_themes(browser, addresses["file"], long)
+        if tested:
+            check_tests_of_lines(browser, tested)
         by_script = [cells(browser, addresses[STRICT], page) for page in ("index.html", "functions.html")]
         assert browser.send("Log") == []
         assert [cells(browser, addresses[NO_SCRIPTS], page) for page in ("index.html", "functions.html")] == by_script
