@@ -128,7 +128,12 @@ char *ew_format(struct ew_arena *arena, const char *format, ...)
 void *ew_vector_grow(struct ew_arena *arena, void *elements, size_t *capacity, size_t needed,
                      size_t size_bytes)
 {
-    size_t grown = EW_MAX(needed, 2 * *capacity + 4);
+    /* Each move of a large vector faults its pages in again, while room that stays unused is free.
+     */
+    enum { LARGE_BYTES = 64 << 10, HUGE_BYTES = 4 << 20 };
+    size_t bytes = *capacity * size_bytes,
+           factor = bytes >= LARGE_BYTES && bytes < HUGE_BYTES ? 8 : 2;
+    size_t grown = EW_MAX(needed, factor * *capacity + 4);
     void *moved = ew_arena_alloc(arena, grown, size_bytes);
     if (elements) {
         ew_expect_writes(moved, *capacity * size_bytes);

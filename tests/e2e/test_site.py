@@ -185,7 +185,8 @@ def check_stepping(browser, site, long):
         press(key, line)
     x, y = browser.value("[20, document.querySelector('#L220').getBoundingClientRect().top + 8]")
     browser.click_at(x, y)
-    browser.expect(f"[{TARGET}, document.querySelector('#L220').getBoundingClientRect().top + 8]", ["220", y])
+    # Firefox rounds a position to a whole pixel.
+    browser.expect(f"[{TARGET}, Math.abs(L220.getBoundingClientRect().top + 8 - {y}) < 2]", ["220", True])
     browser.click("[popovertarget=functions]")
     browser.click("#functions a")
     browser.expect(f"[{TARGET}, document.querySelector(':popover-open')]", ["1", None])
