@@ -145,6 +145,7 @@ static void cover_decisions(struct covering *c, const struct ew_line_share *shar
         EW_EACH_OUT (e, &graph->cfg, b) {
             if (!ew_arc_is_choice(&graph->arcs[e]))
                 continue;
+            branch.leap = ew_leap(share->line, target_line(c, share, graph->cfg.edge[e].dst));
             branch.count = sane(graph->arc_count[e]);
             EW_PUSH(arena, file->branches, branch);
             branch.outcome++;
