@@ -10,6 +10,11 @@
 /* Chunks grow with the arena, so a small function's scratch stays small. */
 enum { SMALLEST_CHUNK_BYTES = 8 << 10, LARGEST_CHUNK_BYTES = 1 << 20 };
 
+enum { PAGE_BYTES = 4096, HUGE_PAGE_BYTES = 2 << 20, LEAST_FOR_HUGE_PAGES = 4 << 20 };
+
+/* An estimate may come from a malformed file. */
+enum { MOST_EXPECTED_BYTES = 256 << 20 };
+
 struct ew_arena_chunk {
     struct ew_arena_chunk *next;
     size_t size_bytes;
@@ -39,14 +44,31 @@ static char *add_chunk(struct ew_arena *arena, size_t size_bytes)
     return chunk->data;
 }
 
+static void advise(void *memory, size_t size_bytes, int advice)
+{
+    size_t into_page = (uintptr_t)memory % PAGE_BYTES;
+    madvise((char *)memory - into_page, size_bytes + into_page, advice);
+}
+
 void ew_expect_writes(void *memory, size_t size_bytes)
 {
-    enum { PAGE_BYTES = 4096, LEAST_BYTES = 128 << 10, LEAST_FOR_HUGE_PAGES = 4 << 20 };
-    size_t into_page = (uintptr_t)memory % PAGE_BYTES;
+    enum { LEAST_BYTES = 128 << 10 };
     if (size_bytes >= LEAST_FOR_HUGE_PAGES)
-        madvise((char *)memory - into_page, size_bytes + into_page, MADV_HUGEPAGE);
+        advise(memory, size_bytes, MADV_HUGEPAGE);
     if (size_bytes >= LEAST_BYTES)
-        madvise((char *)memory - into_page, size_bytes + into_page, MADV_POPULATE_WRITE);
+        advise(memory, size_bytes, MADV_POPULATE_WRITE);
+}
+
+void ew_arena_expect(struct ew_arena *arena, size_t size_bytes)
+{
+    size_bytes = EW_MIN(size_bytes, (size_t)MOST_EXPECTED_BYTES);
+    if (size_bytes < LEAST_FOR_HUGE_PAGES || size_bytes <= arena->free_bytes)
+        return;
+    char *start = add_chunk(arena, size_bytes + HUGE_PAGE_BYTES);
+    size_t skipped = -(uintptr_t)start % HUGE_PAGE_BYTES;
+    arena->next = start + skipped;
+    arena->free_bytes = size_bytes + HUGE_PAGE_BYTES - skipped;
+    advise(arena->next, arena->free_bytes, MADV_HUGEPAGE);
 }
 
 void *ew_arena_alloc(struct ew_arena *arena, size_t count, size_t size_bytes)
@@ -88,7 +110,8 @@ void ew_arena_clear(struct ew_arena *arena)
     struct ew_arena kept = {0};
     for (struct ew_arena_chunk **link = &arena->chunks; *link; link = &(*link)->next) {
         struct ew_arena_chunk *chunk = *link;
-        if (arena->next && chunk->data + chunk->size_bytes == arena->next + arena->free_bytes) {
+        if (arena->next && chunk->size_bytes <= LARGEST_CHUNK_BYTES &&
+            chunk->data + chunk->size_bytes == arena->next + arena->free_bytes) {
             *link = chunk->next;
             chunk->next = NULL;
             memset(chunk->data, 0, chunk->size_bytes - arena->free_bytes);

@@ -22,7 +22,7 @@ ew_flow_plan ew_flow_make_plan(struct ew_arena *arena, const struct ew_cfg *cfg,
     for (uint32_t start = cfg->block_count; start-- > 0;) {
         for (uint32_t b = start; !open[b] && unknown[b] == 1;) {
             uint32_t e = unknown_xor[b];
-            EW_PUSH(arena, plan, (struct ew_flow_step){.edge = e, .block = b});
+            plan.at[plan.count++] = (struct ew_flow_step){.edge = e, .block = b};
             known[e] = true;
             unknown[b] = 0;
             b ^= cfg->edge[e].src ^ cfg->edge[e].dst;
@@ -46,19 +46,32 @@ void ew_flow_list_terms(struct ew_arena *arena, const struct ew_cfg *cfg, struct
             EW_PUSH(arena, *terms, (struct ew_flow_term){e, enters});
 }
 
-bool ew_flow_solve(struct ew_arena *arena, const struct ew_cfg *cfg, const bool *open, bool *known,
+/* The sums of a block's known edges. */
+struct totals {
+    uint64_t in, out;
+};
+
+static void add_to_ends(struct totals *totals, struct ew_edge edge, uint64_t count)
+{
+    totals[edge.src].out = ew_add_saturating(totals[edge.src].out, count);
+    totals[edge.dst].in = ew_add_saturating(totals[edge.dst].in, count);
+}
+
+bool ew_flow_solve(struct ew_arena *arena, const struct ew_cfg *cfg, ew_flow_plan plan,
                    uint64_t *count)
 {
-    ew_flow_plan plan = ew_flow_make_plan(arena, cfg, open, known);
-    ew_flow_terms terms = {0};
+    struct totals *totals = EW_NEW(arena, struct totals, cfg->block_count);
+    for (uint32_t e = 0; e < cfg->edge_count; e++)
+        if (cfg->edge[e].src != cfg->edge[e].dst)
+            add_to_ends(totals, cfg->edge[e], count[e]);
     bool balanced = true;
     EW_EACH (step, plan) {
-        uint64_t sum[2] = {0, 0};
-        ew_flow_list_terms(arena, cfg, *step, &terms);
-        EW_EACH (term, terms)
-            sum[term->subtracted] = ew_add_saturating(sum[term->subtracted], count[term->edge]);
-        balanced &= sum[0] >= sum[1];
-        count[step->edge] = sum[0] >= sum[1] ? sum[0] - sum[1] : 0;
+        struct totals at = totals[step->block];
+        bool enters = cfg->edge[step->edge].dst == step->block;
+        uint64_t added = enters ? at.out : at.in, subtracted = enters ? at.in : at.out;
+        balanced &= added >= subtracted;
+        count[step->edge] = added - EW_MIN(added, subtracted);
+        add_to_ends(totals, cfg->edge[step->edge], count[step->edge]);
     }
     return balanced;
 }

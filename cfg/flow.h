@@ -30,10 +30,12 @@ typedef EW_VECTOR(struct ew_flow_term) ew_flow_terms;
 void ew_flow_list_terms(struct ew_arena *arena, const struct ew_cfg *cfg, struct ew_flow_step step,
                         ew_flow_terms *terms);
 
-/* Fills in `count` and `known` for every edge that can be derived. A count that would be negative
- * becomes 0, and the function then returns false. That happens when a call never returned, or
- * returned twice. */
-bool ew_flow_solve(struct ew_arena *arena, const struct ew_cfg *cfg, const bool *open, bool *known,
+/* Fills in `count` for the plan's edges, where it must be 0. A count that would be negative stays
+ * 0, and the function then returns false. That happens when a call never returned, or returned
+ * twice.
+ *
+ * This and ew_flow_make_plan do not need the graph's lists of edges by block. */
+bool ew_flow_solve(struct ew_arena *arena, const struct ew_cfg *cfg, ew_flow_plan plan,
                    uint64_t *count);
 
 #endif

@@ -2,6 +2,7 @@
 #ifndef EW_PROFDATA_MODEL_COUNTS_H
 #define EW_PROFDATA_MODEL_COUNTS_H
 
+#include "cfg/flow.h"
 #include "profdata/model/function.h"
 
 /* The function as a flow network for cfg/flow.h. Its edges are the stretches, in order, and then
@@ -19,6 +20,18 @@ struct ew_counts {
 /* Cost: O(stretches + edges), and near that where the counts show an interrupted thread. */
 struct ew_counts ew_function_counts(struct ew_arena *arena, const struct ew_function *function,
                                     const uint64_t *probe_counts);
+
+/* ew_function_counts in two halves, for a function that has several sets of counts. */
+struct ew_count_solver {
+    const struct ew_function *function;
+    struct ew_cfg network;
+    const bool *open;
+    ew_flow_plan plan;
+};
+struct ew_count_solver ew_count_solver_for(struct ew_arena *arena,
+                                           const struct ew_function *function);
+struct ew_counts ew_solve_counts(struct ew_arena *arena, const struct ew_count_solver *solver,
+                                 const uint64_t *probe_counts);
 
 /* The value of each of the counts in the function's mapping. */
 const uint64_t *ew_mapping_counts(struct ew_arena *arena, const struct ew_function *function,

@@ -124,7 +124,7 @@ struct decoder {
     uint32_t block_count, probes_seen;
 };
 
-static struct ew_line decode_line(struct decoder *d)
+static inline struct ew_line decode_line(struct decoder *d)
 {
     uint64_t code = ew_get_number(&d->in);
     d->previous.number = ew_unzigzag(code >> 1, d->previous.number);
@@ -172,7 +172,7 @@ static void decode_block(struct decoder *d, uint32_t b)
         uint32_t dst = ew_unzigzag(edge >> 2, b);
         if (dst == 0 || dst >= d->block_count)
             ew_reject(&d->in);
-        ew_edges_add(d->arena, &d->edges, b, dst);
+        EW_PUSH(d->arena, d->edges, (struct ew_edge){b, dst});
         EW_PUSH(d->arena, d->edge_facts, (struct ew_source_edge){decode_probe(d, edge), edge & 2});
     }
 }
@@ -210,14 +210,28 @@ ew_source_files ew_function_files(struct ew_arena *arena, struct ew_bytes descri
     return function.files;
 }
 
+/* Makes the room that most functions need, so that the vectors seldom move. */
+static void reserve_for_blocks(struct decoder *d)
+{
+    size_t blocks = d->block_count, edges = blocks + blocks / 2 + blocks / 8;
+    EW_RESERVE(d->arena, d->function->stretches, blocks);
+    EW_RESERVE(d->arena, d->function->lines, blocks);
+    EW_RESERVE(d->arena, d->edges, edges);
+    EW_RESERVE(d->arena, d->edge_facts, edges);
+}
+
 bool ew_function_decode(struct ew_arena *arena, struct ew_bytes description,
                         struct ew_function *function)
 {
+    /* About what a block takes once it is decoded and its counts are solved. */
+    enum { BYTES_FOR_A_BLOCK = 256 };
     struct decoder d = {.arena = arena, .in = ew_read(description), .function = function};
     decode_files(&d);
     function->start = decode_line(&d);
     d.block_count = ew_get_count(&d.in);
+    ew_arena_expect(arena, (size_t)d.block_count * BYTES_FOR_A_BLOCK);
     function->blocks = EW_NEW(arena, struct ew_source_block, d.block_count);
+    reserve_for_blocks(&d);
     for (uint32_t b = 0; b < d.block_count && !d.in.failed; b++)
         decode_block(&d, b);
     function->sites = EW_NEW(arena, struct ew_site, function->key.site_count);

@@ -50,16 +50,25 @@ static void print_text_sites(struct ew_writer *out, const struct view *view)
 
 static void print_text_graph(struct ew_writer *out, const struct view *view)
 {
+    enum { BYTES_FOR_A_BLOCK = 64 }; /* a little over the usual line */
     const struct ew_function *function = &view->function;
+    size_t bytes = (size_t)function->cfg.block_count * BYTES_FOR_A_BLOCK;
+    ew_arena_expect(out->arena, bytes);
+    EW_RESERVE(out->arena, *out, bytes);
     ew_text_format(out, "\n%s at %s:%" PRIu32 "\n%7s %6s %16s  edges\n", view->name, view->file,
                    function->start.number, "block", "line", "count");
     for (uint32_t b = 0; b < function->cfg.block_count; b++) {
         uint32_t line = first_line_of(function, b);
-        ew_text_format(out, "%7" PRIu32 " %6.0" PRIu32 " %16" PRIu64, b, line,
-                       ew_block_count(function, view->counts, b));
-        EW_EACH_OUT (e, &function->cfg, b)
-            ew_text_format(out, "  to %" PRIu32 ": %" PRIu64, function->cfg.edge[e].dst,
-                           view->counts.edge[e]);
+        ew_text_padded(out, b, 7);
+        ew_text(out, line ? " " : "       ");
+        if (line)
+            ew_text_padded(out, line, 6);
+        ew_text(out, " ");
+        ew_text_padded(out, ew_block_count(function, view->counts, b), 16);
+        EW_EACH_OUT (e, &function->cfg, b) {
+            ew_text_number(out, "  to ", function->cfg.edge[e].dst);
+            ew_text_number(out, ": ", view->counts.edge[e]);
+        }
         ew_text(out, "\n");
     }
     print_text_sites(out, view);

@@ -122,8 +122,8 @@ static void test_unbalanced_flow_is_reported_and_never_negative(void **state)
 {
     struct ew_test_graph graph = ew_test_graph(*state, "0>1:5 1>2:7 1>0 2>0");
     bool known[] = {true, true, false, false};
-    assert_false(
-        ew_flow_solve(*state, &graph.cfg, (bool[]){true, false, false}, known, graph.count));
+    ew_flow_plan plan = ew_flow_make_plan(*state, &graph.cfg, (bool[]){true, false, false}, known);
+    assert_false(ew_flow_solve(*state, &graph.cfg, plan, graph.count));
     assert_int_equal(graph.count[2], 0);
     assert_int_equal(graph.count[3], 7);
 }
