@@ -141,6 +141,31 @@ static int add_chunks(const struct ew_large_input *input, struct bounds bounds,
     return 0;
 }
 
+static struct bounds bounds_of(ew_strings boundaries, size_t slice)
+{
+    return (struct bounds){slice > 0 ? boundaries.at[slice - 1] : NULL,
+                           slice < boundaries.count ? boundaries.at[slice] : NULL};
+}
+
+/* What the large inputs hold is added to `profile`. The slice's records stay valid until more is
+ * added. */
+static int load_slice(const struct ew_sum *sum, struct bounds bounds, struct ew_profile *profile,
+                      struct ew_slice *slice, struct ew_task task)
+{
+    slice->records = within(bounds, sum->held.records);
+    EW_EACH (input, sum->large)
+        if (add_chunks(input, bounds, profile, &slice->cache, task.error) != 0)
+            return -1;
+    if (profile->records.count == 0 || sum->large.count == 0)
+        return 0;
+    ew_profile_add_records(profile, slice->records);
+    ew_records all = {.count = profile->records.count};
+    all.at = (void *)ew_copy(task.scratch, profile->records.at, all.count * sizeof *all.at);
+    ew_records_sort(all);
+    slice->records = within(bounds, all);
+    return 0;
+}
+
 struct sweep {
     const struct ew_sum *sum;
     ew_slice_function *visit;
@@ -150,20 +175,10 @@ struct sweep {
 static int visit_slice(void *context, struct ew_task task)
 {
     const struct sweep *sweep = context;
-    const struct ew_sum *sum = sweep->sum;
-    struct bounds bounds = {task.index > 0 ? sum->boundaries.at[task.index - 1] : NULL,
-                            task.index < sum->boundaries.count ? sum->boundaries.at[task.index]
-                                                               : NULL};
-    struct ew_slice slice = {.records = within(bounds, sum->held.records)};
     struct ew_profile profile = {0};
-    int status = 0;
-    for (size_t i = 0; status == 0 && i < sum->large.count; i++)
-        status = add_chunks(&sum->large.at[i], bounds, &profile, &slice.cache, task.error);
-    if (profile.records.count > 0) {
-        ew_profile_add_records(&profile, slice.records);
-        ew_records_sort(profile.records);
-        slice.records = within(bounds, profile.records);
-    }
+    struct ew_slice slice = {0};
+    int status = load_slice(sweep->sum, bounds_of(sweep->sum->boundaries, task.index), &profile,
+                            &slice, task);
     if (status == 0)
         status = sweep->visit(sweep->context, &slice, task);
     ew_profile_free(&profile);
@@ -175,6 +190,69 @@ int ew_sum_sweep(const struct ew_sum *sum, const char *doing, ew_slice_function 
 {
     return ew_parallel(doing, ew_slice_count(sum), visit_slice,
                        &(struct sweep){sum, visit, context}, error);
+}
+
+void ew_sums_cut_alike(struct ew_sum sums[2])
+{
+    struct ew_map seen = {0};
+    ew_strings own = sums[0].boundaries;
+    sums[0].boundaries = (ew_strings){0};
+    EW_EACH (name, own)
+        note_name(&sums[0], &seen, *name);
+    EW_EACH (name, sums[1].boundaries)
+        note_name(&sums[0], &seen, *name);
+    EW_SORT(sums[0].boundaries, ew_compare_strings);
+    sums[1].boundaries = sums[0].boundaries;
+}
+
+/* Copies of the records that ran, with only their descriptions and counts. */
+static ew_records copy_counts(struct ew_arena *arena, ew_records records)
+{
+    ew_records ran = {0};
+    EW_RESERVE(arena, ran, records.count);
+    EW_EACH (record, records) {
+        size_t bytes = record->key.probe_count * sizeof *record->counts;
+        if (ew_record_weight(record) > 0)
+            EW_PUSH(arena, ran,
+                    (struct ew_record){.key = record->key,
+                                       .description = record->description,
+                                       .counts = (void *)ew_copy(arena, record->counts, bytes)});
+    }
+    return ran;
+}
+
+struct pair_sweep {
+    const struct ew_sum *sums;
+    ew_pair_function *visit;
+    void *context;
+};
+
+/* Both go through one profile and one cache, so the chunks that they share are unpacked once. */
+static int visit_pair(void *context, struct ew_task task)
+{
+    const struct pair_sweep *sweep = context;
+    struct bounds bounds = bounds_of(sweep->sums->boundaries, task.index);
+    struct ew_profile profile = {0};
+    struct ew_slice slice = {0};
+    ew_records ran[2];
+    int status = 0;
+    for (int s = 0; status == 0 && s < 2; s++) {
+        EW_EACH (record, profile.records)
+            memset(record->counts, 0, record->key.probe_count * sizeof *record->counts);
+        status = load_slice(&sweep->sums[s], bounds, &profile, &slice, task);
+        ran[s] = copy_counts(task.scratch, slice.records);
+    }
+    if (status == 0)
+        status = sweep->visit(sweep->context, ran, task);
+    ew_profile_free(&profile);
+    return status;
+}
+
+int ew_sums_sweep(const struct ew_sum sums[2], const char *doing, ew_pair_function *visit,
+                  void *context, struct ew_error *error)
+{
+    return ew_parallel(doing, ew_slice_count(sums), visit_pair,
+                       &(struct pair_sweep){sums, visit, context}, error);
 }
 
 void ew_sum_free(struct ew_sum *sum)

@@ -58,4 +58,14 @@ typedef int ew_slice_function(void *context, const struct ew_slice *slice, struc
 int ew_sum_sweep(const struct ew_sum *sum, const char *doing, ew_slice_function *visit,
                  void *context, struct ew_error *error);
 
+/* Gives two sums the same slices. Neither may then be used once the other is freed. */
+void ew_sums_cut_alike(struct ew_sum sums[2]);
+
+/* `ran` has each sum's functions that ran in one slice, sorted, without samples and contexts. */
+typedef int ew_pair_function(void *context, const ew_records ran[2], struct ew_task task);
+
+/* Like ew_sum_sweep, for two sums that are cut alike. */
+int ew_sums_sweep(const struct ew_sum sums[2], const char *doing, ew_pair_function *visit,
+                  void *context, struct ew_error *error);
+
 #endif

@@ -62,7 +62,7 @@ bool ew_take_context_room(size_t *room, uint32_t probe_count)
 }
 
 /* A description starts with its name, so this sorts by name too. */
-static int by_description(const void *left, const void *right)
+int ew_compare_records(const void *left, const void *right)
 {
     struct ew_bytes a = ((const struct ew_record *)left)->description;
     struct ew_bytes b = ((const struct ew_record *)right)->description;
@@ -86,7 +86,12 @@ static void sort_contexts(const struct ew_record *record)
 
 void ew_records_sort(ew_records records)
 {
-    EW_SORT(records, by_description);
+    size_t sorted = 1; /* those of one merged profile all are */
+    while (sorted < records.count &&
+           ew_compare_records(&records.at[sorted - 1], &records.at[sorted]) <= 0)
+        sorted++;
+    if (sorted < records.count)
+        EW_SORT(records, ew_compare_records);
     EW_EACH (record, records)
         sort_contexts(record);
 }

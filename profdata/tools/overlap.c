@@ -7,158 +7,200 @@
 #include "profdata/model/counts.h"
 #include "profdata/model/loss.h"
 
-/* A function that ran, in one profile. */
+#include <math.h>
+
+/* A function in one profile. It has no blocks if it did not run there. */
 struct counted {
-    uint64_t identity;
-    const char *name;
     double *blocks, sum;
     uint32_t block_count;
 };
 
-typedef EW_VECTOR(struct counted) counted_list;
-
-struct side {
-    counted_list *slices;
-    size_t slice_count;
-    struct ew_arena *arenas;               /* by worker */
-    EW_VECTOR(struct counted *) functions; /* one for each identity */
-    struct ew_map by_identity;
-    double total;
+/* The records of one name, unit and graph, which count as one function. */
+struct pair {
+    const char *name;
+    struct counted sides[2];
 };
 
-static struct counted count_blocks(struct ew_arena *arena, const struct ew_function *function,
-                                   struct ew_counts counts)
+/* Rounding depends on the order of additions, so what a slice finds is added up later, in order. */
+struct counted_slice {
+    EW_VECTOR(struct pair) pairs;
+    struct {
+        EW_VECTOR(double) sums; /* by record */
+        ew_ids pairs;           /* those that ran here, as first seen */
+    } sides[2];
+};
+
+struct comparison {
+    struct ew_overlap *overlap;
+    struct counted_slice *slices;
+    size_t slice_count;
+    double totals[2];
+    double least_cost; /* of a function that may still be among the top */
+};
+
+struct counter {
+    struct ew_arena *arena, *scratch, function_arena;
+    struct counted_slice *slice;
+    struct ew_map by_identity;
+};
+
+static uint32_t find_pair(struct counter *c, const struct ew_function *function)
 {
     const struct ew_function_key *key = &function->key;
-    uint32_t blocks = function->cfg.block_count;
-    struct counted counted = {
-        .identity = ew_hash(key->name, strlen(key->name),
-                            ew_string_key(ew_path_base(key->unit)) ^ key->graph_hash ^ blocks),
-        .name = ew_copy(arena, key->name, strlen(key->name)),
-        .blocks = EW_NEW(arena, double, blocks),
-        .block_count = blocks};
-    for (uint32_t b = 0; b < blocks; b++)
-        counted.sum += counted.blocks[b] = (double)ew_block_count(function, counts, b);
-    return counted;
+    size_t length = strlen(key->name);
+    uint64_t seed =
+        ew_string_key(ew_path_base(key->unit)) ^ key->graph_hash ^ function->cfg.block_count;
+    uint32_t *index = ew_map_slot(c->scratch, &c->by_identity, ew_hash(key->name, length, seed));
+    if (*index >= c->slice->pairs.count) {
+        *index = (uint32_t)c->slice->pairs.count;
+        EW_PUSH(c->arena, c->slice->pairs,
+                (struct pair){.name = ew_copy(c->arena, key->name, length)});
+    }
+    return *index;
 }
 
-static int count_slice(void *context, const struct ew_slice *slice, struct ew_task task)
+static void count_blocks(struct counter *c, int side, uint32_t pair,
+                         const struct ew_count_solver *solver, const uint64_t *probe_counts)
 {
-    struct side *side = context;
-    struct ew_arena *arena = &side->arenas[task.worker];
-    size_t ran = 0;
-    EW_EACH (record, slice->records)
-        ran += ew_record_weight(record) > 0;
-    EW_RESERVE(arena, side->slices[task.index], ran);
-    EW_EACH (record, slice->records) {
+    const struct ew_function *function = solver->function;
+    struct ew_counts counts = ew_solve_counts(&c->function_arena, solver, probe_counts);
+    struct counted *counted = &c->slice->pairs.at[pair].sides[side];
+    if (!counted->blocks) {
+        counted->block_count = function->cfg.block_count;
+        counted->blocks = EW_NEW(c->arena, double, counted->block_count);
+        EW_PUSH(c->arena, c->slice->sides[side].pairs, pair);
+    }
+    double sum = 0;
+    for (uint32_t b = 0; b < function->cfg.block_count && b < counted->block_count; b++) {
+        double count = (double)ew_block_count(function, counts, b);
+        counted->blocks[b] += count;
+        sum += count;
+    }
+    counted->sum += sum;
+    EW_PUSH(c->arena, c->slice->sides[side].sums, sum);
+}
+
+/* Walks both lists together, so that a description that both have is decoded once. */
+static int count_records(struct counter *c, const ew_records ran[2], struct ew_error *error)
+{
+    for (size_t at[2] = {0, 0}; at[0] < ran[0].count || at[1] < ran[1].count;) {
+        int order = at[0] == ran[0].count ? 1
+                    : at[1] == ran[1].count
+                        ? -1
+                        : ew_compare_records(&ran[0].at[at[0]], &ran[1].at[at[1]]);
+        int first = order > 0, last = order >= 0;
         struct ew_function function;
-        if (ew_record_weight(record) == 0)
-            continue;
-        if (ew_record_decode(task.scratch, record, &function, task.error) != 0)
+        if (ew_record_decode(&c->function_arena, &ran[first].at[at[first]], &function, error) != 0)
             return -1;
-        EW_PUSH(arena, side->slices[task.index],
-                count_blocks(arena, &function,
-                             ew_function_counts(task.scratch, &function, record->counts)));
-        ew_arena_clear(task.scratch);
+        uint32_t pair = find_pair(c, &function);
+        struct ew_count_solver solver = ew_count_solver_for(&c->function_arena, &function);
+        for (int side = first; side <= last; side++)
+            count_blocks(c, side, pair, &solver, ran[side].at[at[side]++].counts);
+        ew_arena_clear(&c->function_arena);
     }
     return 0;
 }
 
-static void add_function(struct ew_arena *arena, struct side *side, struct counted *function)
+static int count_slice(void *context, const ew_records ran[2], struct ew_task task)
 {
-    side->total += function->sum;
-    uint32_t *index = ew_map_slot(arena, &side->by_identity, function->identity);
-    if (*index >= side->functions.count) {
-        *index = (uint32_t)side->functions.count;
-        EW_PUSH(arena, side->functions, function);
-        return;
+    struct comparison *comparison = context;
+    struct counter c = {.arena = &comparison->overlap->arenas[task.worker],
+                        .scratch = task.scratch,
+                        .slice = &comparison->slices[task.index]};
+    EW_RESERVE(c.arena, c.slice->pairs, EW_MAX(ran[0].count, ran[1].count));
+    for (int s = 0; s < 2; s++) {
+        EW_RESERVE(c.arena, c.slice->sides[s].sums, ran[s].count);
+        EW_RESERVE(c.arena, c.slice->sides[s].pairs, ran[s].count);
     }
-    struct counted *known = side->functions.at[*index];
-    for (uint32_t b = 0; b < function->block_count && b < known->block_count; b++)
-        known->blocks[b] += function->blocks[b];
-    known->sum += function->sum;
-}
-
-static int read_side(struct ew_overlap *overlap, struct side *side, const struct ew_inputs *inputs,
-                     struct ew_error *error)
-{
-    struct ew_sum sum = {0};
-    int status = ew_sum_load(&sum, inputs, error);
-    *side = (struct side){.slices = EW_NEW(overlap->arenas, counted_list, ew_slice_count(&sum)),
-                          .slice_count = ew_slice_count(&sum),
-                          .arenas = overlap->arenas};
-    if (status == 0)
-        status = ew_sum_sweep(&sum, "comparing", count_slice, side, error);
-    ew_warn_of_losses(sum.held.losses);
-    ew_sum_free(&sum);
-    for (size_t s = 0; s < side->slice_count; s++)
-        EW_EACH (function, side->slices[s])
-            add_function(overlap->arenas, side, function);
+    int status = count_records(&c, ran, task.error);
+    ew_arena_free(&c.function_arena);
     return status;
 }
 
-static double common_share(const struct counted *const pair[2], double first_total,
-                           double second_total)
+static int count_slices(struct comparison *c, const struct ew_inputs inputs[2],
+                        struct ew_error *error)
+{
+    struct ew_sum sums[2] = {0};
+    int status = 0;
+    for (int s = 0; status == 0 && s < 2; s++) {
+        status = ew_sum_load(&sums[s], &inputs[s], error);
+        ew_warn_of_losses(sums[s].held.losses);
+    }
+    if (status == 0) {
+        ew_sums_cut_alike(sums);
+        c->slice_count = ew_slice_count(sums);
+        c->slices = EW_NEW(c->overlap->arenas, struct counted_slice, c->slice_count);
+        status = ew_sums_sweep(sums, "comparing", count_slice, c, error);
+    }
+    for (int s = 0; s < 2; s++)
+        ew_sum_free(&sums[s]);
+    return status;
+}
+
+static double common_share(const struct counted sides[2], double first_total, double second_total)
 {
     double common = 0;
-    for (uint32_t b = 0; b < pair[0]->block_count && b < pair[1]->block_count && first_total > 0 &&
+    for (uint32_t b = 0; b < sides[0].block_count && b < sides[1].block_count && first_total > 0 &&
                          second_total > 0;
          b++)
-        common += EW_MIN(pair[0]->blocks[b] / first_total, pair[1]->blocks[b] / second_total);
+        common += EW_MIN(sides[0].blocks[b] / first_total, sides[1].blocks[b] / second_total);
     return common;
+}
+
+static double cost_of(const struct ew_function_overlap *function)
+{
+    return function->share[0] + function->share[1] - 2 * function->common;
 }
 
 static int costliest_first(const void *left, const void *right)
 {
     const struct ew_function_overlap *a = left, *b = right;
-    double cost_a = a->share[0] + a->share[1] - 2 * a->common,
-           cost_b = b->share[0] + b->share[1] - 2 * b->common;
-    return cost_a != cost_b ? EW_COMPARE(cost_b, cost_a) : strcmp(a->name, b->name);
+    return cost_of(a) != cost_of(b) ? EW_COMPARE(cost_of(b), cost_of(a)) : strcmp(a->name, b->name);
 }
 
-static void keep_costliest(struct ew_overlap *overlap)
+static void keep_costliest(struct comparison *c)
 {
+    struct ew_overlap *overlap = c->overlap;
     EW_SORT(overlap->functions, costliest_first);
-    overlap->functions.count = EW_MIN(overlap->functions.count, overlap->top);
+    if (overlap->functions.count > overlap->top) {
+        c->least_cost = cost_of(&overlap->functions.at[overlap->top]);
+        overlap->functions.count = overlap->top;
+    }
 }
 
-/* Either `first` or `second` may be NULL. */
-static void compare(struct ew_overlap *overlap, const struct side sides[2],
-                    const struct counted *first, const struct counted *second)
+static void compare(struct comparison *c, const struct pair *pair)
 {
-    static const struct counted absent;
-    const struct counted *pair[2] = {first ? first : &absent, second ? second : &absent};
-    struct ew_function_overlap result = {.name = pair[!first]->name,
-                                         .common =
-                                             common_share(pair, sides[0].total, sides[1].total),
-                                         .alike = common_share(pair, pair[0]->sum, pair[1]->sum)};
+    struct ew_overlap *overlap = c->overlap;
+    const struct counted *sides = pair->sides;
+    struct ew_function_overlap result = {.name = pair->name,
+                                         .common = common_share(sides, c->totals[0], c->totals[1])};
     for (int s = 0; s < 2; s++)
-        result.share[s] = pair[s]->sum > 0 ? pair[s]->sum / sides[s].total : 0;
+        result.share[s] = sides[s].sum > 0 ? sides[s].sum / c->totals[s] : 0;
     overlap->whole += result.common;
+    if (cost_of(&result) < c->least_cost)
+        return;
+    result.alike = common_share(sides, sides[0].sum, sides[1].sum);
     EW_PUSH(overlap->arenas, overlap->functions, result);
     if (overlap->functions.count / 2 > overlap->top)
-        keep_costliest(overlap);
-}
-
-static const struct counted *find(const struct side *side, uint64_t identity)
-{
-    uint32_t index = ew_map_get(&side->by_identity, identity);
-    return index < side->functions.count ? side->functions.at[index] : NULL;
+        keep_costliest(c);
 }
 
 int ew_overlap_find(struct ew_overlap *overlap, const struct ew_inputs inputs[2],
                     struct ew_error *error)
 {
-    struct side sides[2];
+    struct comparison c = {.overlap = overlap, .least_cost = -HUGE_VAL};
+    if (count_slices(&c, inputs, error) != 0)
+        return -1;
     for (int s = 0; s < 2; s++)
-        if (read_side(overlap, &sides[s], &inputs[s], error) != 0)
-            return -1;
-    EW_EACH (function, sides[0].functions)
-        compare(overlap, sides, *function, find(&sides[1], (*function)->identity));
-    EW_EACH (function, sides[1].functions)
-        if (!find(&sides[0], (*function)->identity))
-            compare(overlap, sides, NULL, *function);
-    keep_costliest(overlap);
+        for (size_t i = 0; i < c.slice_count; i++)
+            EW_EACH (sum, c.slices[i].sides[s].sums)
+                c.totals[s] += *sum;
+    for (int s = 0; s < 2; s++)
+        for (size_t i = 0; i < c.slice_count; i++)
+            EW_EACH (index, c.slices[i].sides[s].pairs)
+                if (s == 0 || !c.slices[i].pairs.at[*index].sides[0].blocks)
+                    compare(&c, &c.slices[i].pairs.at[*index]);
+    keep_costliest(&c);
     return 0;
 }
 
