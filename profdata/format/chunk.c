@@ -1,5 +1,7 @@
 #include "profdata/format/chunk.h"
 
+static const char MALFORMED_COUNTS[] = "a function's counts are malformed";
+
 /* Most counts are 0, so only the others are written, each after the number of zeros skipped. */
 static void encode_counts(struct ew_writer *out, const uint64_t *counts, uint32_t count)
 {
@@ -165,7 +167,7 @@ static int add_chunk(struct adder *a, struct ew_chunk_cache *cache, const struct
         if (!in.failed && i < records.count)
             add_record(a, &in, &records.at[i], &room);
     }
-    return in.failed ? ew_fail_damaged(a->error, a->path, "a function's counts are malformed") : 0;
+    return in.failed ? ew_fail_damaged(a->error, a->path, MALFORMED_COUNTS) : 0;
 }
 
 int ew_chunk_add(struct ew_profile *profile, struct ew_chunk_cache *cache,
@@ -176,4 +178,38 @@ int ew_chunk_add(struct ew_profile *profile, struct ew_chunk_cache *cache,
     int status = add_chunk(&a, cache, chunk);
     ew_arena_free(&a.scratch);
     return status;
+}
+
+/* Reads what encode_counts wrote, and returns the sum. */
+static uint64_t sum_counts(struct ew_reader *in)
+{
+    uint64_t sum = 0;
+    for (uint32_t left = ew_get_count(in); left > 0; left--) {
+        ew_get_number(in);
+        sum = ew_add_saturating(sum, ew_get_number(in));
+    }
+    return sum;
+}
+
+int ew_chunk_weigh(struct ew_arena *arena, const struct ew_chunk *chunk, ew_weights *weights,
+                   const char *path, struct ew_error *error)
+{
+    enum { NUMBERS_IN_A_BIN = 3 };
+    struct ew_bytes plain;
+    if (ew_part_read(arena, chunk->counts, EW_FRAME_COUNTS, &plain, path, error) != 0)
+        return -1;
+    struct ew_reader in = ew_read(plain);
+    while (ew_left(&in) > 0) {
+        ew_get_number(&in);
+        uint64_t weight = sum_counts(&in);
+        if (weight > 0)
+            EW_PUSH(arena, *weights, weight);
+        for (size_t left = NUMBERS_IN_A_BIN * (size_t)ew_get_count(&in); left > 0; left--)
+            ew_get_number(&in);
+        for (uint32_t left = ew_get_count(&in); left > 0; left--) {
+            ew_inline_stack_decode(&in);
+            sum_counts(&in);
+        }
+    }
+    return in.failed ? ew_fail_damaged(error, path, MALFORMED_COUNTS) : 0;
 }

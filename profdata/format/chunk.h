@@ -32,4 +32,10 @@ int ew_chunk_add(struct ew_profile *profile, struct ew_chunk_cache *cache,
                  const struct ew_chunk *chunk, uint64_t weight, const char *path,
                  struct ew_error *error);
 
+/* Appends the ew_record_weight of each function that ran, in order. It unpacks only the counts,
+ * which are a small part of a chunk. */
+typedef EW_VECTOR(uint64_t) ew_weights;
+int ew_chunk_weigh(struct ew_arena *arena, const struct ew_chunk *chunk, ew_weights *weights,
+                   const char *path, struct ew_error *error);
+
 #endif

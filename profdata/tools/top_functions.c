@@ -73,17 +73,80 @@ static int rank_slice(void *context, const struct ew_slice *slice, struct ew_tas
     return 0;
 }
 
+struct weighed_chunk {
+    size_t index;
+    uint64_t heaviest, functions_run;
+};
+
+struct weigher {
+    const struct ew_merged *merged;
+    struct weighed_chunk *chunks;
+};
+
+static int weigh_chunk(void *context, struct ew_task task)
+{
+    const struct weigher *w = context;
+    ew_weights weights = {0};
+    int status = ew_chunk_weigh(task.scratch, &w->merged->chunks.at[task.index], &weights,
+                                w->merged->path, task.error);
+    struct weighed_chunk chunk = {.index = task.index, .functions_run = weights.count};
+    EW_EACH (weight, weights)
+        chunk.heaviest = EW_MAX(chunk.heaviest, *weight);
+    w->chunks[task.index] = chunk;
+    return status;
+}
+
+static int heaviest_chunk_first(const void *left, const void *right)
+{
+    const struct weighed_chunk *a = left, *b = right;
+    return a->heaviest != b->heaviest ? EW_COMPARE(b->heaviest, a->heaviest)
+                                      : EW_COMPARE(a->index, b->index);
+}
+
+/* The N hottest functions lie in the N chunks whose own hottest come first. Drops the others, and
+ * counts the functions that ran in them. */
+static int keep_hottest_chunks(struct ew_top_functions *top, struct ew_merged *merged,
+                               struct ew_error *error)
+{
+    struct ew_arena *arena = &top->profile.arena;
+    size_t count = merged->chunks.count;
+    struct weigher w = {merged, EW_NEW(arena, struct weighed_chunk, count)};
+    if (ew_parallel("reading", count, weigh_chunk, &w, error) != 0)
+        return -1;
+    ew_sort(w.chunks, count, sizeof *w.chunks, heaviest_chunk_first);
+    bool *is_dropped = EW_NEW(arena, bool, count);
+    for (size_t i = top->top; i < count; i++) {
+        is_dropped[w.chunks[i].index] = true;
+        top->functions_run += w.chunks[i].functions_run;
+    }
+    EW_REMOVE(chunk, merged->chunks, is_dropped[chunk - merged->chunks.at]);
+    return 0;
+}
+
+/* The one large profile that the sum consists of, or NULL. */
+static struct ew_merged *sole_profile(const struct ew_sum *sum)
+{
+    return sum->held.records.count == 0 && sum->large.count == 1 && sum->large.at->weight == 1
+               ? &sum->large.at->merged
+               : NULL;
+}
+
 int ew_top_functions_find(struct ew_top_functions *top, const struct ew_inputs *inputs,
                           struct ew_error *error)
 {
     struct ranker ranker = {.top = top, .lock = PTHREAD_MUTEX_INITIALIZER};
     struct ew_sum sum = {0};
     int status = ew_sum_load(&sum, inputs, error);
+    struct ew_merged *sole = status == 0 && !top->pattern ? sole_profile(&sum) : NULL;
+    if (sole)
+        status = keep_hottest_chunks(top, sole, error);
     if (status == 0)
         status = ew_sum_sweep(&sum, "reading", rank_slice, &ranker, error);
     top->runs = sum.held.runs;
     top->losses = sum.held.losses;
     top->summary = ew_distribution_summarize(ranker.distributions, EW_MOST_WORKERS);
+    if (sole)
+        top->summary = sole->summary;
     ew_sum_free(&sum);
     ew_profile_sort(&top->profile);
     struct ew_arena *arena = &top->profile.arena;
