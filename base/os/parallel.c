@@ -62,7 +62,7 @@ static void *work(void *argument)
     return NULL;
 }
 
-static size_t count_workers(size_t tasks)
+size_t ew_parallel_workers(size_t tasks)
 {
     cpu_set_t cores;
     size_t workers = worker_limit;
@@ -85,7 +85,7 @@ int ew_parallel(const char *doing, size_t count, ew_task_function *run, void *co
                         .next_draw_seconds =
                             isatty(STDERR_FILENO) ? ew_now_seconds() + QUIET_SECONDS : 0};
     pthread_t helpers[EW_MOST_WORKERS];
-    size_t started = 0, wanted = count_workers(count);
+    size_t started = 0, wanted = ew_parallel_workers(count);
     while (started + 1 < wanted && pthread_create(&helpers[started], NULL, work, &pool) == 0)
         started++;
     work(&pool);

@@ -22,6 +22,9 @@ typedef int ew_task_function(void *context, struct ew_task task);
 int ew_parallel(const char *doing, size_t count, ew_task_function *run, void *context,
                 struct ew_error *error);
 
+/* How many workers would share this many tasks. */
+size_t ew_parallel_workers(size_t tasks);
+
 /* Caps the number of workers; 0 means one for each core. */
 void ew_parallel_limit(unsigned workers);
 

@@ -28,6 +28,13 @@ int ew_llvm_read_raw(const struct ew_llvm_input *input);
 int ew_llvm_read_indexed(const struct ew_llvm_input *input);
 int ew_llvm_read_text(const struct ew_llvm_input *input);
 
+/* Reads from an indexed profile the functions in one of `count` disjoint shares. The share of a
+ * function depends only on its name. */
+struct ew_llvm_share {
+    uint32_t index, count;
+};
+int ew_llvm_read_share(const struct ew_llvm_input *input, struct ew_llvm_share share);
+
 /* Call ew_llvm_finish first. These may reorder the profile's records. */
 void ew_llvm_write_indexed(struct ew_writer *out, const struct ew_llvm_profile *profile);
 void ew_llvm_write_text(struct ew_writer *out, const struct ew_llvm_profile *profile);

@@ -36,20 +36,27 @@ static int read_record(const struct ew_llvm_input *input, struct ew_reader *in, 
     return in->failed ? ew_llvm_fail(input, "a function's record is malformed") : 0;
 }
 
-static int read_item(const struct ew_llvm_input *input, struct ew_reader *in, unsigned version)
+/* `text` is room for the name. */
+static int read_item(const struct ew_llvm_input *input, struct ew_reader *in, unsigned version,
+                     struct ew_llvm_share share, struct ew_writer *text)
 {
     uint64_t name_hash = ew_get_u64(in), name_bytes = ew_get_u64(in), data_bytes = ew_get_u64(in);
     struct ew_bytes name = ew_get_raw(in, name_bytes);
     struct ew_reader data = ew_read(ew_get_raw(in, data_bytes));
+    if (!in->failed && ((name_hash >> 32) * share.count) >> 32 != share.index)
+        return 0;
     if (in->failed || ew_llvm_name_hash(name) != name_hash)
         return ew_llvm_fail(input, "a function's entry is malformed");
-    for (const char *text = ew_copy(input->scratch, name.data, name.size); ew_left(&data) > 0;)
-        if (read_record(input, &data, text, name_hash, version) != 0)
+    text->count = 0;
+    ew_put_raw(text, name.data, name.size);
+    ew_put_string(text, "");
+    while (ew_left(&data) > 0)
+        if (read_record(input, &data, (const char *)text->at, name_hash, version) != 0)
             return -1;
     return 0;
 }
 
-int ew_llvm_read_indexed(const struct ew_llvm_input *input)
+int ew_llvm_read_share(const struct ew_llvm_input *input, struct ew_llvm_share share)
 {
     struct ew_reader in = ew_read(input->file), table = in;
     uint64_t header[MOST_HEADER_WORDS] = {0};
@@ -81,14 +88,20 @@ int ew_llvm_read_indexed(const struct ew_llvm_input *input)
     uint64_t buckets = ew_get_u64(&table), items = ew_get_u64(&table);
     ew_get_raw(&table, ew_multiply_saturating(buckets, 8));
     ew_get_raw(&table, (uint64_t)8 * ((version >= 9) + (version >= 12)));
+    struct ew_writer name = {.arena = input->scratch};
     /* The buckets follow each other, so the table itself is not needed to read them all. */
     for (uint16_t in_bucket = 0; items > 0 && !in.failed && !table.failed; items--, in_bucket--) {
         if (in_bucket == 0)
             ew_get_into(&in, &in_bucket, sizeof in_bucket);
-        if (read_item(input, &in, version) != 0)
+        if (read_item(input, &in, version, share, &name) != 0)
             return -1;
     }
     return in.failed || table.failed || ids.failed ? ew_llvm_fail(input, "it is cut short") : 0;
+}
+
+int ew_llvm_read_indexed(const struct ew_llvm_input *input)
+{
+    return ew_llvm_read_share(input, (struct ew_llvm_share){0, 1});
 }
 
 static void write_summary(struct ew_writer *out, const struct ew_llvm_profile *profile,

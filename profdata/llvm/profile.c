@@ -56,6 +56,13 @@ struct ew_llvm_record *ew_llvm_find(const struct ew_llvm_profile *profile, uint6
     return index < profile->records.count ? profile->records.at[index] : NULL;
 }
 
+static void list_record(struct ew_llvm_profile *profile, struct ew_llvm_record *record)
+{
+    *ew_map_slot(&profile->arena, &profile->by_key, key_of(record->name_hash, record->hash)) =
+        (uint32_t)profile->records.count;
+    EW_PUSH(&profile->arena, profile->records, record);
+}
+
 struct ew_llvm_record *ew_llvm_intern(struct ew_llvm_profile *profile, const char *name,
                                       uint64_t name_hash, uint64_t hash, struct ew_llvm_shape shape,
                                       const char *path, struct ew_error *error)
@@ -83,9 +90,7 @@ struct ew_llvm_record *ew_llvm_intern(struct ew_llvm_profile *profile, const cha
     for (int kind = 0; kind < EW_LLVM_VALUE_KINDS; kind++)
         if (shape.sites[kind] > 0)
             record->sites[kind] = EW_NEW(arena, ew_histogram, shape.sites[kind]);
-    *ew_map_slot(arena, &profile->by_key, key_of(name_hash, hash)) =
-        (uint32_t)profile->records.count;
-    EW_PUSH(arena, profile->records, record);
+    list_record(profile, record);
     return record;
 }
 
@@ -96,8 +101,9 @@ void ew_llvm_free(struct ew_llvm_profile *profile)
     *profile = (struct ew_llvm_profile){0};
 }
 
-int ew_llvm_absorb(struct ew_llvm_profile *into, const struct ew_llvm_profile *from,
-                   struct ew_error *error)
+/* If `borrows`, a record that is new to `into` is not copied. */
+static int add_profile(struct ew_llvm_profile *into, const struct ew_llvm_profile *from,
+                       bool borrows, struct ew_error *error)
 {
     if (from->first_path && ew_llvm_take_flags(into, from->flags, from->first_path, error) != 0)
         return -1;
@@ -106,6 +112,10 @@ int ew_llvm_absorb(struct ew_llvm_profile *into, const struct ew_llvm_profile *f
         ew_llvm_add_binary_id(into, *id);
     EW_EACH (each, from->records) {
         const struct ew_llvm_record *other = *each;
+        if (borrows && !ew_llvm_find(into, other->name_hash, other->hash)) {
+            list_record(into, *each);
+            continue;
+        }
         struct ew_llvm_record *record =
             ew_llvm_intern(into, other->name, other->name_hash, other->hash, other->shape,
                            from->first_path, error);
@@ -121,6 +131,18 @@ int ew_llvm_absorb(struct ew_llvm_profile *into, const struct ew_llvm_profile *f
                     ew_histogram_add(&into->arena, &record->sites[kind][s], *value, 1);
     }
     return 0;
+}
+
+int ew_llvm_absorb(struct ew_llvm_profile *into, const struct ew_llvm_profile *from,
+                   struct ew_error *error)
+{
+    return add_profile(into, from, false, error);
+}
+
+int ew_llvm_adopt(struct ew_llvm_profile *into, struct ew_llvm_profile *from,
+                  struct ew_error *error)
+{
+    return add_profile(into, from, true, error);
 }
 
 static bool ran(const struct ew_llvm_record *record)

@@ -101,6 +101,11 @@ void ew_llvm_free(struct ew_llvm_profile *profile);
 int ew_llvm_absorb(struct ew_llvm_profile *into, const struct ew_llvm_profile *from,
                    struct ew_error *error);
 
+/* Like ew_llvm_absorb, but takes over records in place of copying them. So `from` must outlive
+ * `into`, and may then only be freed. */
+int ew_llvm_adopt(struct ew_llvm_profile *into, struct ew_llvm_profile *from,
+                  struct ew_error *error);
+
 /* Keeps each site's commonest 255 values, in that order. Nothing may be added afterwards. With
  * `sparse`, drops the functions that never ran. */
 void ew_llvm_finish(struct ew_llvm_profile *profile, bool sparse);
