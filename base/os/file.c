@@ -22,7 +22,9 @@ static int fail_reading(int fd, const char *path, struct ew_error *error)
     return -1;
 }
 
-bool ew_file_read_all(struct ew_arena *arena, int fd, size_t size_hint, struct ew_bytes *out)
+/* A regular file that gives just its size when asked for more has ended, which saves a call. */
+static bool read_to_end(struct ew_arena *arena, int fd, size_t size_hint, bool is_regular,
+                        struct ew_bytes *out)
 {
     struct ew_writer data = {.arena = arena};
     EW_RESERVE(arena, data, size_hint + 2);
@@ -30,11 +32,16 @@ bool ew_file_read_all(struct ew_arena *arena, int fd, size_t size_hint, struct e
     for (;;) {
         EW_RESERVE(arena, data, 2);
         ssize_t got = read(fd, data.at + data.count, data.capacity - data.count - 1);
-        *out = ew_written(&data);
-        if (got == 0 || (got < 0 && errno != EINTR))
-            return got == 0;
         data.count += got < 0 ? 0 : (size_t)got;
+        *out = ew_written(&data);
+        if (got < 0 ? errno != EINTR : got == 0 || (is_regular && data.count == size_hint))
+            return got >= 0;
     }
+}
+
+bool ew_file_read_all(struct ew_arena *arena, int fd, size_t size_hint, struct ew_bytes *out)
+{
+    return read_to_end(arena, fd, size_hint, false, out);
 }
 
 int ew_file_read(struct ew_arena *arena, const char *path, struct ew_bytes *out,
@@ -43,7 +50,7 @@ int ew_file_read(struct ew_arena *arena, const char *path, struct ew_bytes *out,
     struct stat status;
     int fd = strcmp(path, "-") == 0 ? dup(STDIN_FILENO) : open(path, O_RDONLY | O_CLOEXEC);
     if (fd < 0 || fstat(fd, &status) != 0 ||
-        !ew_file_read_all(arena, fd, (size_t)status.st_size, out))
+        !read_to_end(arena, fd, (size_t)status.st_size, S_ISREG(status.st_mode), out))
         return fail_reading(fd, path, error);
     close(fd);
     return 0;
@@ -51,11 +58,15 @@ int ew_file_read(struct ew_arena *arena, const char *path, struct ew_bytes *out,
 
 struct ew_bytes ew_file_read_if_regular(struct ew_arena *arena, const char *path)
 {
+    struct stat status;
+    int fd =
+        stat(path, &status) == 0 && S_ISREG(status.st_mode) ? open(path, O_RDONLY | O_CLOEXEC) : -1;
+    if (fd < 0)
+        return (struct ew_bytes){0};
     struct ew_bytes content;
-    struct ew_error ignored;
-    return ew_is_regular_file(path) && ew_file_read(arena, path, &content, &ignored) == 0
-               ? content
-               : (struct ew_bytes){0};
+    bool is_whole = read_to_end(arena, fd, (size_t)status.st_size, true, &content);
+    close(fd);
+    return is_whole ? content : (struct ew_bytes){0};
 }
 
 struct ew_hashed_file ew_file_read_and_hash(struct ew_arena *arena, const char *path)

@@ -33,10 +33,17 @@ char *ew_path_directory(struct ew_arena *arena, const char *path)
     return ew_copy(arena, path, slash == path ? 1 : (size_t)(slash - path));
 }
 
+char *ew_path_below(struct ew_arena *arena, const char *directory, const char *name)
+{
+    char *path = EW_NEW(arena, char, strlen(directory) + strlen(name) + 2);
+    stpcpy(stpcpy(stpcpy(path, directory), "/"), name);
+    return path;
+}
+
 char *ew_path_join(struct ew_arena *arena, const char *directory, const char *name)
 {
     bool alone = name[0] == '/' || directory[0] == '\0';
-    const char *in = alone ? name : ew_format(arena, "%s/%s", directory, name);
+    const char *in = alone ? name : ew_path_below(arena, directory, name);
     char *path = EW_NEW(arena, char, strlen(in) + 2);
     bool absolute = in[0] == '/';
     char *start = path + absolute, *end = start;

@@ -13,6 +13,9 @@ const char *ew_path_base(const char *path);
 /* The part before the last slash; "." if there is none. */
 char *ew_path_directory(struct ew_arena *arena, const char *path);
 
+/* "DIRECTORY/NAME", as they are. */
+char *ew_path_below(struct ew_arena *arena, const char *directory, const char *name);
+
 /* Resolves `name` against `directory`. "." and ".." are removed lexically. */
 char *ew_path_join(struct ew_arena *arena, const char *directory, const char *name);
 

@@ -32,8 +32,7 @@ static bool has_twin(struct ew_locator *locator, struct ew_source_file file)
     const char *tail = file.name;
     while (ew_starts_with(tail, "../"))
         tail += strlen("../");
-    return file.name[0] != '/' && file.content_hash != 0 &&
-           ew_source_index_find(&locator->source_index, tail, 0).has_rivals &&
+    return ew_source_index_find(&locator->source_index, tail, 0).has_rivals &&
            ew_source_index_find(&locator->source_index, tail, file.content_hash).has_rivals;
 }
 
@@ -51,14 +50,23 @@ static bool lie_apart(ew_strings objects)
 static void find_twins(struct separator *s, const struct ew_profile *profile)
 {
     struct ew_arena scratch = {0};
-    struct ew_map seen = {0};
+    struct ew_map seen = {0}, names = {0};
+    ew_source_files suspects = {0};
     EW_EACH (record, profile->records) {
         ew_source_files files = ew_function_files(&scratch, record->description);
-        EW_EACH (file, files)
-            if (ew_map_mark(s->arena, &seen, key_of(*file)) && has_twin(s->locator, *file))
-                ew_map_mark(s->arena, &s->twins, key_of(*file));
+        EW_EACH (file, files) {
+            if (file->name[0] == '/' || file->content_hash == 0 ||
+                !ew_map_mark(s->arena, &seen, key_of(*file)))
+                continue;
+            EW_PUSH(s->arena, suspects, *file);
+            ew_map_mark(s->arena, &names, ew_string_key(ew_path_base(file->name)));
+        }
         ew_arena_clear(&scratch);
     }
+    ew_source_index_prepare(&s->locator->source_index, &names);
+    EW_EACH (file, suspects)
+        if (has_twin(s->locator, *file))
+            ew_map_mark(s->arena, &s->twins, key_of(*file));
     ew_arena_free(&scratch);
 }
 

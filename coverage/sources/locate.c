@@ -5,7 +5,9 @@
 #include "base/os/path.h"
 #include "coverage/sources/probes.h"
 
+#include <errno.h>
 #include <fnmatch.h>
+#include <unistd.h>
 
 enum ew_source_kind ew_source_kind_of(const char *path)
 {
@@ -76,8 +78,7 @@ static uint64_t hash_of(struct search *s, const char *path)
 
 static bool try_in(struct search *s, const char *directory)
 {
-    const char *path =
-        s->name[0] == '/' ? s->name : ew_format(s->scratch, "%s/%s", directory, s->name);
+    const char *path = s->name[0] == '/' ? s->name : ew_path_below(s->scratch, directory, s->name);
     uint64_t hash = s->content_hash != 0 ? hash_of(s, path) : 0;
     if (s->content_hash != 0 ? hash == s->content_hash : ew_is_regular_file(path))
         s->found = path;
@@ -178,6 +179,26 @@ static void try_as_input_of_generator(struct search *s)
         s->found = NULL;
 }
 
+/* ew_path_real takes a system call for each component, so it is called once for each directory. */
+static const char *real_path(struct ew_arena *arena, struct ew_locator *locator, const char *file)
+{
+    char target;
+    if (readlink(file, &target, 1) >= 0 || errno != EINVAL)
+        return ew_path_real(arena, file);
+    const char *directory = ew_path_directory(arena, file);
+    pthread_mutex_lock(&locator->lock);
+    uint32_t *known =
+        ew_map_slot(&locator->arena, &locator->by_directory, ew_string_key(directory));
+    if (*known >= locator->real_directories.count) {
+        *known = (uint32_t)locator->real_directories.count;
+        EW_PUSH(&locator->arena, locator->real_directories,
+                ew_path_real(&locator->arena, directory));
+    }
+    directory = locator->real_directories.at[*known];
+    pthread_mutex_unlock(&locator->lock);
+    return ew_path_join(arena, directory, ew_path_base(file));
+}
+
 static struct ew_located answer(struct ew_arena *arena, struct ew_locator *locator,
                                 const char *directory, const char *name, uint64_t content_hash)
 {
@@ -196,7 +217,7 @@ static struct ew_located answer(struct ew_arena *arena, struct ew_locator *locat
     struct ew_located located = {s.found ? s.found : s.indexed,
                                  s.found ? EW_SOURCE_FOUND : EW_SOURCE_EDITED};
     if (located.path)
-        located.path = ew_path_real(arena, located.path);
+        located.path = real_path(arena, locator, located.path);
     else
         located = (struct ew_located){
             ew_path_join(arena, locator->hints.count ? locator->hints.at[0] : "/", recorded),

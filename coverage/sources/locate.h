@@ -40,7 +40,8 @@ struct ew_locator {
     pthread_mutex_t lock;
     EW_VECTOR(struct ew_located) answers;
     EW_VECTOR(uint64_t) hashes;
-    struct ew_map by_question, known_hints, hash_of_path;
+    ew_strings real_directories;
+    struct ew_map by_question, known_hints, hash_of_path, by_directory;
 };
 
 /* Adds a directory and those above it to the hints. */

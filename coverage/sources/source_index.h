@@ -13,7 +13,7 @@ struct ew_source_index {
 
     struct ew_arena arena;
     ew_strings files; /* sorted by base name */
-    bool is_listed;
+    uint64_t *hashes; /* by file, or 0 if not prepared; NULL until the trees are listed */
     struct ew_map indexed, by_tail;
 };
 
@@ -21,6 +21,10 @@ struct ew_indexed_file {
     const char *path; /* NULL if there is none */
     bool has_rivals;  /* other files match an equally long suffix */
 };
+
+/* Reads ahead, on all cores, the files that share one of these base names with another. `names` is
+ * a set of ew_string_key. */
+void ew_source_index_prepare(struct ew_source_index *index, const struct ew_map *names);
 
 /* The first of the files that share the longest path suffix with `wanted`. Unless `content_hash` is
  * 0, only files with that content are considered. */

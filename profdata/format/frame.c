@@ -4,6 +4,7 @@
 
 #include <assert.h>
 #include <libdeflate.h>
+#include <pthread.h>
 
 /* Higher levels gain little on notes, and take several times as long. */
 enum { PACKING_LEVEL = 3 };
@@ -61,6 +62,29 @@ int ew_frame_next(struct ew_reader *in, enum ew_frame_type type, struct ew_frame
     return 0;
 }
 
+static pthread_key_t unpacker_key;
+
+static void free_unpacker(void *unpacker)
+{
+    libdeflate_free_decompressor(unpacker);
+}
+
+static void make_unpacker_key(void)
+{
+    if (pthread_key_create(&unpacker_key, free_unpacker) != 0)
+        ew_must(NULL);
+}
+
+/* Each thread keeps one. For a small frame, filling a new one's tables is most of the work. */
+static struct libdeflate_decompressor *own_unpacker(void)
+{
+    static pthread_once_t once = PTHREAD_ONCE_INIT;
+    pthread_once(&once, make_unpacker_key);
+    if (!pthread_getspecific(unpacker_key))
+        pthread_setspecific(unpacker_key, libdeflate_alloc_decompressor());
+    return ew_must(pthread_getspecific(unpacker_key));
+}
+
 bool ew_inflate(struct ew_arena *arena, struct ew_bytes packed, uint64_t plain_bytes,
                 struct ew_bytes *plain)
 {
@@ -70,11 +94,8 @@ bool ew_inflate(struct ew_arena *arena, struct ew_bytes packed, uint64_t plain_b
         return false;
     uint8_t *data = EW_NEW(arena, uint8_t, plain_bytes);
     *plain = (struct ew_bytes){data, plain_bytes};
-    struct libdeflate_decompressor *unpacker = ew_must(libdeflate_alloc_decompressor());
-    bool whole = libdeflate_zlib_decompress(unpacker, packed.data, packed.size, data, plain_bytes,
-                                            NULL) == LIBDEFLATE_SUCCESS;
-    libdeflate_free_decompressor(unpacker);
-    return whole;
+    return libdeflate_zlib_decompress(own_unpacker(), packed.data, packed.size, data, plain_bytes,
+                                      NULL) == LIBDEFLATE_SUCCESS;
 }
 
 int ew_frame_unpack(struct ew_arena *arena, const struct ew_frame *frame, struct ew_bytes *plain,

@@ -5,6 +5,7 @@
 #include <fcntl.h>
 #include <gelf.h>
 #include <pthread.h>
+#include <stdalign.h>
 #include <unistd.h>
 
 bool ew_may_be_object(const char *name)
@@ -15,6 +16,8 @@ bool ew_may_be_object(const char *name)
             return true;
     return !strchr(name, '.') || strstr(name, ".so.");
 }
+
+enum { SMALL_OBJECT_BYTES = 16 << 10 };
 
 struct search {
     const char *name;
@@ -55,7 +58,12 @@ void ew_object_visit(const char *path, void (*visit)(void *context, Elf *elf), v
         return;
     static pthread_once_t once = PTHREAD_ONCE_INIT;
     pthread_once(&once, start_libelf);
-    Elf *file = elf_begin(fd, ELF_C_READ, NULL);
+    /* If the object is small, this one read serves for libelf's several. */
+    alignas(max_align_t) char start[SMALL_OBJECT_BYTES];
+    ssize_t size = pread(fd, start, sizeof start, 0);
+    bool is_small =
+        size >= SELFMAG && size < SMALL_OBJECT_BYTES && memcmp(start, ELFMAG, SELFMAG) == 0;
+    Elf *file = is_small ? elf_memory(start, (size_t)size) : elf_begin(fd, ELF_C_READ, NULL);
     if (elf_kind(file) == ELF_K_ELF)
         visit(context, file);
     Elf_Cmd next = elf_kind(file) == ELF_K_AR ? ELF_C_READ : ELF_C_NULL;
