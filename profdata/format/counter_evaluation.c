@@ -103,39 +103,142 @@ struct ew_dumped_counter *ew_list_dumped(struct ew_arena *arena, const struct ew
     return list;
 }
 
-void ew_evaluate_dump(struct ew_profile *profile, const struct ew_notes *notes,
-                      const struct ew_dumped_counter *counters, uint64_t weight)
+/* Adds up each value's lanes, into the start of `values`. */
+static void add_lanes(uint64_t *values, size_t count)
+{
+    for (size_t v = 0; v < count; v++) {
+        const uint64_t *lanes = values + v * EW_LANES;
+        uint64_t sum = 0, bits = 0;
+#pragma GCC unroll 8
+        for (size_t lane = 0; lane < EW_LANES; lane++) {
+            sum += lanes[lane];
+            bits |= lanes[lane];
+        }
+        if (bits > UINT64_MAX / EW_LANES) {
+            sum = 0;
+            for (size_t lane = 0; lane < EW_LANES; lane++)
+                sum = ew_add_saturating(sum, lanes[lane]);
+        }
+        values[v] = sum;
+    }
+}
+
+/* One dump, or EW_LANES of them, read side by side. */
+struct dumps {
+    const struct ew_dumped_counter *next[EW_LANES];
+    size_t lanes;
+    uint64_t weight;
+};
+
+static uint64_t next_index(const struct dumps *dumps)
+{
+    uint64_t index = UINT64_MAX;
+    for (size_t lane = 0; lane < dumps->lanes; lane++)
+        index = EW_MIN(index, dumps->next[lane]->index);
+    return index;
+}
+
+/* `first` is the index of the function's first counter. */
+static void evaluate_function(struct dumps *dumps, const struct ew_expressions *expressions,
+                              size_t first, uint64_t *values, uint64_t *sums)
+{
+    size_t lanes = dumps->lanes, end = first + expressions->counter_count;
+    memset(values, 0, expressions->counter_count * lanes * sizeof *values);
+    for (size_t lane = 0; lane < lanes; lane++) {
+        const struct ew_dumped_counter *counter = dumps->next[lane];
+        for (; counter->index < end; counter++)
+            values[(counter->index - first) * lanes + lane] = counter->value;
+        dumps->next[lane] = counter;
+    }
+    if (lanes == 1) {
+        ew_expressions_evaluate(expressions, values, values);
+    } else {
+        ew_expressions_evaluate_lanes(expressions, values);
+        add_lanes(values, ew_expression_values(expressions));
+    }
+    add_values(sums, values, ew_expression_values(expressions), dumps->weight);
+}
+
+static void evaluate_dumps(struct ew_profile *profile, const struct ew_notes *notes,
+                           struct dumps dumps)
 {
     struct ew_arena scratch = {0};
     size_t most_values = 0, start = 0;
     EW_EACH (module, notes->modules)
         most_values = EW_MAX(most_values, (*module)->most_values);
-    uint64_t *values = EW_NEW(&scratch, uint64_t, most_values + 1);
+    uint64_t *values = EW_NEW(&scratch, uint64_t, (most_values + 1) * dumps.lanes);
     EW_EACH (each, notes->modules) {
         const struct ew_module_notes *module = *each;
         size_t first = start, first_group = start + first_group_counter(module);
-        uint64_t *sums = module->sums;
+        uint64_t *sums = module->sums, index = next_index(&dumps);
         EW_EACH (expressions, module->expression_lists) {
-            size_t end = first + expressions->counter_count;
-            if (counters->index < end) {
-                memset(values, 0, expressions->counter_count * sizeof *values);
-                for (; counters->index < end; counters++)
-                    values[counters->index - first] = counters->value;
-                ew_expressions_evaluate(expressions, values, values);
-                add_values(sums, values, ew_expression_values(expressions), weight);
+            if (index < first + expressions->counter_count) {
+                evaluate_function(&dumps, expressions, first, values, sums);
+                index = next_index(&dumps);
             }
-            first = end;
+            first += expressions->counter_count;
             sums += ew_expression_values(expressions);
         }
-        for (start += module->counter_count; counters->index < start; counters++)
-            if (counters->index >= first_group)
-                add_slot(profile, module, counters->index - first_group, counters->value, weight);
+        start += module->counter_count;
+        for (size_t lane = 0; lane < dumps.lanes; lane++) {
+            const struct ew_dumped_counter *counter = dumps.next[lane];
+            for (; counter->index < start; counter++)
+                if (counter->index >= first_group)
+                    add_slot(profile, module, counter->index - first_group, counter->value,
+                             dumps.weight);
+            dumps.next[lane] = counter;
+        }
     }
     ew_arena_free(&scratch);
 }
 
+void ew_evaluate_dump(struct ew_profile *profile, const struct ew_notes *notes,
+                      const struct ew_dumped_counter *counters, uint64_t weight)
+{
+    evaluate_dumps(profile, notes, (struct dumps){{counters}, 1, weight});
+}
+
+static void empty_queue(const struct ew_notes *notes)
+{
+    struct ew_dump_queue *queue = notes->queue;
+    struct dumps dumps = {.lanes = EW_LANES, .weight = queue->weight};
+    for (size_t lane = 0; lane < queue->count; lane++)
+        dumps.next[lane] = (const void *)queue->lists[lane].at;
+    if (queue->count == EW_LANES)
+        evaluate_dumps(queue->profile, notes, dumps);
+    else
+        for (size_t lane = 0; lane < queue->count; lane++)
+            ew_evaluate_dump(queue->profile, notes, dumps.next[lane], queue->weight);
+    queue->count = 0;
+}
+
+void ew_queue_dump(struct ew_profile *profile, const struct ew_notes *notes,
+                   const struct ew_dumped_counter *counters, uint64_t weight)
+{
+    struct ew_dump_queue *queue = notes->queue;
+    if (queue->seen++ < EW_LANES) {
+        ew_evaluate_dump(profile, notes, counters, weight);
+        return;
+    }
+    if (weight != queue->weight)
+        empty_queue(notes);
+    queue->profile = profile;
+    queue->weight = weight;
+    size_t length = 1;
+    while (counters[length - 1].index != UINT64_MAX)
+        length++;
+    struct ew_writer *list = &queue->lists[queue->count++];
+    list->arena = &profile->arena;
+    list->count = 0;
+    ew_put_raw(list, counters, length * sizeof *counters);
+    if (queue->count == EW_LANES)
+        empty_queue(notes);
+}
+
 void ew_credit_probes(const struct ew_notes_cache *cache)
 {
+    EW_EACH (notes, cache->binaries)
+        empty_queue(notes);
     EW_EACH (module, cache->modules) {
         const uint64_t *sums = (*module)->sums;
         EW_EACH (expressions, (*module)->expression_lists) {

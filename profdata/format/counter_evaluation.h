@@ -22,6 +22,11 @@ struct ew_dumped_counter *ew_list_dumped(struct ew_arena *arena, const struct ew
 void ew_evaluate_dump(struct ew_profile *profile, const struct ew_notes *notes,
                       const struct ew_dumped_counter *counters, uint64_t weight);
 
+/* Like ew_evaluate_dump, but once a binary has had many dumps they wait for each other, or for
+ * ew_credit_probes. So `notes` must be among the `binaries` of the cache that it is given. */
+void ew_queue_dump(struct ew_profile *profile, const struct ew_notes *notes,
+                   const struct ew_dumped_counter *counters, uint64_t weight);
+
 /* Adds the summed results to the probes' counts. Call it once, before the profile is used. */
 void ew_credit_probes(const struct ew_notes_cache *cache);
 

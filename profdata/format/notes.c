@@ -169,7 +169,7 @@ int ew_notes_read(struct ew_profile *profile, struct ew_notes_cache *cache, stru
     struct ew_bytes plain;
     if (ew_frame_read(&profile->arena, &in, EW_FRAME_BINARY, &plain, path, error) != 0)
         return -1;
-    *notes = (struct ew_notes){0};
+    *notes = (struct ew_notes){.queue = EW_NEW(&profile->arena, struct ew_dump_queue, 1)};
     struct ew_reader binary = ew_read(plain);
     uint64_t binary_id = ew_get_u64(&binary);
     const char *link_directory = ew_get_string(&binary);

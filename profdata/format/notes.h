@@ -27,10 +27,19 @@ struct ew_module_notes {
     size_t counter_count, most_values;
 };
 
+/* The dumps of one binary that wait to be evaluated together. */
+struct ew_dump_queue {
+    struct ew_profile *profile;
+    size_t seen, count;
+    uint64_t weight;
+    struct ew_writer lists[EW_LANES];
+};
+
 struct ew_notes {
     uint64_t binary_id;
     size_t counter_count;
     EW_VECTOR(const struct ew_module_notes *) modules;
+    struct ew_dump_queue *queue;
 };
 
 /* What has been decoded for one profile, so that runs of one binary share their notes, and binaries

@@ -172,7 +172,7 @@ static void add_counts(struct reading *r, uint64_t weight)
 {
     if (r->dumped) {
         ew_profile_add_runs(r->profile, r->dump.runs, weight);
-        ew_evaluate_dump(r->profile, &r->notes, r->dumped, weight);
+        ew_queue_dump(r->profile, &r->notes, r->dumped, weight);
     }
     for (uint32_t i = 0; i < r->pool.slab_count; i++) {
         const struct ew_slab *slab = ew_pool_slab(r->pool.header, i);

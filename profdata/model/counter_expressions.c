@@ -50,19 +50,24 @@ struct ew_expressions ew_expressions_decode(struct ew_arena *arena, struct ew_re
  * since no real counter comes near 2^63. */
 static inline __attribute__((always_inline)) void evaluate(const struct ew_expressions *expressions,
                                                            uint64_t *values, const uint64_t *later,
-                                                           uint32_t moving)
+                                                           uint32_t moving, size_t lanes)
 {
-    uint64_t *result = values + expressions->counter_count, sum = 0;
+    uint64_t *result = values + expressions->counter_count * lanes, sum[EW_LANES] = {0};
 
     const struct ew_expression_term *term = expressions->terms.at;
     for (size_t left = expressions->terms.count; left > 0; left--, term++) {
-        uint64_t value = values[term->value], sign = -(uint64_t)term->subtracted;
-        if (term->value < moving && term->subtracted)
-            value = later[term->value];
-        sum += (value ^ sign) - sign;
-        *result = sum & ((sum >> 63) - 1);
-        result += term->ends_step;
-        sum &= (uint64_t)term->ends_step - 1;
+        const uint64_t *value =
+            (term->value < moving && term->subtracted ? later : values) + term->value * lanes;
+        uint64_t sign = -(uint64_t)term->subtracted, goes_on = (uint64_t)term->ends_step - 1;
+#pragma GCC unroll 4
+        for (size_t lane = 0; lane < lanes; lane++)
+            sum[lane] += (value[lane] ^ sign) - sign;
+#pragma GCC unroll 4
+        for (size_t lane = 0; lane < lanes; lane++) {
+            result[lane] = sum[lane] & ((sum[lane] >> 63) - 1);
+            sum[lane] &= goes_on;
+        }
+        result += lanes & ~goes_on;
     }
 }
 
@@ -70,7 +75,12 @@ void ew_expressions_evaluate(const struct ew_expressions *expressions, uint64_t 
                              const uint64_t *later)
 {
     if (later == values)
-        evaluate(expressions, values, later, 0);
+        evaluate(expressions, values, later, 0, 1);
     else
-        evaluate(expressions, values, later, expressions->counter_count);
+        evaluate(expressions, values, later, expressions->counter_count, 1);
+}
+
+void ew_expressions_evaluate_lanes(const struct ew_expressions *expressions, uint64_t *values)
+{
+    evaluate(expressions, values, values, 0, EW_LANES);
 }

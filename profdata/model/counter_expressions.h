@@ -44,4 +44,9 @@ struct ew_expressions ew_expressions_decode(struct ew_arena *arena, struct ew_re
 void ew_expressions_evaluate(const struct ew_expressions *expressions, uint64_t *values,
                              const uint64_t *later);
 
+/* The same for several finished runs at once, with vector instructions. Each element of `values`
+ * becomes EW_LANES in a row, one for each run. */
+enum { EW_LANES = 8 };
+void ew_expressions_evaluate_lanes(const struct ew_expressions *expressions, uint64_t *values);
+
 #endif
