@@ -149,16 +149,16 @@ static int find_records(struct adder *a, struct ew_chunk_cache *cache, struct ew
         EW_PUSH(arena, *records, *record);
     }
     *ew_map_slot(arena, &cache->by_checksum, part.checksum) = (uint32_t)cache->known.count;
+    if (cache->queue)
+        part.bytes.data = (const uint8_t *)ew_copy(arena, part.bytes.data, part.bytes.size);
     EW_PUSH(arena, cache->known, (struct ew_known_chunk){*records, part});
     return 0;
 }
 
-static int add_chunk(struct adder *a, struct ew_chunk_cache *cache, const struct ew_chunk *chunk)
+static int add_chunk_counts(struct adder *a, ew_records records, struct ew_part counts)
 {
-    ew_records records = {0};
     struct ew_bytes plain;
-    if (find_records(a, cache, chunk->descriptions, &records) != 0 ||
-        ew_part_read(&a->scratch, chunk->counts, EW_FRAME_COUNTS, &plain, a->path, a->error) != 0)
+    if (ew_part_read(&a->scratch, counts, EW_FRAME_COUNTS, &plain, a->path, a->error) != 0)
         return -1;
     struct ew_reader in = ew_read(plain);
     size_t room = ew_context_room(plain.size);
@@ -174,10 +174,62 @@ int ew_chunk_add(struct ew_profile *profile, struct ew_chunk_cache *cache,
                  const struct ew_chunk *chunk, uint64_t weight, const char *path,
                  struct ew_error *error)
 {
+    struct ew_chunk_queue *queue = cache->queue;
+    uint32_t known = ew_map_get(&cache->by_checksum, chunk->descriptions.checksum);
+    if (queue && known != EW_NONE) {
+        struct ew_bytes frame = chunk->counts.bytes;
+        EW_PUSH(&queue->arena, queue->counts,
+                (struct ew_queued_counts){known, queue->frames.count, frame.size,
+                                          chunk->counts.checksum, weight, path});
+        queue->frames.arena = &queue->arena;
+        ew_put_raw(&queue->frames, frame.data, frame.size);
+        return 0;
+    }
     struct adder a = {.profile = profile, .weight = weight, .path = path, .error = error};
-    int status = add_chunk(&a, cache, chunk);
+    ew_records records = {0};
+    int status = find_records(&a, cache, chunk->descriptions, &records) != 0
+                     ? -1
+                     : add_chunk_counts(&a, records, chunk->counts);
     ew_arena_free(&a.scratch);
     return status;
+}
+
+static int by_known_chunk(const void *left, const void *right)
+{
+    const struct ew_queued_counts *a = left, *b = right;
+    return EW_COMPARE(a->known, b->known);
+}
+
+int ew_chunks_add_queued(struct ew_profile *profile, const struct ew_chunk_cache *cache,
+                         struct ew_error *error)
+{
+    struct ew_chunk_queue *queue = cache->queue;
+    struct adder a = {.profile = profile, .error = error};
+    ew_sort_by_leading_number(queue->counts.at, queue->counts.count, sizeof *queue->counts.at,
+                              by_known_chunk);
+    int status = 0;
+    for (size_t i = 0; status == 0 && i < queue->counts.count; i++) {
+        const struct ew_queued_counts *queued = &queue->counts.at[i];
+        a.weight = queued->weight;
+        a.path = queued->path;
+        struct ew_part part = {{queue->frames.at + queued->offset, queued->size}, queued->checksum};
+        status = add_chunk_counts(&a, cache->known.at[queued->known].records, part);
+        ew_arena_clear(&a.scratch);
+    }
+    ew_arena_free(&a.scratch);
+    queue->counts.count = queue->frames.count = 0;
+    return status;
+}
+
+bool ew_chunk_cache_has_copy(const struct ew_chunk_cache *cache, struct ew_part descriptions)
+{
+    uint32_t known =
+        cache->queue ? ew_map_get(&cache->by_checksum, descriptions.checksum) : EW_NONE;
+    if (known >= cache->known.count)
+        return false;
+    struct ew_bytes copy = cache->known.at[known].descriptions.bytes;
+    return copy.size == descriptions.bytes.size &&
+           memcmp(copy.data, descriptions.bytes.data, copy.size) == 0;
 }
 
 /* Reads what encode_counts wrote, and returns the sum. */

@@ -81,17 +81,24 @@ int ew_merged_open(struct ew_arena *arena, struct ew_bytes file, const char *pat
     return 0;
 }
 
-int ew_merged_verify(const struct ew_merged *merged, struct ew_error *error)
+static int verify(const struct ew_merged *merged, const struct ew_chunk_cache *cache,
+                  struct ew_error *error)
 {
     EW_EACH (page, merged->pages)
         if (ew_part_read(NULL, *page, EW_FRAME_DIRECTORY, NULL, merged->path, error) != 0)
             return -1;
     EW_EACH (chunk, merged->chunks)
-        if (ew_part_read(NULL, chunk->descriptions, EW_FRAME_DESCRIPTIONS, NULL, merged->path,
-                         error) != 0 ||
+        if ((!ew_chunk_cache_has_copy(cache, chunk->descriptions) &&
+             ew_part_read(NULL, chunk->descriptions, EW_FRAME_DESCRIPTIONS, NULL, merged->path,
+                          error) != 0) ||
             ew_part_read(NULL, chunk->counts, EW_FRAME_COUNTS, NULL, merged->path, error) != 0)
             return -1;
     return 0;
+}
+
+int ew_merged_verify(const struct ew_merged *merged, struct ew_error *error)
+{
+    return verify(merged, &(struct ew_chunk_cache){0}, error);
 }
 
 size_t ew_merged_seek(const struct ew_merged *merged, const char *name)
@@ -108,7 +115,7 @@ int ew_merged_add(struct ew_profile *profile, struct ew_chunk_cache *cache, stru
     struct ew_merged merged;
     int status = ew_merged_open(&arena, file, path, &merged, error) != 0
                      ? -1
-                     : ew_merged_verify(&merged, error);
+                     : verify(&merged, cache, error);
     for (size_t i = 0; status == 0 && i < merged.chunks.count; i++)
         status = ew_chunk_add(profile, cache, &merged.chunks.at[i], weight, path, error);
     if (status == 0) {

@@ -12,12 +12,16 @@ enum { NAMES_PER_SLICE = 1024 };
 /* Well below the kernel's limit on mappings. Further large inputs are read whole. */
 enum { MOST_LARGE_INPUTS = 16384 };
 
+/* With fewer inputs, little would be gained by queueing their counts. */
+enum { LEAST_INPUTS_TO_QUEUE = 16, MOST_QUEUED_BYTES = 2 << 20 };
+
 /* Each worker sums into a profile of its own. */
 struct adder {
     struct ew_sum *sum;
     const struct ew_inputs *inputs;
     struct ew_profile parts[EW_MOST_WORKERS];
     struct ew_loader loaders[EW_MOST_WORKERS];
+    struct ew_chunk_queue queues[EW_MOST_WORKERS];
     _Atomic size_t large_count;
     pthread_mutex_t lock; /* guards `sum` */
 };
@@ -61,19 +65,37 @@ static int add_input(void *context, struct ew_task task)
     struct adder *a = context;
     const struct ew_input *input = &a->inputs->list.at[task.index];
     struct ew_loader *loader = &a->loaders[task.worker];
+    struct ew_chunk_queue *queue = &a->queues[task.worker];
     loader->profile = &a->parts[task.worker];
+    loader->chunks.queue = a->inputs->list.count >= LEAST_INPUTS_TO_QUEUE ? queue : NULL;
+    if (queue->frames.count > MOST_QUEUED_BYTES &&
+        ew_chunks_add_queued(loader->profile, &loader->chunks, task.error) != 0)
+        return -1;
     int status = is_large(input) && a->large_count++ < MOST_LARGE_INPUTS
                      ? open_large(a, input, task)
                      : ew_loader_add(loader, input, task.error);
     return a->sum->account ? a->sum->account(a->sum->context, status, task.error) : status;
 }
 
+static int finish_part(void *context, struct ew_task task)
+{
+    const struct ew_loader *loader = &((struct adder *)context)->loaders[task.index];
+    ew_loader_finish(loader);
+    return loader->chunks.queue ? ew_chunks_add_queued(loader->profile, &loader->chunks, task.error)
+                                : 0;
+}
+
 int ew_sum_load(struct ew_sum *sum, const struct ew_inputs *inputs, struct ew_error *error)
 {
     struct adder a = {.sum = sum, .inputs = inputs, .lock = PTHREAD_MUTEX_INITIALIZER};
     int status = ew_parallel("reading", inputs->list.count, add_input, &a, error);
+    size_t workers = EW_MOST_WORKERS;
+    while (workers > 0 && !a.loaders[workers - 1].profile)
+        workers--;
+    if (status == 0)
+        status = ew_parallel("adding", workers, finish_part, &a, error);
     for (int worker = 0; worker < EW_MOST_WORKERS; worker++) {
-        ew_loader_finish(&a.loaders[worker]);
+        ew_arena_free(&a.queues[worker].arena);
         if (worker > 0) {
             ew_profile_absorb(&a.parts[0], &a.parts[worker]);
             ew_profile_free(&a.parts[worker]);

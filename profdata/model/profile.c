@@ -35,19 +35,40 @@ static struct ew_record *find_record(const struct ew_profile *profile, struct ew
     return id == EW_NONE ? NULL : &profile->records.at[id];
 }
 
-uint64_t *ew_profile_context(struct ew_profile *profile, const struct ew_record *record,
+struct ew_listed_context {
+    const struct ew_details *owner;
+    struct ew_context context;
+    uint32_t next; /* the context that was last asked for after this one */
+};
+
+static uint32_t find_context(struct ew_profile *profile, const struct ew_record *record,
                              const struct ew_inline_stack *stack)
 {
     struct ew_arena *arena = &profile->arena;
     uint32_t *id = ew_map_slot(arena, &profile->by_context,
                                ew_hash(stack, sizeof *stack, (uintptr_t)record->details));
-    if (*id >= profile->context_counts.count) {
+    if (*id >= profile->contexts.count) {
         struct ew_context context = {*stack, EW_NEW(arena, uint64_t, record->key.probe_count)};
-        *id = (uint32_t)profile->context_counts.count;
-        EW_PUSH(arena, profile->context_counts, context.counts);
+        *id = (uint32_t)profile->contexts.count;
+        EW_PUSH(arena, profile->contexts, (struct ew_listed_context){record->details, context, 0});
         EW_PUSH(arena, record->details->contexts, context);
     }
-    return profile->context_counts.at[*id];
+    return *id;
+}
+
+/* Profiles of one program list their contexts in one order, so the next can be guessed. */
+uint64_t *ew_profile_context(struct ew_profile *profile, const struct ew_record *record,
+                             const struct ew_inline_stack *stack)
+{
+    const struct ew_listed_context *all = profile->contexts.at;
+    uint32_t id = all ? all[profile->last_context].next : 0;
+    if (!all || all[id].owner != record->details ||
+        memcmp(&all[id].context.stack, stack, sizeof *stack) != 0) {
+        id = find_context(profile, record, stack);
+        profile->contexts.at[profile->last_context].next = id;
+    }
+    profile->last_context = id;
+    return profile->contexts.at[id].context.counts;
 }
 
 size_t ew_context_room(size_t size_bytes)

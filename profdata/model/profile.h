@@ -23,7 +23,8 @@ struct ew_profile {
     struct ew_arena arena;
     ew_records records;
     struct ew_map by_description;
-    EW_VECTOR(uint64_t *) context_counts;
+    EW_VECTOR(struct ew_listed_context) contexts;
+    uint32_t last_context;
     struct ew_map by_context;
     struct ew_map modules; /* the checksums of the module notes already loaded */
     uint64_t runs;
