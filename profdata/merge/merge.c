@@ -1,5 +1,6 @@
 #include "profdata/merge/merge.h"
 
+#include "base/os/parallel.h"
 #include "base/os/path.h"
 #include "profdata/merge/kinds.h"
 
@@ -14,6 +15,7 @@ static const struct merger {
 struct sorter {
     struct ew_merge_job *job;
     const char *real_output, *first_path;
+    struct ew_arena *arenas;     /* by worker */
     const struct merger *merger; /* NULL until a file's kind is known */
 };
 
@@ -41,13 +43,19 @@ static bool is_old_output(const struct sorter *s, const char *path)
            strcmp(ew_path_real(s->job->arena, path), s->real_output) == 0;
 }
 
-static int add_input(struct sorter *s, const struct ew_weighted_path *named, struct ew_error *error)
+static int discover(void *context, struct ew_task task)
 {
-    struct ew_merge_input input = {.weight = named->weight};
-    struct ew_found_input *found = &input.found;
-    if (ew_discover(s->job->arena, named->path,
-                    EW_RAW_FILE | EW_MERGED_FILE | EW_LLVM_FILE | EW_GCDA_FILE, found, error) != 0)
-        return -1;
+    const struct sorter *s = context;
+    const struct ew_weighted_path *named = &s->job->request->inputs.at[task.index];
+    struct ew_merge_input *input = &s->job->inputs.at[task.index];
+    input->weight = named->weight;
+    return ew_discover(&s->arenas[task.worker], named->path,
+                       EW_RAW_FILE | EW_MERGED_FILE | EW_LLVM_FILE | EW_GCDA_FILE, &input->found,
+                       task.error);
+}
+
+static int sort_files(struct sorter *s, struct ew_found_input *found, struct ew_error *error)
+{
     size_t kept = 0;
     EW_EACH (file, found->files) {
         if (found->is_directory && is_old_output(s, *file))
@@ -57,17 +65,21 @@ static int add_input(struct sorter *s, const struct ew_weighted_path *named, str
         found->files.at[kept++] = *file;
     }
     found->files.count = kept;
-    EW_PUSH(s->job->arena, s->job->inputs, input);
-    return kept > 0 ? 0 : ew_fail_empty_directory(error, named->path);
+    return kept > 0 ? 0 : ew_fail_empty_directory(error, found->path);
 }
 
 int ew_merge(struct ew_arena *arena, const struct ew_merge_request *request, struct ew_error *error)
 {
     struct ew_merge_job job = {.arena = arena, .request = request};
-    struct sorter sorter = {&job, ew_path_real(arena, request->output), NULL, NULL};
+    struct sorter sorter = {.job = &job,
+                            .real_output = ew_path_real(arena, request->output),
+                            .arenas = EW_NEW(arena, struct ew_arena, EW_MOST_WORKERS)};
     EW_RESERVE(arena, job.inputs, request->inputs.count);
-    EW_EACH (input, request->inputs)
-        if (add_input(&sorter, input, error) != 0)
+    job.inputs.count = request->inputs.count;
+    if (ew_parallel("searching", job.inputs.count, discover, &sorter, error) != 0)
+        return -1;
+    EW_EACH (input, job.inputs)
+        if (sort_files(&sorter, &input->found, error) != 0)
             return -1;
     const struct merger *merger = sorter.merger ? sorter.merger : MERGERS;
     if (request->text && merger->kinds == EW_GCDA_FILE)
