@@ -58,6 +58,11 @@ struct finder {
     ew_strings with_notes;
     bool *has_notes, *has_mapping;     /* by candidate */
     ew_strings found_llvm_profiles[2]; /* raw and merged */
+
+    struct ew_bytes *early_notes; /* by candidate; NULL data if they were not read ahead */
+    struct ew_arena early_arenas[EW_MOST_WORKERS];
+    _Atomic size_t early_bytes;
+    _Atomic bool is_loaded;
 };
 
 static void add_llvm_profile(struct finder *finder, const char *path)
@@ -70,15 +75,16 @@ static void add_llvm_profile(struct finder *finder, const char *path)
 static int add_directory(struct finder *finder, const char *path, struct ew_error *error)
 {
     ew_strings raw = {0};
-    struct ew_found_input found;
-    if (ew_discover(finder->arena, path,
-                    EW_RAW_FILE | EW_GCNO_FILE | EW_GCDA_FILE | EW_OBJECT_FILE | EW_LLVM_FILE,
-                    &found, error) != 0)
+    struct ew_source_index *index = &finder->coverage_inputs->locator.source_index;
+    ew_strings files = {0};
+    if (ew_path_walk(finder->arena, path, NULL, NULL, &files, error) != 0)
         return -1;
-    EW_PUSH(finder->arena, finder->coverage_inputs->locator.source_index.trees, path);
-    EW_EACH (file, found.files) {
+    EW_PUSH(finder->arena, index->trees, path);
+    EW_PUSH(finder->arena, index->listings, files);
+    EW_EACH (file, files) {
         enum ew_file_kind kind = ew_kind_of_name(*file);
-        if (ew_is_compiler_probe(finder->arena, *file))
+        if (!(kind & (EW_RAW_FILE | EW_GCNO_FILE | EW_GCDA_FILE | EW_OBJECT_FILE | EW_LLVM_FILE)) ||
+            ew_is_compiler_probe(finder->arena, *file))
             continue;
         if (kind == EW_RAW_FILE)
             EW_PUSH(finder->arena, raw, *file);
@@ -113,11 +119,31 @@ static int add_file(struct finder *finder, const char *path, const char *real,
     return 0;
 }
 
+/* Loading the profiles takes one thread, as task 0. Meanwhile the others read objects ahead. */
+static int load_or_read_ahead(void *context, struct ew_task task)
+{
+    enum { MOST_EARLY_BYTES = 8 << 20 };
+    struct finder *finder = context;
+    int status = 0;
+    if (task.index == 0) {
+        status = ew_inputs_load(&finder->inputs, &finder->coverage_inputs->profile, task.error);
+        finder->is_loaded = true;
+    } else if (!finder->is_loaded && finder->early_bytes < MOST_EARLY_BYTES) {
+        struct ew_bytes *notes = &finder->early_notes[task.index - 1];
+        *notes = ew_object_section(&finder->early_arenas[task.worker],
+                                   finder->candidates.at[task.index - 1], EW_NOTES_SECTION);
+        finder->early_bytes += notes->size;
+    }
+    return status;
+}
+
 static int add_object(void *context, struct ew_task task)
 {
     struct finder *finder = context;
     const char *path = finder->candidates.at[task.index];
-    struct ew_bytes notes = ew_object_section(task.scratch, path, EW_NOTES_SECTION);
+    struct ew_bytes notes = finder->early_notes[task.index];
+    if (!notes.data)
+        notes = ew_object_section(task.scratch, path, EW_NOTES_SECTION);
     finder->has_notes[task.index] = notes.size > 0;
     finder->has_mapping[task.index] = notes.size == 0 &&
                                       finder->coverage_inputs->llvm_profiles.count > 0 &&
@@ -133,7 +159,11 @@ static int add_objects(struct finder *finder, struct ew_error *error)
 {
     finder->has_notes = EW_NEW(finder->arena, bool, finder->candidates.count);
     finder->has_mapping = EW_NEW(finder->arena, bool, finder->candidates.count);
-    if (ew_parallel("reading objects", finder->candidates.count, add_object, finder, error) != 0)
+    int status =
+        ew_parallel("reading objects", finder->candidates.count, add_object, finder, error);
+    for (int worker = 0; worker < EW_MOST_WORKERS; worker++)
+        ew_arena_free(&finder->early_arenas[worker]);
+    if (status != 0)
         return -1;
     for (size_t i = 0; i < finder->candidates.count; i++) {
         const char *path = finder->candidates.at[i];
@@ -204,7 +234,7 @@ static void choose_trees(struct ew_coverage_inputs *coverage_inputs, const char 
     struct ew_locator *locator = &coverage_inputs->locator;
     ew_strings *trees = &locator->source_index.trees;
     if (locator->root)
-        trees->count = 0;
+        trees->count = locator->source_index.listings.count = 0;
     else if (coverage_inputs->objects.count == 0 && locator->hints.count > 0)
         EW_PUSH(&locator->arena, *trees, locator->hints.at[0]);
     if (trees->count == 0)
@@ -224,7 +254,9 @@ int ew_coverage_inputs_find(struct ew_coverage_inputs *coverage_inputs, ew_strin
             0)
         return -1;
     ew_drop_copies(&finder.inputs.list, 0);
-    if (ew_inputs_load(&finder.inputs, &coverage_inputs->profile, error) != 0)
+    finder.early_notes = EW_NEW(finder.arena, struct ew_bytes, finder.candidates.count);
+    if (ew_parallel("reading", finder.candidates.count + 1, load_or_read_ahead, &finder, error) !=
+        0)
         return -1;
     EW_EACH (directory, coverage_inputs->profile.link_directories)
         ew_locator_hint(locator, *directory);

@@ -10,8 +10,11 @@ static void list_trees(struct ew_source_index *index)
     if (index->hashes)
         return;
     struct ew_error ignored; /* a partial listing is still useful */
-    EW_EACH (tree, index->trees)
-        ew_path_walk(&index->arena, *tree, NULL, NULL, &index->files, &ignored);
+    EW_EACH (listing, index->listings)
+        EW_EACH (file, *listing)
+            EW_PUSH(&index->arena, index->files, *file);
+    for (size_t i = index->listings.count; i < index->trees.count; i++)
+        ew_path_walk(&index->arena, index->trees.at[i], NULL, NULL, &index->files, &ignored);
     EW_SORT(index->files, ew_path_compare_by_base);
     index->hashes = EW_NEW(&index->arena, uint64_t, index->files.count);
 }

@@ -10,6 +10,7 @@
 /* To initialize, zero it and set `trees`. */
 struct ew_source_index {
     ew_strings trees;
+    EW_VECTOR(ew_strings) listings; /* the files of the first trees, if they are already known */
 
     struct ew_arena arena;
     ew_strings files; /* sorted by base name */
