@@ -1,6 +1,6 @@
 # Included by the top Makefile.am.
 unit_tests = tests/unit/test_base tests/unit/test_counters tests/unit/test_damage \
-    tests/unit/test_frequency tests/unit/test_infer \
+    tests/unit/test_dumps tests/unit/test_frequency tests/unit/test_infer \
     tests/unit/test_layout tests/unit/test_match tests/unit/test_race tests/unit/test_structure
 check_PROGRAMS = $(unit_tests) bench/enlarge
 check_LIBRARIES = tests/unit/libgraphs.a
@@ -10,6 +10,8 @@ tests_unit_test_base_LDADD = $(unit_libraries)
 tests_unit_test_counters_LDADD = $(unit_libraries)
 tests_unit_test_damage_CPPFLAGS = $(AM_CPPFLAGS) -DEW_GOLDEN='"$(srcdir)/tests/golden"'
 tests_unit_test_damage_LDADD = $(unit_libraries)
+tests_unit_test_dumps_CPPFLAGS = $(tests_unit_test_damage_CPPFLAGS)
+tests_unit_test_dumps_LDADD = $(unit_libraries)
 tests_unit_test_frequency_LDADD = $(unit_libraries)
 tests_unit_test_infer_LDADD = $(unit_libraries)
 tests_unit_test_layout_LDADD = $(unit_libraries)

@@ -38,6 +38,57 @@ def test_show_and_overlap_see_every_slice(large, work):
     assert overlap == pytest.approx((COPIES + 1) / (2 * COPIES + 1))
 
 
+@pytest.mark.parametrize(
+    "command", ["show -n 0 {one}", "show -n 7 {one}", "show -n 30000 {one}", "overlap -n 50 {one} {other}"]
+)
+def test_show_and_overlap_by_slices_print_the_same(large, work, command):
+    sliced, whole = (
+        work.out(f"edgewise {command.format(one=form % 'one', other=form % 'other')} --json")
+        for form in (f"{large}/%s", f"<(cat {large}/%s)")
+    )
+    assert sliced == whole
+
+
+def test_overlap_of_a_large_profile_and_a_small_one(large, work):
+    for pair in f"{large}/one {GOLDEN}", f"{GOLDEN} {large}/one":
+        overlap = json.loads(work.out(f"edgewise overlap --json {pair}"))["overlap"]
+        assert overlap == pytest.approx(1 / (2 * COPIES + 1), rel=1e-4)
+
+
+def test_thousands_of_small_profiles_add_up_and_each_is_checked(work):
+    work.write("list", "".join(f"{1 + number % 2},{GOLDEN}\n" for number in range(12000)))
+    work.run(f"edgewise merge --weighted-input 18000,{GOLDEN} -o expected")
+    work.run("edgewise merge -j1 -f list -o out; cmp out expected")
+    whole = GOLDEN.read_bytes()
+    spoiled = range(0, len(whole), 97)
+    for at in spoiled:
+        work.write(f"bad/{at}.ewprof", whole[:at] + bytes([whole[at] ^ 1]) + whole[at + 1 :])
+    warnings = work.run(f"edgewise merge --skip-damaged --weighted-input 18000,{GOLDEN} bad -o out").stderr
+    assert f"skipped {len(spoiled)} of" in warnings and (work / "out").read_bytes() == (work / "expected").read_bytes()
+
+
+def llvm_text(functions, counters=300):
+    record = f"# Func Hash:\n7\n{counters}\n" + "".join(f"{count}\n" for count in range(counters))
+    return ":ir\n" + "".join(f"f{number}\n{record}\n" for number in functions)
+
+
+def test_large_llvm_profiles_are_shared_among_the_workers(work):
+    texts = {"a": range(2000), "b": range(1000, 3000), "small": range(1990, 3010, 10)}
+    for name, functions in texts.items():
+        work.write(f"{name}.proftext", llvm_text(functions))
+        work.run(f"edgewise merge {name}.proftext -o {name}")
+    assert (work / "a").stat().st_size > 4 << 20
+    work.write("other.proftext", llvm_text(range(2000), counters=301))
+    work.run(
+        """edgewise merge a.proftext --weighted-input 3,b.proftext small.proftext -o expected
+        for j in 1 2 5; do edgewise merge -j$j a --weighted-input 3,b small -o out; cmp out expected; done
+        edgewise merge other.proftext -o other; LC_ALL=C sed s/f1234/g1234/ b >bad"""
+    )
+    assert "has other counters" in work.fails("edgewise merge -j3 a other -o out")
+    assert "bad: damaged LLVM profile" in work.fails("edgewise merge -j3 a bad -o out")
+    assert "skipped 1 of 2" in work.run("edgewise merge -j3 --skip-damaged bad a -o out; cmp out a").stderr
+
+
 def test_damage_anywhere_stops_a_merge_or_is_skipped(large, work):
     whole = bytearray((large / "one").read_bytes())
     whole[-5000] ^= 1

@@ -28,6 +28,17 @@ def test_the_order_and_grouping_of_inputs_do_not_matter(runs):
 
 
 @needs_llvm
+def test_many_runs_give_at_once_what_they_give_one_by_one(runs):
+    runs.run(
+        """for i in $(seq 4 27); do EDGEWISE_PROFILE_DIR=r$i ./a.out $i; done
+        edgewise merge -j1 -o raw.ewprof r?*; mkdir each; for i in $(seq 27); do edgewise merge -o each/$i.ewprof r$i; done
+        edgewise merge -j1 -o merged.ewprof each; edgewise merge -o chain.ewprof r1
+        for i in $(seq 2 27); do edgewise merge -o chain.ewprof chain.ewprof r$i; done
+        cmp raw.ewprof chain.ewprof; cmp merged.ewprof chain.ewprof"""
+    )
+
+
+@needs_llvm
 def test_merging_into_the_input_directory_can_be_repeated(runs):
     runs.run("for i in 1 2; do edgewise merge -o r1/all.ewprof r1; done")
     assert runs.entries("guarded", "r1/all.ewprof") == 3000
