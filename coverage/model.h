@@ -43,6 +43,8 @@ struct ew_outcome_words {
 struct ew_covered_branch {
     uint32_t line, column, decision, outcome, shape;
     bool reached;
+    uint8_t width; /* of the condition's source, in bytes; 0 if unknown, UINT8_MAX if it goes on */
+    int16_t leap; /* for gcc's: from `line` to the line that it leads to; 0 if that tells nothing */
     uint64_t count;
     const struct ew_outcome_words *words;
 };
@@ -52,6 +54,19 @@ static inline bool ew_share_branch(const struct ew_covered_branch *a,
 {
     return a->line == b->line && a->column == b->column && a->decision == b->decision &&
            a->shape == b->shape;
+}
+
+static inline uint8_t ew_condition_width(struct ew_position start, struct ew_position end)
+{
+    return end.line == start.line ? (uint8_t)EW_MIN(end.column - start.column, UINT8_MAX)
+                                  : UINT8_MAX;
+}
+
+/* `target` is 0 if unknown. */
+static inline int16_t ew_leap(uint32_t line, uint32_t target)
+{
+    int64_t leap = (int64_t)target - line;
+    return (int16_t)(target > 0 && leap >= INT16_MIN && leap <= INT16_MAX ? leap : 0);
 }
 
 static inline bool ew_is_label(const struct ew_covered_branch *branch)
@@ -129,6 +144,10 @@ void ew_covered_file_finish(struct ew_arena *arena, struct ew_covered_file *file
 /* Settles a file if it has doubled in size since it was last settled, which bounds the memory that
  * duplicates take. */
 void ew_covered_file_trim(struct ew_covered_file *file);
+
+/* Adds the entries of `from`, whose arrays it may take over. Returns `into`. */
+struct ew_covered_file *ew_covered_file_absorb(struct ew_arena *arena, struct ew_covered_file *into,
+                                               const struct ew_covered_file *from);
 
 /* Adds the files of `from`, which must outlive `into`. */
 void ew_coverage_absorb(struct ew_coverage *into, const struct ew_coverage *from);

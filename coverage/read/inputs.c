@@ -254,6 +254,7 @@ int ew_coverage_inputs_find(struct ew_coverage_inputs *coverage_inputs, ew_strin
             0)
         return -1;
     ew_drop_copies(&finder.inputs.list, 0);
+    coverage_inputs->own = finder.inputs.list;
     finder.early_notes = EW_NEW(finder.arena, struct ew_bytes, finder.candidates.count);
     if (ew_parallel("reading", finder.candidates.count + 1, load_or_read_ahead, &finder, error) !=
         0)

@@ -68,7 +68,9 @@ static uint64_t hash_of(struct search *s, const char *path)
     if (known != EW_NONE)
         return hash;
 
-    hash = ew_file_read_and_hash(s->scratch, path).hash;
+    struct ew_bytes mapping;
+    hash = ew_content_hash(ew_file_glance(s->scratch, path, &mapping));
+    ew_file_unmap(mapping);
     pthread_mutex_lock(&locator->lock);
     *ew_map_slot(&locator->arena, &locator->hash_of_path, key) = (uint32_t)locator->hashes.count;
     EW_PUSH(&locator->arena, locator->hashes, hash);
@@ -259,6 +261,13 @@ struct ew_located ew_locate(struct ew_locator *locator, const char *directory, c
     located = recall(locator, question, answer(&scratch, locator, directory, name, content_hash));
     ew_arena_free(&scratch);
     return located;
+}
+
+const char *ew_locate_by_name(struct ew_locator *locator, const char *directory, const char *name)
+{
+    struct ew_located near = ew_locate(locator, directory, name, 0);
+    struct search s = {.locator = locator};
+    return near.state == EW_SOURCE_FOUND ? near.path : try_trees(&s, name) ? s.found : NULL;
 }
 
 void ew_warn_of_source(const char *path, enum ew_source_state state)
