@@ -189,7 +189,7 @@ if WITH_LLVM
 bin_PROGRAMS += bin/edgewise-cc bin/edgewise-c++
 man_MANS = share/edgewise-cc.1
 cmakedir = $(bindir)/../lib/cmake/Edgewise
-dist_cmake_DATA = share/EdgewiseConfig.cmake
+dist_cmake_DATA = share/EdgewiseConfig.cmake share/EdgewiseNameTests.cmake
 
 # Some configure scripts go by the compiler's name.
 all-local: bin/edgewise-cc$(EXEEXT)
@@ -210,8 +210,10 @@ supportdir = $(bindir)/../lib/edgewise
 support_PROGRAMS = lib/edgewise/plugin.so
 support_DATA = lib/edgewise/runtime.o $(memory_objects)
 supportincludedir = $(supportdir)/include
-supportinclude_DATA = lib/edgewise/include/edgewise.h
-include_HEADERS = runtime/edgewise.h
+include_HEADERS = runtime/edgewise.h $(hooks:%=runtime/hooks/%)
+supportinclude_DATA = lib/edgewise/include/edgewise.h $(hook_copies)
+hooks = edgewise_catch2.h edgewise_cmocka.h edgewise_gtest.h
+hook_copies = $(hooks:%=lib/edgewise/include/%)
 CLEANFILES += $(support_DATA) $(supportinclude_DATA)
 
 lib_edgewise_plugin_so_SOURCES = \
@@ -305,6 +307,8 @@ endif
 
 lib/edgewise/include/edgewise.h: runtime/edgewise.h
 	$(AM_V_GEN)$(MKDIR_P) $(@D) && cp $(srcdir)/runtime/edgewise.h $@
+$(hook_copies): lib/edgewise/include/%: runtime/hooks/%
+	$(AM_V_GEN)$(MKDIR_P) $(@D) && cp $< $@
 endif
 
 include tests/Makefile.am

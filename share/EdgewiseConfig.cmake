@@ -8,6 +8,11 @@ if(NOT TARGET Edgewise::coverage)
     INTERFACE_LINK_OPTIONS "-fedgewise-coverage;-fprofile-dir=${CMAKE_BINARY_DIR}/edgewise-profiles")
 endif()
 
+# Call it once, at the top: CTest then records each test under its name.
+macro(edgewise_name_tests)
+  include("${Edgewise_DIR}/EdgewiseNameTests.cmake")
+endmacro()
+
 # edgewise_coverage_target(NAME COMMAND word... [DEPENDS target...] [REPORT option...])
 function(edgewise_coverage_target name)
   cmake_parse_arguments(PARSE_ARGV 1 arg "" "" "COMMAND;DEPENDS;REPORT")

@@ -28,6 +28,48 @@ static uint32_t *find_tests(struct ew_verdict *v, struct ew_bits entries, uint32
     return tests;
 }
 
+/* Notes the names that a text declares outside all functions and classes, unless they are constant.
+ */
+static void note_variables(struct ew_verdict *v, struct ew_text_version *text)
+{
+    ew_text_parse(v->project, text);
+    const struct ew_lexeme *all = text->lexemes.at;
+    EW_EACH (item, text->items) {
+        bool is_constant = false;
+        for (uint32_t i = item->extent.first; i < item->body && item->kind != EW_ITEM_FUNCTION;
+             i = ew_lexeme_after(all, i)) {
+            int next = all[i + 1].token.kind;
+            is_constant =
+                all[i].token.kind != '*' &&
+                (is_constant || ew_token_is_in(all[i].token, "const constexpr typedef using "));
+            bool is_global = !item->is_member ||
+                             ew_token_is_in(all[item->extent.first].token, "static inline ") ||
+                             (i > 0 && all[i - 1].token.kind == '}');
+            if (is_global && !is_constant && all[i].token.kind == EW_TOKEN_WORD &&
+                (next == '=' || next == ';' || next == '[' || next == ',' ||
+                 (next == '{' && item->kind == EW_ITEM_DECLARATION)))
+                ew_map_mark(v->arena, &v->variables, all[i].key);
+        }
+    }
+}
+
+/* Whether a function can tell that it has run before. */
+static bool has_memory(struct ew_verdict *v, struct ew_changed_function function)
+{
+    struct ew_extent body = {function.item->body, function.item->extent.end};
+    if (ew_any_may_expand_to(v->project, function.text, body,
+                             "static thread_local _Thread_local __thread "))
+        return true;
+    if (ew_map_mark(v->arena, &v->variables, 0))
+        EW_EACH (text, v->project->texts)
+            if ((*text)->is_recorded)
+                note_variables(v, *text);
+    for (uint32_t i = body.first; i < body.end; i++)
+        if (ew_map_has(&v->variables, function.text->lexemes.at[i].key))
+            return true;
+    return false;
+}
+
 /* Returns the lone tests that are still alone in this function, or NULL if there are none. */
 static const uint32_t *visit(struct ew_verdict *v, struct step step)
 {
@@ -43,7 +85,8 @@ static const uint32_t *visit(struct ew_verdict *v, struct step step)
             roster->owners[e].inner.test != EW_NONE)
             ew_bits_add(later, e);
     }
-    ew_add_owners(roster, later, EW_EARLIER_RUNS_TOO, v->tests);
+    if (ew_bits_count(later) > 1 && has_memory(v, step.function))
+        ew_add_owners(roster, later, EW_EARLIER_RUNS_TOO, v->tests);
     for (size_t p = 0; p < roster->processes.count; p++) {
         tests[p] = tests[p] == step.lone_tests[p] ? tests[p] : EW_NONE;
         any |= tests[p] < SEVERAL;

@@ -206,8 +206,11 @@ const struct ew_text_version *ew_unrecorded_includer(const struct ew_project *pr
 
 static bool is_one_of(const struct ew_lexeme *lexeme, const char *words)
 {
-    return ew_token_is_in(lexeme->token, words) ||
-           (lexeme->token.kind == '#' && lexeme[1].token.kind == '#' && strstr(words, "##"));
+    int kind = lexeme->token.kind;
+    if (kind == '#')
+        return lexeme[1].token.kind == '#' && strstr(words, "##");
+    return kind == ';' || kind == '{' || kind == '}' ? strchr(words, kind) != NULL
+                                                     : ew_token_is_in(lexeme->token, words);
 }
 
 /* A search of all macros that this one leads to. Macros may refer to each other in a circle. */

@@ -76,7 +76,7 @@ static inline bool ew_is_macro(const struct ew_project *project, const struct ew
 }
 
 /* Whether a lexeme is one of `words`, or is a macro that may expand to one. Each has a space after
- * it, "##" stands for pasting, and the list must be a constant. */
+ * it, and may also be a brace, a semicolon or "##". The list must be a constant. */
 bool ew_may_expand_to(struct ew_project *project, const struct ew_lexeme *lexeme,
                       const char *words);
 

@@ -1,6 +1,7 @@
 #include "coverage/impact/statements.h"
 
 static const char CASE_WORDS[] = "case default ", CONTINUATIONS[] = "else catch while ";
+static const char STRUCTURE_WORDS[] = "if else for while do switch try ; { } ";
 static const char LASTING_WORDS[] = "static thread_local _Thread_local __thread constexpr extern "
                                     "asm __asm__ _Pragma __label__ co_await co_yield co_return ";
 
@@ -171,6 +172,32 @@ static bool may_declare(const struct ew_project *project, const struct ew_lexeme
     return false;
 }
 
+/* The one plain statement, without braces, that an if, an else or a loop controls, if the change
+ * lies within it; or else an empty extent. */
+static struct ew_extent controlled_statement(struct ew_project *project, struct ew_body_change side,
+                                             uint32_t block, struct ew_extent statements)
+{
+    const struct ew_lexeme *all = side.text->lexemes.at;
+    struct ew_extent found = {0};
+    for (uint32_t at = statements.first; at < statements.end && found.end == 0;) {
+        bool has_head =
+            ew_token_is_in(all[at].token, "if for while ") && kind_at(all, at + 1) == '(';
+        bool controls = has_head || ew_token_is_in(all[at].token, "else ");
+        if (kind_at(all, at) == ';' && at >= side.changed.end)
+            found.end = at + 1;
+        else if (kind_at(all, at) == ';' || kind_at(all, at) == '{' || all[at].is_in_directive)
+            found.first = 0;
+        at = ew_lexeme_after(all, at + has_head);
+        if (controls)
+            found.first = at;
+    }
+    bool is_plain =
+        found.first > block && found.first <= side.changed.first && found.end > 0 &&
+        !ew_any_may_expand_to(project, side.text, (struct ew_extent){found.first, found.end - 1},
+                              STRUCTURE_WORDS);
+    return is_plain ? found : (struct ew_extent){0};
+}
+
 struct ew_extent ew_reach_of_change(struct ew_project *project, struct ew_body_change ours,
                                     struct ew_body_change theirs)
 {
@@ -198,6 +225,13 @@ struct ew_extent ew_reach_of_change(struct ew_project *project, struct ew_body_c
         return (struct ew_extent){statements_around(all, block, ours.changed, false).first,
                                   all[block].partner};
     }
+    struct ew_extent inner = controlled_statement(project, ours, block, statements),
+                     their_inner =
+                         controlled_statement(project, theirs, their_block, their_statements);
+    if (inner.end > 0 && their_inner.end > 0 &&
+        inner.first - block == their_inner.first - their_block &&
+        inner.end - ours.changed.end == their_inner.end - theirs.changed.end)
+        return inner;
     if (is_switch_body(all, block) && statements.end < close &&
         !may_declare(project, all, block, statements) &&
         !may_declare(project, their_all, their_block, their_statements))

@@ -90,40 +90,77 @@ bool ew_is_counted(struct ew_verdict *v, const struct ew_text_version *text,
     return false;
 }
 
-/* Returns whether the function has code on the range's first line. */
+/* From a token on to the end of a line. */
+struct stretch {
+    struct ew_line_range lines;
+    uint32_t column, brace_column; /* 0 if it starts its line; and that of a brace just before it */
+};
+
+static uint32_t column_of(const struct ew_text_version *text, uint32_t lexeme)
+{
+    const uint8_t *at = text->lexemes.at[lexeme].token.at, *start = at;
+    while (start > text->content.data && start[-1] != '\n' && start[-1] != '\r')
+        start--;
+    return (uint32_t)(at - start) + 1;
+}
+
+static struct stretch stretch_of(const struct ew_text_version *text, struct ew_extent extent)
+{
+    const struct ew_lexeme *first = text->lexemes.at + extent.first;
+    struct stretch stretch = {.lines = lines_of(text, extent)};
+    if (first->starts_line)
+        return stretch;
+    stretch.column = column_of(text, extent.first);
+    stretch.brace_column = first[-1].token.kind == '{' ? column_of(text, extent.first - 1) : 0;
+    return stretch;
+}
+
+/* Returns whether the function has a count for the stretch's first token. */
 static bool ask_parts(struct ew_verdict *v, const struct ew_tested_function *tested, uint64_t hash,
-                      struct ew_line_range range, uint32_t answer)
+                      struct stretch stretch, uint32_t answer)
 {
     const struct ew_mapping *mapping = &tested->function.mapping;
     const struct ew_source_file *files = tested->function.files.at;
+    uint32_t first_whole_line = stretch.lines.first + (stretch.column > 0);
     bool has_first = false;
     EW_EACH (span, mapping->spans) {
-        if (files[span->file].content_hash != hash || span->first_line > range.last ||
-            span->first_line + span->line_count <= range.first)
+        if (files[span->file].content_hash != hash || span->first_line > stretch.lines.last ||
+            EW_MIN(span->first_line + span->line_count - 1, stretch.lines.last) < first_whole_line)
             continue;
         EW_PUSH(v->arena, v->questions,
                 (struct ew_test_question){tested->record, span->count, answer});
-        has_first |= span->first_line <= range.first;
+        has_first |= span->first_line <= stretch.lines.first && stretch.column == 0;
     }
-    EW_EACH (region, mapping->regions)
-        if (files[region->place.file].content_hash == hash &&
-            region->place.start.line >= range.first && region->place.start.line <= range.last)
-            EW_PUSH(v->arena, v->questions,
-                    (struct ew_test_question){tested->record, region->count, answer});
+    EW_EACH (region, mapping->regions) {
+        struct ew_position start = region->place.start;
+        if (files[region->place.file].content_hash != hash || start.line < stretch.lines.first ||
+            start.line > stretch.lines.last ||
+            (start.line == stretch.lines.first && start.column < stretch.column &&
+             start.column != stretch.brace_column))
+            continue;
+        EW_PUSH(v->arena, v->questions,
+                (struct ew_test_question){tested->record, region->count, answer});
+        has_first |= start.line == stretch.lines.first && region->place.key == 0 &&
+                     region->roles & EW_REGION_IS_CODE &&
+                     (start.column == stretch.column || start.column == stretch.brace_column);
+    }
     return has_first;
 }
 
-/* Where the first line has no code in some build, whoever ran the function may have passed it. */
+/* Where the first token has no count in some build, whoever ran the function may have passed it. */
 static void ask_function(struct ew_verdict *v, const struct ew_text_version *text,
-                         struct ew_line_range range, bool is_whole, uint32_t answer)
+                         struct ew_extent extent, bool is_whole, uint32_t answer)
 {
     ew_tested_functions functions = functions_of(v, text);
+    struct stretch stretch = stretch_of(text, extent);
     EW_EACH (tested, functions) {
         const struct ew_mapping *mapping = &tested->function.mapping;
-        bool overlaps = starts_in(&tested->function, text) && mapping->start.line <= range.last &&
-                        mapping->end_line >= range.first;
-        if (overlaps && is_whole ? true
-                                 : !ask_parts(v, tested, text->hash, range, answer) && overlaps)
+        bool overlaps = starts_in(&tested->function, text) &&
+                        mapping->start.line <= stretch.lines.last &&
+                        mapping->end_line >= stretch.lines.first;
+        bool is_known =
+            !(overlaps && is_whole) && ask_parts(v, tested, text->hash, stretch, answer);
+        if (overlaps && !is_known)
             EW_PUSH(v->arena, v->questions,
                     (struct ew_test_question){tested->record, EW_NONE, answer});
     }
@@ -137,12 +174,12 @@ void ew_ask_for_lines(struct ew_verdict *v, struct ew_text_version *text,
         *answer = (uint32_t)v->asked.count;
         EW_PUSH(v->arena, v->asked, (struct ew_changed_function){text, item});
     }
-    ask_function(v, text, lines_of(text, extent), extent.end == item->extent.end, *answer);
+    ask_function(v, text, extent, extent.end == item->extent.end, *answer);
 }
 
 struct ew_bits ew_entries_entering(struct ew_verdict *v, struct ew_changed_function function)
 {
     v->questions.count = 0;
-    ask_function(v, function.text, lines_of(function.text, function.item->extent), true, 0);
+    ask_function(v, function.text, function.item->extent, true, 0);
     return *ew_tests_answer(v->arena, &v->index->notes, v->questions, 1, true);
 }
