@@ -105,12 +105,13 @@ libedgewise_a_SOURCES = \
     coverage/tests/index.c coverage/tests/index.h coverage/tests/lines.c coverage/tests/lines.h \
     coverage/tests/minimal.c coverage/tests/minimal.h coverage/tests/places.c \
     coverage/tests/places.h coverage/tests/runners.c coverage/tests/runners.h \
-    coverage/impact/changes.c coverage/impact/changes.h coverage/impact/first_use.c \
-    coverage/impact/first_use.h coverage/impact/items.c coverage/impact/items.h \
-    coverage/impact/lexemes.c coverage/impact/lexemes.h coverage/impact/names.c \
-    coverage/impact/names.h coverage/impact/project.c coverage/impact/project.h \
-    coverage/impact/selection.c coverage/impact/selection.h coverage/impact/statements.c \
-    coverage/impact/statements.h coverage/impact/verdict.c coverage/impact/verdict.h \
+    coverage/impact/callers.c coverage/impact/callers.h coverage/impact/changes.c \
+    coverage/impact/changes.h coverage/impact/first_use.c coverage/impact/first_use.h \
+    coverage/impact/items.c coverage/impact/items.h coverage/impact/lexemes.c \
+    coverage/impact/lexemes.h coverage/impact/names.c coverage/impact/names.h \
+    coverage/impact/project.c coverage/impact/project.h coverage/impact/selection.c \
+    coverage/impact/selection.h coverage/impact/statements.c coverage/impact/statements.h \
+    coverage/impact/verdict.c coverage/impact/verdict.h \
     coverage/write/annotated.c coverage/write/changes.c coverage/write/changes.h \
     coverage/write/cobertura.c coverage/write/coveralls.c coverage/write/export.c \
     coverage/write/export.h coverage/write/format.c coverage/write/format.h coverage/write/json.c \

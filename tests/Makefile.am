@@ -63,5 +63,5 @@ check-local: all $(check_PROGRAMS) $(check_DATA)
 	EDGEWISE_BUILD=. PYTHONDONTWRITEBYTECODE=1 $(PYTEST) -q -p no:cacheprovider $(PYTEST_FLAGS) \
 	    $(srcdir)/tests/e2e
 
-EXTRA_DIST += tests/e2e tests/faults tests/golden tests/ir tests/programs tests/source \
+EXTRA_DIST += tests/e2e tests/faults tests/golden tests/impact tests/ir tests/programs tests/source \
     $(wildcard $(srcdir)/tests/oracle/*.py) tests/oracle/naive_runtime.c $(wildcard $(srcdir)/tests/fuzz/*.[ch])

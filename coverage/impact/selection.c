@@ -102,13 +102,11 @@ static int take_stale_tests(struct ew_verdict *v, const struct ew_changes *chang
 
 static void take_answers(struct ew_verdict *v)
 {
-    size_t count = v->takes_all ? 0 : v->asked.count;
-    const struct ew_bits *entries = ew_tests_answer(
-        v->arena, &v->index->notes, count ? v->questions : (ew_test_questions){0}, count, true);
-    for (size_t a = 0; a < count; a++) {
+    const struct ew_bits *entries =
+        ew_tests_answer(v->arena, &v->index->notes, v->questions, v->asked.count, true);
+    for (size_t a = 0; a < v->asked.count; a++)
         ew_add_owners(&v->index->roster, entries[a], EW_EARLIER_RUNS_TOO, v->tests);
-        ew_take_later_users(v, v->asked.at[a], entries[a]);
-    }
+    ew_take_later_users(v, entries);
 }
 
 int ew_select_tests(struct ew_arena *arena, const struct ew_test_index *index,
@@ -135,6 +133,7 @@ int ew_select_tests(struct ew_arena *arena, const struct ew_test_index *index,
         if (tracer.names.count > 0 && !v.takes_all)
             ew_take_loaders(&v, lost->hash, lost->name,
                             "is not here, and may mention a name that changed");
-    take_answers(&v);
+    if (!v.takes_all)
+        take_answers(&v);
     return 0;
 }

@@ -148,9 +148,11 @@ static bool ask_parts(struct ew_verdict *v, const struct ew_tested_function *tes
 }
 
 /* Where the first token has no count in some build, whoever ran the function may have passed it. */
-static void ask_function(struct ew_verdict *v, const struct ew_text_version *text,
-                         struct ew_extent extent, bool is_whole, uint32_t answer)
+void ew_ask_for(struct ew_verdict *v, struct ew_changed_function function, struct ew_extent extent,
+                uint32_t answer)
 {
+    const struct ew_text_version *text = function.text;
+    bool is_whole = extent.end == function.item->extent.end;
     ew_tested_functions functions = functions_of(v, text);
     struct stretch stretch = stretch_of(text, extent);
     EW_EACH (tested, functions) {
@@ -174,12 +176,5 @@ void ew_ask_for_lines(struct ew_verdict *v, struct ew_text_version *text,
         *answer = (uint32_t)v->asked.count;
         EW_PUSH(v->arena, v->asked, (struct ew_changed_function){text, item});
     }
-    ask_function(v, text, extent, extent.end == item->extent.end, *answer);
-}
-
-struct ew_bits ew_entries_entering(struct ew_verdict *v, struct ew_changed_function function)
-{
-    v->questions.count = 0;
-    ask_function(v, function.text, function.item->extent, true, 0);
-    return *ew_tests_answer(v->arena, &v->index->notes, v->questions, 1, true);
+    ew_ask_for(v, v->asked.at[*answer], extent, *answer);
 }

@@ -22,7 +22,7 @@ struct ew_verdict {
     ew_test_questions questions;
     EW_VECTOR(struct ew_changed_function) asked;
     EW_VECTOR(ew_tested_functions) functions;
-    struct ew_map functions_of_text, said, answer_of_item;
+    struct ew_map functions_of_text, said, answer_of_item, variables;
 };
 
 /* Each says why on standard error. `where` is a file, perhaps with a line. */
@@ -42,7 +42,8 @@ bool ew_is_counted(struct ew_verdict *verdict, const struct ew_text_version *tex
 void ew_ask_for_lines(struct ew_verdict *verdict, struct ew_text_version *text,
                       const struct ew_item *item, struct ew_extent extent);
 
-/* The entries that ran any of a function. */
-struct ew_bits ew_entries_entering(struct ew_verdict *verdict, struct ew_changed_function function);
+/* The same for an answer of the caller's own, after those for `asked`. */
+void ew_ask_for(struct ew_verdict *verdict, struct ew_changed_function function,
+                struct ew_extent extent, uint32_t answer);
 
 #endif

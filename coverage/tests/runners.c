@@ -127,7 +127,7 @@ static void write_gtest(struct ew_writer *out, const struct ew_test_choice *choi
     warn_of_extra(extra, "GoogleTest");
 }
 
-/* Meson takes PROJECT:NAME, and from version 1.2 on reads brackets as a pattern. */
+/* A colon keeps a name from being an option. From version 1.2 on, brackets are a pattern. */
 static void write_meson(struct ew_writer *out, const struct ew_test_choice *choice)
 {
     size_t size_bytes = 0;
@@ -144,9 +144,8 @@ static void write_meson(struct ew_writer *out, const struct ew_test_choice *choi
     } else {
         EW_EACH (name, choice->chosen) {
             ew_text(out, name == choice->chosen.at ? "" : " ");
-            write_word(
-                out, ew_bytes_of(ew_format(out->arena, "%s%s",
-                                           strchr(*name, ':') || **name == '-' ? ":" : "", *name)));
+            write_word(out,
+                       ew_bytes_of(ew_format(out->arena, "%s%s", **name == '-' ? ":" : "", *name)));
         }
     }
     ew_text(out, "\n");

@@ -16,7 +16,7 @@ BIN = Path(os.environ["EDGEWISE_BUILD"]).resolve() / "bin"
 sys.path.insert(0, str(TESTS / "oracle"))
 os.environ["PATH"] = f"{BIN}:{os.environ['PATH']}"
 os.environ["EDGEWISE_CHECK"] = "1"
-for inherited in "EDGEWISE_PROFILE_DIR", "MAKEFLAGS":
+for inherited in "EDGEWISE_PROFILE_DIR", "EDGEWISE_TEST", "EDGEWISE_TEST_LABEL", "MAKEFLAGS":
     os.environ.pop(inherited, None)
 needs_llvm = pytest.mark.skipif(not (BIN / "edgewise-cc").exists(), reason="built without LLVM")
 needs_root = pytest.mark.skipif(os.getuid() != 0, reason="needs root")
