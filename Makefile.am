@@ -107,12 +107,13 @@ libedgewise_a_SOURCES = \
     coverage/tests/index.c coverage/tests/index.h coverage/tests/lines.c coverage/tests/lines.h \
     coverage/tests/minimal.c coverage/tests/minimal.h coverage/tests/places.c \
     coverage/tests/places.h coverage/tests/runners.c coverage/tests/runners.h \
-    coverage/impact/changes.c coverage/impact/changes.h coverage/impact/first_use.c \
-    coverage/impact/first_use.h coverage/impact/items.c coverage/impact/items.h \
-    coverage/impact/lexemes.c coverage/impact/lexemes.h coverage/impact/names.c \
-    coverage/impact/names.h coverage/impact/project.c coverage/impact/project.h \
-    coverage/impact/selection.c coverage/impact/selection.h coverage/impact/statements.c \
-    coverage/impact/statements.h coverage/impact/verdict.c coverage/impact/verdict.h \
+    coverage/impact/callers.c coverage/impact/callers.h coverage/impact/changes.c \
+    coverage/impact/changes.h coverage/impact/first_use.c coverage/impact/first_use.h \
+    coverage/impact/items.c coverage/impact/items.h coverage/impact/lexemes.c \
+    coverage/impact/lexemes.h coverage/impact/names.c coverage/impact/names.h \
+    coverage/impact/project.c coverage/impact/project.h coverage/impact/selection.c \
+    coverage/impact/selection.h coverage/impact/statements.c coverage/impact/statements.h \
+    coverage/impact/verdict.c coverage/impact/verdict.h \
     coverage/write/annotated.c coverage/write/changes.c coverage/write/changes.h \
     coverage/write/cobertura.c coverage/write/coveralls.c coverage/write/export.c \
     coverage/write/export.h coverage/write/format.c coverage/write/format.h coverage/write/json.c \
@@ -199,7 +200,7 @@ if WITH_LLVM
 bin_PROGRAMS += bin/edgewise-cc bin/edgewise-c++
 man_MANS = share/edgewise-cc.1
 cmakedir = $(bindir)/../lib/cmake/Edgewise
-dist_cmake_DATA = share/EdgewiseConfig.cmake
+dist_cmake_DATA = share/EdgewiseConfig.cmake share/EdgewiseNameTests.cmake
 
 # Some configure scripts go by the compiler's name.
 all-local: bin/edgewise-cc$(EXEEXT)
@@ -220,8 +221,10 @@ supportdir = $(bindir)/../lib/edgewise
 support_PROGRAMS = lib/edgewise/plugin.so
 support_DATA = lib/edgewise/runtime.o $(memory_objects)
 supportincludedir = $(supportdir)/include
-supportinclude_DATA = lib/edgewise/include/edgewise.h
-include_HEADERS = runtime/edgewise.h
+include_HEADERS = runtime/edgewise.h $(hooks:%=runtime/hooks/%)
+supportinclude_DATA = lib/edgewise/include/edgewise.h $(hook_copies)
+hooks = edgewise_catch2.h edgewise_cmocka.h edgewise_gtest.h
+hook_copies = $(hooks:%=lib/edgewise/include/%)
 CLEANFILES += $(support_DATA) $(supportinclude_DATA)
 
 lib_edgewise_plugin_so_SOURCES = \
@@ -315,6 +318,8 @@ endif
 
 lib/edgewise/include/edgewise.h: runtime/edgewise.h
 	$(AM_V_GEN)$(MKDIR_P) $(@D) && cp $(srcdir)/runtime/edgewise.h $@
+$(hook_copies): lib/edgewise/include/%: runtime/hooks/%
+	$(AM_V_GEN)$(MKDIR_P) $(@D) && cp $< $@
 endif
 
 include tests/Makefile.am
