@@ -56,17 +56,30 @@ int ew_file_read(struct ew_arena *arena, const char *path, struct ew_bytes *out,
     return 0;
 }
 
-struct ew_bytes ew_file_read_if_regular(struct ew_arena *arena, const char *path)
+/* Maps the file instead if it is large and there is a `mapping` to fill. */
+static struct ew_bytes take_if_regular(struct ew_arena *arena, const char *path,
+                                       struct ew_bytes *mapping)
 {
+    enum { LEAST_MAPPED_BYTES = 512 << 10 }; /* a smaller one is copied sooner than mapped */
     struct stat status;
-    int fd =
-        stat(path, &status) == 0 && S_ISREG(status.st_mode) ? open(path, O_RDONLY | O_CLOEXEC) : -1;
+    struct ew_bytes content;
+    struct ew_error ignored;
+    if (stat(path, &status) != 0 || !S_ISREG(status.st_mode))
+        return (struct ew_bytes){0};
+    if (mapping && status.st_size >= LEAST_MAPPED_BYTES &&
+        ew_file_map(path, &content, &ignored) == 0)
+        return *mapping = content;
+    int fd = open(path, O_RDONLY | O_CLOEXEC);
     if (fd < 0)
         return (struct ew_bytes){0};
-    struct ew_bytes content;
     bool is_whole = read_to_end(arena, fd, (size_t)status.st_size, true, &content);
     close(fd);
     return is_whole ? content : (struct ew_bytes){0};
+}
+
+struct ew_bytes ew_file_read_if_regular(struct ew_arena *arena, const char *path)
+{
+    return take_if_regular(arena, path, NULL);
 }
 
 uint64_t ew_content_hash(struct ew_bytes content)
@@ -120,16 +133,8 @@ int ew_file_view(struct ew_arena *arena, const char *path, struct ew_bytes *out,
 
 struct ew_bytes ew_file_glance(struct ew_arena *arena, const char *path, struct ew_bytes *mapping)
 {
-    enum { LEAST_MAPPED_BYTES = 512 << 10 }; /* a smaller one is copied sooner than mapped */
-    struct stat status;
-    struct ew_error ignored;
-    struct ew_bytes content;
     *mapping = (struct ew_bytes){0};
-    if (stat(path, &status) != 0 || !S_ISREG(status.st_mode))
-        return *mapping;
-    if (status.st_size >= LEAST_MAPPED_BYTES && ew_file_map(path, &content, &ignored) == 0)
-        return *mapping = content;
-    return ew_file_read(arena, path, &content, &ignored) == 0 ? content : *mapping;
+    return take_if_regular(arena, path, mapping);
 }
 
 static int fail_writing(struct ew_output *output, struct ew_error *error)
