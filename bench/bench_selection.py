@@ -11,7 +11,7 @@ import mutations
 import suites
 from builds import Setup
 
-MUTATIONS = 200
+MUTATIONS = 200  # that compile and leave tests out; those that choose all tests come on top
 SEED = 19
 
 
@@ -74,7 +74,7 @@ def outcomes_of(setup: Setup, suite: suites.Suite) -> list[Outcome]:
             outcome = trial.judge(mutation)
             print(json.dumps(outcome), file=log, flush=True)
             outcomes += [outcome] * outcome["compiles"]
-            if len(outcomes) == MUTATIONS:
+            if sum(outcome["saved"] > 0 for outcome in outcomes) == MUTATIONS:
                 break
     return outcomes
 

@@ -19,11 +19,13 @@ import bench_reports
 import bench_runtime
 import bench_sampled
 import bench_scale
+import bench_selection
 import bench_self
 import bench_servers
 import bench_shipping
 import bench_soundness
 import bench_stale
+import bench_tests
 import bench_tune
 from builds import Setup
 
@@ -49,6 +51,9 @@ SUITES = {
     "mapping": bench_mapping.run,
     "agreement": bench_agreement.run,
     "projects": bench_projects.run,
+    "selection": bench_selection.run,
+    "test-recording": bench_tests.run_recording,
+    "test-queries": bench_tests.run_queries,
     "self": bench_self.run,
 }
 

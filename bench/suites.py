@@ -13,6 +13,7 @@ import measure
 from builds import Setup
 
 TIMEOUT_S = 10
+os.environ["USE_VALGRIND"] = "0"  # json-c's scripts use it wherever it is installed
 
 
 @dataclass
@@ -73,7 +74,15 @@ class Checkout:
 
     def passes(self, names: Sequence[str], profiles: Path) -> bool:
         """A mutant may loop, or take all memory."""
-        limits = ["prlimit", f"--as={2 << 30}", f"--fsize={4 << 30}", "--core=0", "timeout", "-sKILL", str(2 * TIMEOUT_S)]
+        limits = [
+            "prlimit",
+            f"--as={2 << 30}",
+            f"--fsize={4 << 30}",
+            "--core=0",
+            "timeout",
+            "-sKILL",
+            str(2 * TIMEOUT_S),
+        ]
         env = {**os.environ, "EDGEWISE_PROFILE_DIR": str(profiles)}
         command = [*limits, *self.command(names, stop=True)]
         quiet = subprocess.DEVNULL
@@ -89,6 +98,12 @@ class Checkout:
         return {name: float(seconds) for name, seconds in found}
 
 
+def commit_all(source: Path) -> None:
+    identity = ["-c", "user.name=bench", "-c", "user.email=bench@example.org"]
+    for words in ["init", "-q"], ["add", "-f", "."], [*identity, "commit", "-qm", "As Debian has it"]:
+        measure.run(["git", *words], source)
+
+
 def checkout(setup: Setup, suite: Suite, variant: str = "named") -> Checkout:
     """The variants are named, plain (coverage without names) and gcc."""
     source, build = (setup.work / "tests" / suite.package / name for name in ("source", variant))
@@ -96,9 +111,7 @@ def checkout(setup: Setup, suite: Suite, variant: str = "named") -> Checkout:
     if not (source / ".git").exists():
         debian.install("cmake", "ninja-build", "git", *suite.packages)
         shutil.copytree(debian.source(setup.sources, suite.package), source, ignore=shutil.ignore_patterns(".pc"))
-        identity = ["-c", "user.name=bench", "-c", "user.email=bench@example.org"]
-        for words in ["init", "-q"], ["add", "-f", "."], [*identity, "commit", "-qm", "As Debian has it"]:
-            measure.run(["git", *words], source)
+        commit_all(source)
     measure.run(["git", "checkout", "-q", "."], source)
     if not (build / "build.ninja").exists():
         print(f"building {suite.package}: {variant}", flush=True)

@@ -39,7 +39,8 @@ tests_oracle_add_naive_counters_LDADD = $(LLVM_LIBS)
 # The harnesses, and all that they link, are built by clang with libFuzzer and the sanitizers.
 check_DATA = $(fuzzers)
 fuzzers = tests/fuzz/blockmap tests/fuzz/diff tests/fuzz/gcov tests/fuzz/llvm tests/fuzz/object \
-    tests/fuzz/own tests/fuzz/perf tests/fuzz/table tests/fuzz/text tests/fuzz/tracefile
+    tests/fuzz/own tests/fuzz/perf tests/fuzz/sources tests/fuzz/table tests/fuzz/tests \
+    tests/fuzz/text tests/fuzz/tracefile
 fuzzed_sources = $(filter-out coverage/write/% coverage/gcov/% profdata/merge/% profdata/tools/%,$(filter %.c,$(libedgewise_a_SOURCES)))
 FUZZ_CC = $(LLVM_BINDIR)/clang $(AM_CPPFLAGS) -std=c11 -O1 -gline-tables-only -DEW_EXACT_ALLOCATIONS \
     -fsanitize=address,undefined -fno-sanitize-recover=all

@@ -46,10 +46,11 @@ static void read_word(struct heading *h, const struct ew_lexeme *all, uint32_t f
     h->has_operator |= ew_token_is_in(word, "operator ");
     if (!is_name(word) || h->has_value || h->has_initializers)
         return;
+    struct ew_token after = all[next == '(' ? ew_lexeme_after(all, at + 1) : at].token;
+    if (next == '(' && at == first && is_name(after) && !ew_token_is_in_capitals(after))
+        return;
     if (next == '(' && ew_token_is_in_capitals(word)) {
-        uint32_t after = ew_lexeme_after(all, at + 1);
-        h->has_macro_call |=
-            h->called == EW_NONE && (at != first || kind_at(all, after) != EW_TOKEN_WORD);
+        h->has_macro_call |= h->called == EW_NONE;
     } else if (next == '(' && kind_at(all, at + 2) != '*') {
         h->called = h->name = at;
         h->names++;

@@ -80,26 +80,6 @@ static void compare_versions(struct ew_tracer *t, struct ew_text_version *const 
             ew_trace_item(t, texts[1], &theirs.at[i]);
 }
 
-/* Records that fit no version of a tracked file are of no use if every test has them. */
-static int take_stale_tests(struct ew_verdict *v, const struct ew_changes *changes,
-                            const char *revision, struct ew_error *error)
-{
-    EW_EACH (lost, changes->lost) {
-        struct ew_bits loaders = ew_bits_new(v->arena, v->index->roster.names.count);
-        ew_add_process_owners(&v->index->roster,
-                              ew_entries_that_load(v->arena, v->index, lost->hash), loaders);
-        if (lost->is_tracked && ew_bits_count(loaders) == v->index->roster.names.count)
-            return ew_fail(
-                error,
-                "%s: the tests ran a version that is not in %s, in its history or in the "
-                "working tree; run them again on one that is",
-                lost->name, revision);
-        if (lost->was_edited)
-            ew_take_loaders(v, lost->hash, lost->name, "they ran a version of it that is gone");
-    }
-    return 0;
-}
-
 static void take_answers(struct ew_verdict *v)
 {
     const struct ew_bits *entries =
@@ -109,31 +89,48 @@ static void take_answers(struct ew_verdict *v)
     ew_take_later_users(v, entries);
 }
 
+void ew_judge_changes(const struct ew_test_index *index, struct ew_changes *changes,
+                      struct ew_bits tests)
+{
+    struct ew_verdict v = {.arena = changes->project.arena,
+                           .index = index,
+                           .project = &changes->project,
+                           .tests = tests};
+    struct ew_tracer tracer = {.verdict = &v};
+    if (index->store.losses && changes->list.count > 0)
+        ew_take_all(&v, "the records", "counts were lost, so they may be incomplete");
+    EW_EACH (change, changes->list)
+        if (change->reason)
+            ew_take_all(&v, change->name, change->reason);
+    EW_EACH (change, changes->list)
+        if (!change->reason && !v.takes_all)
+            compare_versions(&tracer, change->versions);
+    ew_trace_names(&tracer);
+    EW_EACH (lost, changes->lost)
+        if (lost->was_edited || (tracer.names.count > 0 && !v.takes_all))
+            ew_take_loaders(&v, lost->hash, lost->name,
+                            lost->was_edited ? "they ran a version of it that is gone"
+                                             : "is not here, and may mention a name that changed");
+    if (!v.takes_all)
+        take_answers(&v);
+}
+
+/* Records that fit no version of a tracked file are of no use if every test has them. */
 int ew_select_tests(struct ew_arena *arena, const struct ew_test_index *index,
                     const struct ew_change_request *request, struct ew_bits tests,
                     struct ew_error *error)
 {
     struct ew_changes changes;
-    struct ew_verdict v = {
-        .arena = arena, .index = index, .project = &changes.project, .tests = tests};
-    struct ew_tracer tracer = {.verdict = &v};
-    if (ew_changes_find(arena, index, request, &changes, error) != 0 ||
-        take_stale_tests(&v, &changes, request->revision, error) != 0)
+    if (ew_changes_find(arena, index, request, &changes, error) != 0)
         return -1;
-    if (index->store.losses && changes.list.count > 0)
-        ew_take_all(&v, "the records", "counts were lost, so they may be incomplete");
-    EW_EACH (change, changes.list)
-        if (change->reason)
-            ew_take_all(&v, change->name, change->reason);
-    EW_EACH (change, changes.list)
-        if (!change->reason && !v.takes_all)
-            compare_versions(&tracer, change->versions);
-    ew_trace_names(&tracer);
     EW_EACH (lost, changes.lost)
-        if (tracer.names.count > 0 && !v.takes_all)
-            ew_take_loaders(&v, lost->hash, lost->name,
-                            "is not here, and may mention a name that changed");
-    if (!v.takes_all)
-        take_answers(&v);
+        if (lost->is_tracked && ew_bits_count(ew_tests_that_load(arena, index, lost->hash)) ==
+                                    index->roster.names.count)
+            return ew_fail(
+                error,
+                "%s: the tests ran a version that is not in %s, in its history or in the "
+                "working tree; run them again on one that is",
+                lost->name, request->revision);
+    ew_judge_changes(index, &changes, tests);
     return 0;
 }

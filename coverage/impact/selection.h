@@ -15,4 +15,8 @@ int ew_select_tests(struct ew_arena *arena, const struct ew_test_index *index,
                     const struct ew_change_request *request, struct ew_bits tests,
                     struct ew_error *error);
 
+/* Its second half, for changes that have been found. */
+void ew_judge_changes(const struct ew_test_index *index, struct ew_changes *changes,
+                      struct ew_bits tests);
+
 #endif

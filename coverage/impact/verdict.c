@@ -29,9 +29,7 @@ void ew_take_loaders(struct ew_verdict *v, uint64_t content_hash, const char *wh
 {
     if (!ew_map_mark(v->arena, &v->said, content_hash))
         return;
-    struct ew_bits loaders = ew_bits_new(v->arena, v->index->roster.names.count);
-    ew_add_process_owners(&v->index->roster, ew_entries_that_load(v->arena, v->index, content_hash),
-                          loaders);
+    struct ew_bits loaders = ew_tests_that_load(v->arena, v->index, content_hash);
     ew_bits_join(v->tests, loaders);
     bool are_all = ew_bits_count(loaders) == v->index->roster.names.count;
     explain(v, where, reason, are_all ? "all tests" : "all tests of its programs");

@@ -99,8 +99,8 @@ static bool holds_any(const struct ew_notes *binary, struct ew_bits records)
     return false;
 }
 
-struct ew_bits ew_entries_that_load(struct ew_arena *arena, const struct ew_test_index *index,
-                                    uint64_t content_hash)
+struct ew_bits ew_tests_that_load(struct ew_arena *arena, const struct ew_test_index *index,
+                                  uint64_t content_hash)
 {
     const struct ew_test_store *store = &index->store;
     struct ew_bits records = ew_bits_new(arena, index->profile.records.count),
@@ -117,7 +117,9 @@ struct ew_bits ew_entries_that_load(struct ew_arena *arena, const struct ew_test
         if (ew_bits_have(binaries, store->entries.at[e].binary) &&
             index->roster.owners[e].is_needed)
             ew_bits_add(entries, e);
-    return entries;
+    struct ew_bits tests = ew_bits_new(arena, index->roster.names.count);
+    ew_add_process_owners(&index->roster, entries, tests);
+    return tests;
 }
 
 int ew_fail_without_tests(struct ew_error *error)

@@ -51,9 +51,10 @@ ew_tested_functions ew_functions_in(struct ew_arena *arena, const struct ew_test
 struct ew_bits ew_tests_with(struct ew_arena *arena, const struct ew_test_index *index,
                              struct ew_bits entries);
 
-/* The entries of the binaries that hold a function with code in a source of this content. */
-struct ew_bits ew_entries_that_load(struct ew_arena *arena, const struct ew_test_index *index,
-                                    uint64_t content_hash);
+/* The tests whose processes loaded a binary that holds a function with code in a source of this
+ * content. */
+struct ew_bits ew_tests_that_load(struct ew_arena *arena, const struct ew_test_index *index,
+                                  uint64_t content_hash);
 
 /* Sets the counts of a profile to those of the tests whose names match a shell pattern. */
 int ew_keep_tests(struct ew_test_index *index, ew_strings patterns, struct ew_profile *profile,

@@ -115,6 +115,20 @@ def diff(work):
     return [path.read_bytes() for path in work.path.glob("*.diff")]
 
 
+def records_of_tests(_):
+    raw = GOLDEN / "3" / "tests"
+    _, module = frames(next(raw.glob("*.ewnotes")).read_bytes())
+    merged = (GOLDEN / "3" / "tests.ewprof").read_bytes()
+    section = merged[merged.index(b"EWPF\3\0\13\0") :]
+    rest = section[24 + struct.unpack_from("<I", section, 12)[0] :]
+    return [two(module, next(raw.glob("*.ewtests")).read_bytes()[16:]), two(next(frames(section)), rest)]
+
+
+def sources(_):
+    texts = [path.read_bytes() for path in sorted((TESTS / "impact").glob("*/*.[ch]*"))]
+    return [two(text, text.replace(b"1", b"2")) for text in texts]
+
+
 def tracefile(work):
     return [work.out("edgewise-cc --coverage machine.c; ./a.out > /dev/null; edgewise report --format lcov").encode()]
 
@@ -140,6 +154,8 @@ SEEDS = {
     "object": objects,
     "table": table,
     "blockmap": blockmap,
+    "tests": records_of_tests,
+    "sources": sources,
 }
 
 
@@ -149,7 +165,11 @@ def test_no_input_breaks_a_reader(work, reader):
     for number, seed in enumerate(SEEDS[reader](work)):
         work.write(f"seeds/{number}", seed)
     seconds = os.environ.get("EDGEWISE_FUZZ_SECONDS")
-    length = f"-max_total_time={seconds}" if seconds else "-seed=1 -runs=15000 -max_total_time=20"
+    length = (
+        f"-max_total_time={seconds}"
+        if seconds
+        else f"-seed=1 -runs={3000 if reader == 'sources' else 15000} -max_total_time=20"
+    )
     work.run(
         f"{BIN.parent}/tests/fuzz/{reader} {length} -timeout=10 -malloc_limit_mb=256 seeds 2>&1 | tail -40",
         timeout=None,

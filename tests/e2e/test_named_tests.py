@@ -170,7 +170,9 @@ def commit(work):
 
 def test_ctest(work):
     work.copy("named.c")
-    work.write("CMakeLists.txt", "cmake_minimum_required(VERSION 3.22)\nproject(p C)\nenable_testing()\nadd_subdirectory(t)")
+    work.write(
+        "CMakeLists.txt", "cmake_minimum_required(VERSION 3.22)\nproject(p C)\nenable_testing()\nadd_subdirectory(t)"
+    )
     tests = {"one (x)": "1", "one": "2", "it's; a+b": "3", "new": "1"}
     lines = [f'add_test(NAME "{name}" COMMAND p "" "a;b" {word})\n' for name, word in tests.items()]
     lines.append("set_tests_properties(one PROPERTIES ENVIRONMENT A=b)")
@@ -269,7 +271,9 @@ def test_catch2(work):
         TEST_CASE("odd, numbers") { SECTION("three") { CHECK(half(3) == -1); } }
         TEST_CASE("even") { CHECK(half(4) == 2); }""",
     )
-    work.run(f"edgewise-c++ -I{BIN.parent}/lib/edgewise/include -c t.cpp; edgewise-c++ --coverage half.cpp t.o -o t; ./t")
+    work.run(
+        f"edgewise-c++ -I{BIN.parent}/lib/edgewise/include -c t.cpp; edgewise-c++ --coverage half.cpp t.o -o t; ./t"
+    )
     assert (names(work, "half.cpp:4"), names(work, "half.cpp:5")) == (["odd, numbers"], ["even"])
 
 
@@ -295,5 +299,9 @@ def test_cmocka(work):
         }""",
     )
     work.run("edgewise-cc -Wall -Werror --coverage -include edgewise_cmocka.h half.c t.c -lcmocka -o t; ./t")
-    assert (names(work), names(work, "half.c:4"), names(work, "half.c:5")) == (["even", "odd", "shared"], ["odd"], ["even"])
+    assert (names(work), names(work, "half.c:4"), names(work, "half.c:5")) == (
+        ["even", "odd", "shared"],
+        ["odd"],
+        ["even"],
+    )
     assert set(work.lcov()) == {"half.c", "t.c"}

@@ -16,7 +16,11 @@ ORACLES = {"c": "gcc -w *.c -o build/p; " + RUN, "cxx": f"g++ -w -I{TESTS.parent
 
 def record(work, language, prepare="", flags=""):
     work.run(f"cp -r {TESTS}/impact/{language}/. .; {prepare}\ngit init -q; git add .; {COMMIT}; mkdir build")
-    build = f"{BUILD} {flags}; {RUN}" if language == "c" else f"edgewise-c++ --coverage {flags} main.cpp -o build/p; build/p"
+    build = (
+        f"{BUILD} {flags}; {RUN}"
+        if language == "c"
+        else f"edgewise-c++ --coverage {flags} main.cpp -o build/p; build/p"
+    )
     return outputs(work.out(build))
 
 
@@ -84,9 +88,19 @@ EDITS = {
     "macro of code without counts": ("plain.h", "STEP 4", "STEP 5", ALL),
     "data": ("data.txt", "7", "8", ALL),
     "template": ("shapes.hpp", "return b;", "return a;", "by_int"),
-    "specialization": ("shapes.hpp", "constexpr int", "template <> char larger(char, char) { return 0; } constexpr int", ALL),
+    "specialization": (
+        "shapes.hpp",
+        "constexpr int",
+        "template <> char larger(char, char) { return 0; } constexpr int",
+        ALL,
+    ),
     "constexpr": ("shapes.hpp", "side * side", "side + side", "array"),
-    "new overload": ("shapes.hpp", "inline int kind", "inline int kind(int) { return 2; } inline int kind", "overloaded"),
+    "new overload": (
+        "shapes.hpp",
+        "inline int kind",
+        "inline int kind(int) { return 2; } inline int kind",
+        "overloaded",
+    ),
     "default argument": ("shapes.hpp", "factor = 2", "factor = 3", "defaulted"),
     "new override": ("shapes.hpp", "int side, mass;", "int side, mass; int sides() const { return 4; }", ALL),
     "method": ("shapes.hpp", "return side;", "return 3;", "corners"),
@@ -99,7 +113,12 @@ EDITS = {
     "global set up on first use": ("main.cpp", "cache = 13", "cache = 14", "cached1 cached2"),
     "lambda": ("main.cpp", "m + 100", "m + 101", "zero lambda thrown"),
     "handler": ("main.cpp", "return -5", "return -6", "thrown"),
-    "type that is caught": ("main.cpp", "catch (int) {", "catch (long) { return 1; } catch (int) { return 2;", "zero lambda thrown"),
+    "type that is caught": (
+        "main.cpp",
+        "catch (int) {",
+        "catch (long) { return 1; } catch (int) { return 2;",
+        "zero lambda thrown",
+    ),
     "comment in a raw string": ("main.cpp", "/* b */", "/* c */", "text"),
 }
 
@@ -148,7 +167,9 @@ def test_files_that_come_and_go(work):
         chosen, reasons = select(work)
         assert chosen == everything and reason in reasons
         work.run("git reset -q --hard; rm -f new*")
-    work.run("mkdir docs; touch docs/a.md; echo 8 > data.txt; printf '[tests]\\nignore = [\"docs\", \"*.txt\"]' > edgewise.toml")
+    work.run(
+        'mkdir docs; touch docs/a.md; echo 8 > data.txt; printf \'[tests]\\nignore = ["docs", "*.txt"]\' > edgewise.toml'
+    )
     assert select(work)[0] == set()
     edit(work, "shapes.c", "return -1;", "return -2;")
     assert select(work, "HEAD --ignore '*'")[0] == {"classify:-1"}
