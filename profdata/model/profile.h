@@ -51,8 +51,8 @@ bool ew_take_context_room(size_t *room, uint32_t probe_count);
 /* The one canonical order of records: by name, and then by description. */
 int ew_compare_records(const void *left, const void *right);
 
-/* Both put records in their canonical order. They sort each
- * one's contexts too, and drop those that never ran, so no context may be added afterwards. */
+/* Both put records in their canonical order. They sort each one's contexts too, and drop those that
+ * never ran, so no context may be added afterwards. */
 void ew_records_sort(ew_records records);
 void ew_profile_sort(struct ew_profile *profile);
 
