@@ -10,10 +10,8 @@
 /* Chunks grow with the arena, so a small function's scratch stays small. */
 enum { SMALLEST_CHUNK_BYTES = 8 << 10, LARGEST_CHUNK_BYTES = 1 << 20 };
 
-enum { PAGE_BYTES = 4096, HUGE_PAGE_BYTES = 2 << 20, LEAST_FOR_HUGE_PAGES = 4 << 20 };
-
 /* An estimate may come from a malformed file. */
-enum { MOST_EXPECTED_BYTES = 256 << 20 };
+enum { MOST_EXPECTED_BYTES = 64 << 20 };
 
 struct ew_arena_chunk {
     struct ew_arena_chunk *next;
@@ -46,13 +44,14 @@ static char *add_chunk(struct ew_arena *arena, size_t size_bytes)
 
 static void advise(void *memory, size_t size_bytes, int advice)
 {
+    enum { PAGE_BYTES = 4096 };
     size_t into_page = (uintptr_t)memory % PAGE_BYTES;
     madvise((char *)memory - into_page, size_bytes + into_page, advice);
 }
 
 void ew_expect_writes(void *memory, size_t size_bytes)
 {
-    enum { LEAST_BYTES = 128 << 10 };
+    enum { LEAST_BYTES = 128 << 10, LEAST_FOR_HUGE_PAGES = 4 << 20 };
     if (size_bytes >= LEAST_FOR_HUGE_PAGES)
         advise(memory, size_bytes, MADV_HUGEPAGE);
     if (size_bytes >= LEAST_BYTES)
@@ -62,13 +61,12 @@ void ew_expect_writes(void *memory, size_t size_bytes)
 void ew_arena_expect(struct ew_arena *arena, size_t size_bytes)
 {
     size_bytes = EW_MIN(size_bytes, (size_t)MOST_EXPECTED_BYTES);
-    if (size_bytes < LEAST_FOR_HUGE_PAGES || size_bytes <= arena->free_bytes)
+    if (size_bytes <= LARGEST_CHUNK_BYTES || size_bytes <= arena->free_bytes)
         return;
-    char *start = add_chunk(arena, size_bytes + HUGE_PAGE_BYTES);
-    size_t skipped = -(uintptr_t)start % HUGE_PAGE_BYTES;
-    arena->next = start + skipped;
-    arena->free_bytes = size_bytes + HUGE_PAGE_BYTES - skipped;
-    advise(arena->next, arena->free_bytes, MADV_HUGEPAGE);
+    arena->next = add_chunk(arena, size_bytes);
+    arena->free_bytes = size_bytes;
+    /* Not huge pages: a virtual machine's host may have to supply each anew, which takes longer. */
+    advise(arena->next, size_bytes, MADV_POPULATE_WRITE);
 }
 
 void *ew_arena_alloc(struct ew_arena *arena, size_t count, size_t size_bytes)

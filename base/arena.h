@@ -39,8 +39,8 @@ void ew_arena_clear(struct ew_arena *arena);
  * second fault stalls every other thread. */
 void ew_expect_writes(void *memory, size_t size_bytes);
 
-/* Says that about `size_bytes` will soon be allocated and written. If that is several megabytes,
- * they come from huge pages, since faulting in small ones can take longer than the work itself. */
+/* Says that about `size_bytes` will soon be allocated and written. If that is megabytes, they
+ * are prefaulted in one call, since a fault for each page can take longer than the work itself. */
 void ew_arena_expect(struct ew_arena *arena, size_t size_bytes);
 
 #define EW_NEW(arena, type, count) ((type *)ew_arena_alloc((arena), (count), sizeof(type)))

@@ -224,7 +224,7 @@ bool ew_function_decode(struct ew_arena *arena, struct ew_bytes description,
                         struct ew_function *function)
 {
     /* About what a block takes once it is decoded and its counts are solved. */
-    enum { BYTES_FOR_A_BLOCK = 256 };
+    enum { BYTES_FOR_A_BLOCK = 208 };
     struct decoder d = {.arena = arena, .in = ew_read(description), .function = function};
     decode_files(&d);
     function->start = decode_line(&d);

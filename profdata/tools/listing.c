@@ -50,10 +50,10 @@ static void print_text_sites(struct ew_writer *out, const struct view *view)
 
 static void print_text_graph(struct ew_writer *out, const struct view *view)
 {
-    enum { BYTES_FOR_A_BLOCK = 64 }; /* a little over the usual line */
+    enum { BYTES_FOR_A_BLOCK = 56 }; /* a little over the usual line */
     const struct ew_function *function = &view->function;
     size_t bytes = (size_t)function->cfg.block_count * BYTES_FOR_A_BLOCK;
-    ew_arena_expect(out->arena, bytes);
+    ew_arena_expect(out->arena, bytes + BYTES_FOR_A_BLOCK);
     EW_RESERVE(out->arena, *out, bytes);
     ew_text_format(out, "\n%s at %s:%" PRIu32 "\n%7s %6s %16s  edges\n", view->name, view->file,
                    function->start.number, "block", "line", "count");
