@@ -1,6 +1,6 @@
 # Included by the top Makefile.am.
 unit_tests = tests/unit/test_base tests/unit/test_counters tests/unit/test_damage \
-    tests/unit/test_frequency tests/unit/test_infer \
+    tests/unit/test_dumps tests/unit/test_frequency tests/unit/test_infer \
     tests/unit/test_layout tests/unit/test_match tests/unit/test_race tests/unit/test_structure
 check_PROGRAMS = $(unit_tests) bench/enlarge
 check_LIBRARIES = tests/unit/libgraphs.a
@@ -10,6 +10,8 @@ tests_unit_test_base_LDADD = $(unit_libraries)
 tests_unit_test_counters_LDADD = $(unit_libraries)
 tests_unit_test_damage_CPPFLAGS = $(AM_CPPFLAGS) -DEW_GOLDEN='"$(srcdir)/tests/golden"'
 tests_unit_test_damage_LDADD = $(unit_libraries)
+tests_unit_test_dumps_CPPFLAGS = $(tests_unit_test_damage_CPPFLAGS)
+tests_unit_test_dumps_LDADD = $(unit_libraries)
 tests_unit_test_frequency_LDADD = $(unit_libraries)
 tests_unit_test_infer_LDADD = $(unit_libraries)
 tests_unit_test_layout_LDADD = $(unit_libraries)
@@ -39,7 +41,8 @@ tests_oracle_add_naive_counters_LDADD = $(LLVM_LIBS)
 # The harnesses, and all that they link, are built by clang with libFuzzer and the sanitizers.
 check_DATA = $(fuzzers)
 fuzzers = tests/fuzz/blockmap tests/fuzz/diff tests/fuzz/gcov tests/fuzz/llvm tests/fuzz/object \
-    tests/fuzz/own tests/fuzz/perf tests/fuzz/table tests/fuzz/text tests/fuzz/tracefile
+    tests/fuzz/own tests/fuzz/perf tests/fuzz/sources tests/fuzz/table tests/fuzz/tests \
+    tests/fuzz/text tests/fuzz/tracefile
 fuzzed_sources = $(filter-out coverage/write/% coverage/gcov/% profdata/merge/% profdata/tools/%,$(filter %.c,$(libedgewise_a_SOURCES)))
 FUZZ_CC = $(LLVM_BINDIR)/clang $(AM_CPPFLAGS) -std=c11 -O1 -gline-tables-only -DEW_EXACT_ALLOCATIONS \
     -fsanitize=address,undefined -fno-sanitize-recover=all
@@ -63,5 +66,5 @@ check-local: all $(check_PROGRAMS) $(check_DATA)
 	EDGEWISE_BUILD=. PYTHONDONTWRITEBYTECODE=1 $(PYTEST) -q -p no:cacheprovider $(PYTEST_FLAGS) \
 	    $(srcdir)/tests/e2e
 
-EXTRA_DIST += tests/e2e tests/faults tests/golden tests/ir tests/programs tests/source \
+EXTRA_DIST += tests/e2e tests/faults tests/golden tests/impact tests/ir tests/programs tests/source \
     $(wildcard $(srcdir)/tests/oracle/*.py) tests/oracle/naive_runtime.c $(wildcard $(srcdir)/tests/fuzz/*.[ch])

@@ -22,7 +22,9 @@ static int fail_reading(int fd, const char *path, struct ew_error *error)
     return -1;
 }
 
-bool ew_file_read_all(struct ew_arena *arena, int fd, size_t size_hint, struct ew_bytes *out)
+/* A regular file that gives just its size when asked for more has ended, which saves a call. */
+static bool read_to_end(struct ew_arena *arena, int fd, size_t size_hint, bool is_regular,
+                        struct ew_bytes *out)
 {
     struct ew_writer data = {.arena = arena};
     EW_RESERVE(arena, data, size_hint + 2);
@@ -30,11 +32,16 @@ bool ew_file_read_all(struct ew_arena *arena, int fd, size_t size_hint, struct e
     for (;;) {
         EW_RESERVE(arena, data, 2);
         ssize_t got = read(fd, data.at + data.count, data.capacity - data.count - 1);
-        *out = ew_written(&data);
-        if (got == 0 || (got < 0 && errno != EINTR))
-            return got == 0;
         data.count += got < 0 ? 0 : (size_t)got;
+        *out = ew_written(&data);
+        if (got < 0 ? errno != EINTR : got == 0 || (is_regular && data.count == size_hint))
+            return got >= 0;
     }
+}
+
+bool ew_file_read_all(struct ew_arena *arena, int fd, size_t size_hint, struct ew_bytes *out)
+{
+    return read_to_end(arena, fd, size_hint, false, out);
 }
 
 int ew_file_read(struct ew_arena *arena, const char *path, struct ew_bytes *out,
@@ -43,19 +50,36 @@ int ew_file_read(struct ew_arena *arena, const char *path, struct ew_bytes *out,
     struct stat status;
     int fd = strcmp(path, "-") == 0 ? dup(STDIN_FILENO) : open(path, O_RDONLY | O_CLOEXEC);
     if (fd < 0 || fstat(fd, &status) != 0 ||
-        !ew_file_read_all(arena, fd, (size_t)status.st_size, out))
+        !read_to_end(arena, fd, (size_t)status.st_size, S_ISREG(status.st_mode), out))
         return fail_reading(fd, path, error);
     close(fd);
     return 0;
 }
 
-struct ew_bytes ew_file_read_if_regular(struct ew_arena *arena, const char *path)
+/* Maps the file instead if it is large and there is a `mapping` to fill. */
+static struct ew_bytes take_if_regular(struct ew_arena *arena, const char *path,
+                                       struct ew_bytes *mapping)
 {
+    enum { LEAST_MAPPED_BYTES = 512 << 10 }; /* a smaller one is copied sooner than mapped */
+    struct stat status;
     struct ew_bytes content;
     struct ew_error ignored;
-    return ew_is_regular_file(path) && ew_file_read(arena, path, &content, &ignored) == 0
-               ? content
-               : (struct ew_bytes){0};
+    if (stat(path, &status) != 0 || !S_ISREG(status.st_mode))
+        return (struct ew_bytes){0};
+    if (mapping && status.st_size >= LEAST_MAPPED_BYTES &&
+        ew_file_map(path, &content, &ignored) == 0)
+        return *mapping = content;
+    int fd = open(path, O_RDONLY | O_CLOEXEC);
+    if (fd < 0)
+        return (struct ew_bytes){0};
+    bool is_whole = read_to_end(arena, fd, (size_t)status.st_size, true, &content);
+    close(fd);
+    return is_whole ? content : (struct ew_bytes){0};
+}
+
+struct ew_bytes ew_file_read_if_regular(struct ew_arena *arena, const char *path)
+{
+    return take_if_regular(arena, path, NULL);
 }
 
 uint64_t ew_content_hash(struct ew_bytes content)
@@ -109,16 +133,8 @@ int ew_file_view(struct ew_arena *arena, const char *path, struct ew_bytes *out,
 
 struct ew_bytes ew_file_glance(struct ew_arena *arena, const char *path, struct ew_bytes *mapping)
 {
-    enum { LEAST_MAPPED_BYTES = 512 << 10 }; /* a smaller one is copied sooner than mapped */
-    struct stat status;
-    struct ew_error ignored;
-    struct ew_bytes content;
     *mapping = (struct ew_bytes){0};
-    if (stat(path, &status) != 0 || !S_ISREG(status.st_mode))
-        return *mapping;
-    if (status.st_size >= LEAST_MAPPED_BYTES && ew_file_map(path, &content, &ignored) == 0)
-        return *mapping = content;
-    return ew_file_read(arena, path, &content, &ignored) == 0 ? content : *mapping;
+    return take_if_regular(arena, path, mapping);
 }
 
 static int fail_writing(struct ew_output *output, struct ew_error *error)

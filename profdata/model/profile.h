@@ -23,7 +23,8 @@ struct ew_profile {
     struct ew_arena arena;
     ew_records records;
     struct ew_map by_description;
-    EW_VECTOR(uint64_t *) context_counts;
+    EW_VECTOR(struct ew_listed_context) contexts;
+    uint32_t last_context;
     struct ew_map by_context;
     struct ew_map modules; /* the checksums of the module notes already loaded */
     uint64_t runs;
@@ -47,8 +48,11 @@ uint64_t *ew_profile_context(struct ew_profile *profile, const struct ew_record 
 size_t ew_context_room(size_t size_bytes);
 bool ew_take_context_room(size_t *room, uint32_t probe_count);
 
-/* Both put records in their one canonical order, by name and then by description. They sort each
- * one's contexts too, and drop those that never ran, so no context may be added afterwards. */
+/* The one canonical order of records: by name, and then by description. */
+int ew_compare_records(const void *left, const void *right);
+
+/* Both put records in their canonical order. They sort each one's contexts too, and drop those that
+ * never ran, so no context may be added afterwards. */
 void ew_records_sort(ew_records records);
 void ew_profile_sort(struct ew_profile *profile);
 
