@@ -9,14 +9,17 @@ static const char LASTING_WORDS[] =
 /* A place in a function, with the answers for who ran each. */
 struct suspect {
     uint32_t function, place;
-    bool runs_once; /* or else that is to be seen from the counts */
+    enum rule {
+        IF_FIRST_ALONE, /* only the first test to run the function came to the place */
+        IF_FIRST,       /* the first test at the place ran the change */
+        IF_ANY,         /* any test there did; each instance of a template has a first of its own */
+    } rule;
 };
 
 /* Notes the names that a text declares outside all functions and classes, unless they are constant.
  */
 static void note_variables(struct ew_verdict *v, struct ew_text_version *text)
 {
-    ew_text_parse(v->project, text);
     const struct ew_lexeme *all = text->lexemes.at;
     EW_EACH (item, text->items) {
         bool is_constant = false;
@@ -28,7 +31,7 @@ static void note_variables(struct ew_verdict *v, struct ew_text_version *text)
                 (is_constant || ew_token_is_in(all[i].token, "const constexpr typedef using "));
             bool is_global = !item->is_member ||
                              ew_token_is_in(all[item->extent.first].token, "static inline ") ||
-                             (i > 0 && all[i - 1].token.kind == '}');
+                             all[i - 1].token.kind == '}';
             if (is_global && !is_constant && all[i].token.kind == EW_TOKEN_WORD &&
                 (next == '=' || next == ';' || next == '[' || next == ',' ||
                  (next == '{' && item->kind == EW_ITEM_DECLARATION)))
@@ -53,17 +56,18 @@ static bool has_memory(struct ew_verdict *v, struct ew_changed_function function
     return false;
 }
 
-/* Whether the lexeme's statement, or one around it, is run once by its own words. */
-static bool runs_once(struct ew_project *project, struct ew_call_place place)
+/* The end of the statement that a word such as `static` is in, if that may run code; or else 0. */
+static uint32_t end_of_setup(const struct ew_lexeme *all, uint32_t word, uint32_t body_end,
+                             const struct ew_map *reached)
 {
-    const struct ew_lexeme *all = place.function.text->lexemes.at;
-    uint32_t body = place.function.item->body;
-    for (uint32_t at = place.lexeme; at > body && at != EW_NONE;) {
-        if (ew_may_expand_to(project, all + at, LASTING_WORDS))
-            return true;
-        at = all[at].token.kind == ';' ? all[at].outer : EW_MIN(all[at].partner, at - 1);
-    }
-    return false;
+    uint32_t end = word;
+    bool may_run = false;
+    while (end + 1 < body_end && all[end].token.kind != ';')
+        end = ew_lexeme_after(all, end);
+    for (uint32_t i = word; i < end && i < body_end; i++)
+        may_run |= all[i].token.kind == '(' || ew_map_has(reached, all[i].key) ||
+                   (all[i].token.kind == '{' && all[i - 1].token.kind == EW_TOKEN_WORD);
+    return may_run ? end : 0;
 }
 
 /* Whether `place` has just one test of the process, and that is the first that `function` has. The
@@ -85,7 +89,7 @@ static bool is_first_use(const struct ew_test_roster *roster, uint32_t entry, st
 
 /* `hits` are the tests that ran the change. */
 static void take_users(struct ew_verdict *v, struct ew_bits hits, struct ew_bits place,
-                       struct ew_bits function, bool is_sure)
+                       struct ew_bits function, enum rule rule)
 {
     const struct ew_test_roster *roster = &v->index->roster;
     struct ew_arena scratch = {0};
@@ -93,12 +97,13 @@ static void take_users(struct ew_verdict *v, struct ew_bits hits, struct ew_bits
                    taken = ew_bits_copy(&scratch, judged),
                    users = ew_bits_new(&scratch, roster->store->entries.count);
     EW_EACH_BIT (e, place) {
-        uint32_t process = roster->owners[e].process;
-        if (roster->owners[e].inner.test == EW_NONE || ew_bits_have(judged, process) ||
-            !ew_bits_have(hits, roster->owners[e].inner.test))
+        uint32_t process = roster->owners[e].process, test = roster->owners[e].inner.test;
+        if (ew_bits_have(judged, process))
             continue;
-        ew_bits_add(judged, process);
-        if (is_sure || is_first_use(roster, e, place, function))
+        if (rule != IF_ANY)
+            ew_bits_add(judged, process);
+        if (test != EW_NONE && ew_bits_have(hits, test) &&
+            (rule != IF_FIRST_ALONE || is_first_use(roster, e, place, function)))
             ew_bits_add(taken, process);
     }
     EW_EACH_BIT (e, function)
@@ -118,14 +123,43 @@ static bool shares_a_process(const struct ew_test_roster *roster, struct ew_bits
     return false;
 }
 
-/* Returns the answer for who ran the whole of a function, which is asked only once. */
-static uint32_t ask_whole(struct ew_verdict *v, struct ew_map *known,
-                          struct ew_changed_function function, uint32_t *answer_count)
+struct inquiry {
+    struct ew_verdict *verdict;
+    EW_VECTOR(struct suspect) suspects;
+    uint32_t answer_count;
+};
+
+static uint32_t ask(struct inquiry *q, struct ew_changed_function function, struct ew_extent extent)
 {
-    uint32_t *answer = ew_map_slot(v->arena, known, ew_key_of(function.item));
-    if (*answer == EW_NONE)
-        ew_ask_for(v, function, function.item->extent, *answer = (*answer_count)++);
-    return *answer;
+    ew_ask_for(q->verdict, function, extent, q->answer_count);
+    return q->answer_count++;
+}
+
+static void suspect_caller(struct inquiry *q, struct ew_changed_function caller,
+                           const struct ew_map *reached)
+{
+    struct ew_verdict *v = q->verdict;
+    const struct ew_lexeme *all = caller.text->lexemes.at;
+    uint32_t end = caller.item->extent.end;
+    if (!has_memory(v, caller))
+        return;
+    uint32_t whole = ask(q, caller, caller.item->extent);
+    for (uint32_t i = caller.item->body + 1; i + 1 < end; i++) {
+        struct ew_body_change here = {caller.text, caller.item->body, {i, i + 1}};
+        size_t first = v->questions.count;
+        if (ew_may_expand_to(v->project, all + i, LASTING_WORDS) &&
+            end_of_setup(all, i, end, reached)) {
+            uint32_t place = ask(q, caller, here.changed);
+            bool has_instances =
+                v->questions.count > first &&
+                v->questions.at[first].record != v->questions.at[v->questions.count - 1].record;
+            EW_PUSH(v->arena, q->suspects,
+                    (struct suspect){whole, place, has_instances ? IF_ANY : IF_FIRST});
+        } else if (ew_map_has(reached, all[i].key)) {
+            uint32_t place = ask(q, caller, ew_reach_of_change(v->project, here, here));
+            EW_PUSH(v->arena, q->suspects, (struct suspect){whole, place, IF_FIRST_ALONE});
+        }
+    }
 }
 
 void ew_take_later_users(struct ew_verdict *v, const struct ew_bits *entries)
@@ -139,31 +173,19 @@ void ew_take_later_users(struct ew_verdict *v, const struct ew_bits *entries)
     }
     if (!is_needed || ew_bits_count(v->tests) == roster->names.count)
         return;
-    EW_VECTOR(struct suspect) suspects = {0};
-    struct ew_map known = {0};
-    uint32_t answer_count = (uint32_t)v->asked.count; /* the first are the changes themselves */
-    for (uint32_t a = 0; a < v->asked.count; a++)
-        if (has_memory(v, v->asked.at[a]))
-            EW_PUSH(
-                v->arena, suspects,
-                (struct suspect){ask_whole(v, &known, v->asked.at[a], &answer_count), a, false});
-    ew_call_places places = ew_places_that_reach(v);
-    EW_EACH (place, places) {
-        struct ew_body_change here = {
-            place->function.text, place->function.item->body, {place->lexeme, place->lexeme + 1}};
-        bool is_once = runs_once(v->project, *place);
-        if (!is_once && !has_memory(v, place->function))
+    ew_project_parse(v->project);
+    struct inquiry q = {.verdict = v, .answer_count = (uint32_t)v->asked.count};
+    for (uint32_t a = 0; a < v->asked.count; a++) {
+        if (!has_memory(v, v->asked.at[a]))
             continue;
-        uint32_t whole = ask_whole(v, &known, place->function, &answer_count);
-        if (!is_once)
-            ew_ask_for(v, place->function, ew_reach_of_change(v->project, here, here),
-                       answer_count);
-        EW_PUSH(v->arena, suspects,
-                (struct suspect){whole, is_once ? whole : answer_count++, is_once});
+        uint32_t whole = ask(&q, v->asked.at[a], v->asked.at[a].item->extent);
+        EW_PUSH(v->arena, q.suspects, (struct suspect){whole, a, IF_FIRST_ALONE});
     }
+    struct ew_callers callers = ew_callers_find(v);
+    EW_EACH (caller, callers.functions)
+        suspect_caller(&q, *caller, &callers.names);
     const struct ew_bits *answers =
-        ew_tests_answer(v->arena, &v->index->notes, v->questions, answer_count, true);
-    EW_EACH (suspect, suspects)
-        take_users(v, hits, answers[suspect->place], answers[suspect->function],
-                   suspect->runs_once);
+        ew_tests_answer(v->arena, &v->index->notes, v->questions, q.answer_count, true);
+    EW_EACH (suspect, q.suspects)
+        take_users(v, hits, answers[suspect->place], answers[suspect->function], suspect->rule);
 }

@@ -107,6 +107,19 @@ static void pair_brackets(struct ew_arena *arena, ew_lexemes lexemes)
     }
 }
 
+/* Growing the list would leave copies behind, and fresh memory is most of the cost. */
+static size_t most_lexemes(const uint8_t *code, size_t size)
+{
+    size_t count = 2;
+    bool was_word = false;
+    for (size_t i = 0; i < size; i++) {
+        bool is_word = ew_is_word_byte(code[i]);
+        count += code[i] > ' ' && !(is_word && was_word);
+        was_word = is_word;
+    }
+    return count;
+}
+
 ew_lexemes ew_lexemes_of(struct ew_arena *arena, struct ew_bytes source)
 {
     struct ew_arena scratch = {0};
@@ -118,7 +131,10 @@ ew_lexemes ew_lexemes_of(struct ew_arena *arena, struct ew_bytes source)
                       source.size,
                       {.line = 1, .partner = EW_NONE, .outer = EW_NONE, .starts_line = true}};
     ew_lexemes lexemes = {0};
-    EW_RESERVE(arena, lexemes, source.size / 5 + 1);
+    EW_RESERVE(arena, lexemes, most_lexemes(l.code, l.size));
+    EW_PUSH(arena, lexemes,
+            (struct ew_lexeme){
+                {source.data, 0, ';'}, .line = 1, .partner = EW_NONE, .starts_line = true});
     for (skip_space(&l); l.at < l.size; skip_space(&l)) {
         l.next.token = read_token(&l);
         l.next.key = ew_token_key(l.next.token);

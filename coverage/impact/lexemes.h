@@ -15,7 +15,8 @@ struct ew_lexeme {
     bool follows_space, starts_line, is_in_directive;
 };
 
-/* One of the kind EW_TOKEN_END lies after the last. */
+/* The first is a made-up semicolon, and one of the kind EW_TOKEN_END lies after the last. So each
+ * real one has neighbours. */
 typedef EW_VECTOR(struct ew_lexeme) ew_lexemes;
 
 /* They point into `source`, which must be under 4 GiB. */

@@ -62,8 +62,7 @@ static bool is_fragment(const struct ew_project *project, const struct ew_text_v
         struct ew_text_version *other = *each;
         bool includes = false;
         EW_EACH (name, other->includes)
-            includes |= strcmp(*name, base) == 0 && !ew_ends_with(base, ".h") &&
-                        !ew_ends_with(base, ".hpp");
+            includes |= strcmp(*name, base) == 0;
         if (includes)
             ew_text_parse(project, other);
         for (uint32_t i = 0; includes && i < other->lexemes.count; i++) {
@@ -128,7 +127,7 @@ static void trace_callers(struct ew_tracer *t, struct ew_text_version *text,
     if (item->name == EW_NONE || ew_is_macro(v->project, all + item->name) ||
         ew_token_is_in(all[item->name].token, "main ") ||
         ew_token_is_in(all[item->name].token, HOOK_NAMES) ||
-        all[item->name - (item->name > 0)].token.kind == '~' ||
+        all[item->name - 1].token.kind == '~' ||
         ew_any_may_expand_to(v->project, text, heading_of(item), UNCALLED_WORDS))
         ew_take_text(v, text, item->extent.first,
                      "this can be used without being named, so its users are not known");
@@ -241,7 +240,7 @@ static void trace_declaration(struct ew_tracer *t, struct ew_text_version *text,
         has_lasting_directive(text, item) ||
         ew_any_may_expand_to(v->project, text, item->extent, UNCALLED_WORDS) ||
         ew_any_may_expand_to(v->project, text, heading_of(item), "typedef using ") ||
-        (is_cxx(v->project, text) && may_construct(text, item)) || is_fragment(v->project, text))
+        (is_cxx(v->project, text) && may_construct(text, item)))
         ew_take_text(v, text, item->name,
                      "this declaration can matter to code that does not name it");
     else
@@ -272,7 +271,10 @@ void ew_trace_item(struct ew_tracer *t, struct ew_text_version *text, const stru
         [EW_ITEM_TYPE] = "a type changed, which line counts cannot follow",
         [EW_ITEM_OTHER] =
             "something outside all functions changed, which line counts cannot follow"};
-    if (item->kind == EW_ITEM_FUNCTION)
+    if (item->kind <= EW_ITEM_DECLARATION && is_fragment(t->verdict->project, text))
+        ew_take_text(t->verdict, text, item->extent.first,
+                     "this changed, and is included in the middle of other code");
+    else if (item->kind == EW_ITEM_FUNCTION)
         trace_function(t, text, item);
     else if (item->kind == EW_ITEM_DECLARATION)
         trace_declaration(t, text, item);
@@ -323,7 +325,7 @@ static bool is_pasted_argument(struct ew_project *project, const struct ew_lexem
                                uint32_t lexeme)
 {
     uint32_t open = all[lexeme].outer;
-    return open != EW_NONE && open > 0 && all[open].token.kind == '(' &&
+    return open != EW_NONE && all[open].token.kind == '(' &&
            ew_may_expand_to(project, all + open - 1, "## ");
 }
 
@@ -364,7 +366,7 @@ static bool trace_pasters(struct ew_tracer *t, struct ew_changed_name name)
     EW_EACH (index, project->pasting_macros) {
         struct ew_macro *macro = &project->macros.at[*index];
         const struct ew_lexeme *all = ew_macro_lexemes(project, macro);
-        for (uint32_t i = 4; can_see(project, macro->text, name) && i + 2 < macro->lexemes.count;
+        for (uint32_t i = 4; can_see(project, macro->text, name) && i + 3 < macro->lexemes.count;
              i++)
             if (all[i].token.kind == '#' && all[i + 1].token.kind == '#' &&
                 (is_end_of(all[i - 1].token, name.word, true) ||

@@ -126,19 +126,43 @@ void ew_project_scan(struct ew_project *project)
     }
 }
 
-void ew_text_parse(const struct ew_project *project, struct ew_text_version *text)
+static void parse(struct ew_arena *arena, struct ew_text_version *text)
 {
     if (text->lexemes.at)
         return;
-    text->lexemes = ew_lexemes_of(project->arena, text->content);
-    text->items = ew_items_of(project->arena, text->lexemes);
+    text->lexemes = ew_lexemes_of(arena, text->content);
+    text->items = ew_items_of(arena, text->lexemes);
+}
+
+void ew_text_parse(const struct ew_project *project, struct ew_text_version *text)
+{
+    parse(project->arena, text);
+}
+
+static int parse_one(void *context, struct ew_task task)
+{
+    struct ew_project *project = context;
+    if (ew_text_may_run(project->texts.at[task.index]))
+        parse(&project->worker_arenas[task.worker], project->texts.at[task.index]);
+    return 0;
+}
+
+void ew_project_parse(struct ew_project *project)
+{
+    ew_parallel("reading sources", project->texts.count, parse_one, project, &(struct ew_error){0});
+}
+
+void ew_project_free(struct ew_project *project)
+{
+    for (int worker = 0; worker < EW_MOST_WORKERS; worker++)
+        ew_arena_free(&project->worker_arenas[worker]);
 }
 
 const struct ew_lexeme *ew_macro_lexemes(const struct ew_project *project, struct ew_macro *macro)
 {
     if (!macro->lexemes.at)
         macro->lexemes = ew_lexemes_of(project->arena, macro->line);
-    return macro->lexemes.at;
+    return macro->lexemes.at + 1;
 }
 
 /* ---- Who includes whom */
@@ -174,7 +198,8 @@ static bool defines_functions(const struct ew_project *project, struct ew_text_v
 {
     ew_text_parse(project, text);
     EW_EACH (item, text->items)
-        if (item->kind == EW_ITEM_FUNCTION || item->kind == EW_ITEM_OTHER)
+        if (item->kind == EW_ITEM_FUNCTION ||
+            (item->kind == EW_ITEM_OTHER && item->extent.first > 0))
             return true;
     return false;
 }

@@ -4,6 +4,7 @@
 #define EW_COVERAGE_IMPACT_PROJECT_H
 
 #include "base/map.h"
+#include "base/os/parallel.h"
 #include "coverage/impact/items.h"
 
 enum ew_text_kind {
@@ -43,6 +44,7 @@ struct ew_project {
     EW_VECTOR(struct ew_text_version *) texts;
     struct ew_map by_name;
     bool has_cxx;
+    struct ew_arena worker_arenas[EW_MOST_WORKERS];
 
     /* After ew_project_scan: */
     EW_VECTOR(struct ew_macro) macros;
@@ -58,6 +60,19 @@ struct ew_text_version *ew_project_add(struct ew_project *project, const char *n
 void ew_project_scan(struct ew_project *project);
 
 void ew_text_parse(const struct ew_project *project, struct ew_text_version *text);
+/* Whether the tests may have run code or macros of the text. */
+static inline bool ew_text_may_run(const struct ew_text_version *text)
+{
+    return text->is_recorded || (text->kind == EW_TEXT_HEADER && !text->is_ignored);
+}
+
+/* Parses all such texts, in parallel. */
+void ew_project_parse(struct ew_project *project);
+
+/* Frees what does not lie in `arena`. */
+void ew_project_free(struct ew_project *project);
+
+/* From its # on. */
 const struct ew_lexeme *ew_macro_lexemes(const struct ew_project *project, struct ew_macro *macro);
 
 /* Whether the records have code from any version of its file. */

@@ -132,5 +132,6 @@ int ew_select_tests(struct ew_arena *arena, const struct ew_test_index *index,
                 "working tree; run them again on one that is",
                 lost->name, request->revision);
     ew_judge_changes(index, &changes, tests);
+    ew_project_free(&changes.project);
     return 0;
 }
