@@ -19,6 +19,7 @@ ALLOWED: dict[str, list[str]] = {
     "runtime/linux": ["base/", "profdata/abi"],
     "runtime/core": ["base/", "profdata/abi", "runtime/linux"],
     "runtime/memory": ["profdata/abi"],
+    "runtime/hooks": [],
     "runtime": ["base/", "profdata/abi", "runtime/"],
     "profdata/abi": ["base"],
     "profdata/model": [*COMMON, "profdata/abi"],

@@ -153,7 +153,7 @@ def test_golden_records_open(work):
     golden = TESTS / "golden" / "3"
     for records in golden / "tests", golden / "tests.ewprof":
         assert names(work, f"{records}") == ["inner", "killed", "outer"]
-        assert names(work, f"{golden}/named.c:second {records}") == ["inner", "outer"]
+        assert names(work, f"named.c:second {records}") == ["inner", "outer"]
         assert names(work, f"third {records}") == ["killed"]
 
 
@@ -189,6 +189,22 @@ def test_ctest(work):
     assert work.out(chosen) == "one\nnew\n"
     work.run("echo >> CMakeLists.txt")
     assert work.out(chosen).splitlines() == list(tests)
+
+
+def test_the_cmake_package_names_discovered_tests(work):
+    work.copy("named.c")
+    work.write("later.cmake", "add_test(discovered ./p 2)")
+    work.write(
+        "CMakeLists.txt",
+        """cmake_minimum_required(VERSION 3.22)
+        project(p NONE)
+        find_package(Edgewise REQUIRED)
+        edgewise_name_tests()
+        enable_testing()
+        set_property(DIRECTORY APPEND PROPERTY TEST_INCLUDE_FILES later.cmake)""",
+    )
+    work.run(f"edgewise-cc --coverage named.c -o p; cmake . -DEdgewise_DIR={NAME_TESTS.parent}; ctest")
+    assert names(work, "second") == ["discovered"]
 
 
 def test_ctest_takes_the_longest_expression(named):
