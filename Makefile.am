@@ -15,8 +15,8 @@ libedgewise_a_SOURCES = \
     base/os/clock.h base/os/file.c base/os/file.h base/os/parallel.c base/os/parallel.h \
     base/os/path.c base/os/path.h base/os/process.c base/os/process.h \
     base/text/comments.c base/text/comments.h base/text/demangle.c base/text/demangle.h \
-    base/text/json.h base/text/lines.c base/text/lines.h base/text/suggest.c base/text/suggest.h \
-    base/text/text.c base/text/text.h \
+    base/text/directives.c base/text/directives.h base/text/json.h base/text/lines.c \
+    base/text/lines.h base/text/suggest.c base/text/suggest.h base/text/text.c base/text/text.h \
     cfg/balance.c cfg/balance.h cfg/block_map.c cfg/block_map.h cfg/counters.c cfg/counters.h \
     cfg/cycles.c cfg/cycles.h cfg/dominators.c cfg/dominators.h cfg/flow.c cfg/flow.h \
     cfg/frequency.c cfg/frequency.h cfg/graph.c cfg/graph.h cfg/infer.c cfg/infer.h \
@@ -87,12 +87,13 @@ libedgewise_a_SOURCES = \
     coverage/sources/passages.c coverage/sources/passages.h coverage/sources/probes.c \
     coverage/sources/probes.h coverage/sources/source_index.c coverage/sources/source_index.h \
     coverage/sources/tokens.c coverage/sources/tokens.h \
-    coverage/read/diff.c coverage/read/diff.h coverage/read/gcc.c coverage/read/gcc.h \
-    coverage/read/gcc_generated.c coverage/read/gcc_generated.h coverage/read/gcc_shapes.c \
-    coverage/read/gcc_shapes.h coverage/read/gcov_copies.c coverage/read/gcov_copies.h \
-    coverage/read/gcov_lines.c coverage/read/gcov_lines.h coverage/read/gcov_pairs.c \
-    coverage/read/gcov_pairs.h coverage/read/git.c coverage/read/git.h coverage/read/inputs.c \
-    coverage/read/inputs.h coverage/read/llvm.c coverage/read/llvm.h coverage/read/llvm_regions.c \
+    coverage/read/amalgams.c coverage/read/amalgams.h coverage/read/diff.c coverage/read/diff.h \
+    coverage/read/gcc.c coverage/read/gcc.h coverage/read/gcc_generated.c \
+    coverage/read/gcc_generated.h coverage/read/gcc_shapes.c coverage/read/gcc_shapes.h \
+    coverage/read/gcov_copies.c coverage/read/gcov_copies.h coverage/read/gcov_lines.c \
+    coverage/read/gcov_lines.h coverage/read/gcov_pairs.c coverage/read/gcov_pairs.h \
+    coverage/read/git.c coverage/read/git.h coverage/read/inputs.c coverage/read/inputs.h \
+    coverage/read/llvm.c coverage/read/llvm.h coverage/read/llvm_regions.c \
     coverage/read/llvm_regions.h coverage/read/mapped.c coverage/read/mapped.h \
     coverage/read/patch.c coverage/read/patch.h coverage/read/records.c coverage/read/records.h \
     coverage/read/tracefile.c coverage/read/tracefile.h coverage/read/twins.c \
@@ -101,7 +102,8 @@ libedgewise_a_SOURCES = \
     coverage/report/gather.c coverage/report/gather.h coverage/report/macros.c \
     coverage/report/macros.h coverage/report/markers.c coverage/report/markers.h \
     coverage/report/names.c coverage/report/names.h coverage/report/patterns.c \
-    coverage/report/patterns.h coverage/report/select.c coverage/report/select.h \
+    coverage/report/patterns.h coverage/report/review.c coverage/report/review.h \
+    coverage/report/select.c coverage/report/select.h \
     coverage/tests/index.c coverage/tests/index.h coverage/tests/lines.c coverage/tests/lines.h \
     coverage/tests/minimal.c coverage/tests/minimal.h coverage/tests/places.c \
     coverage/tests/places.h coverage/tests/runners.c coverage/tests/runners.h \
@@ -116,16 +118,24 @@ libedgewise_a_SOURCES = \
     coverage/write/cobertura.c coverage/write/coveralls.c coverage/write/export.c \
     coverage/write/export.h coverage/write/format.c coverage/write/format.h coverage/write/json.c \
     coverage/write/lcov.c coverage/write/lcov_view.c coverage/write/lcov_view.h \
-    coverage/write/markdown.c coverage/write/site.c coverage/write/sonarqube.c \
-    coverage/write/summary.c coverage/write/words.c coverage/write/words.h \
+    coverage/write/markdown.c coverage/write/sonarqube.c coverage/write/summary.c \
+    coverage/write/words.c coverage/write/words.h \
+    coverage/site/assets.c coverage/site/assets.h coverage/site/changes.c coverage/site/files.c \
+    coverage/site/frame.c coverage/site/frame.h coverage/site/functions.c \
+    coverage/site/hot_lines.c coverage/site/line_tests.c coverage/site/line_tests.h \
+    coverage/site/list.c coverage/site/list.h coverage/site/notes.c coverage/site/notes.h \
+    coverage/site/pages.h coverage/site/rows.c coverage/site/rows.h coverage/site/site.c \
+    coverage/site/site.h coverage/site/source.c \
     coverage/gcov/json.c coverage/gcov/names.c coverage/gcov/names.h coverage/gcov/order.c \
     coverage/gcov/order.h coverage/gcov/print.h coverage/gcov/run.c coverage/gcov/run.h \
     coverage/gcov/session.c coverage/gcov/session.h coverage/gcov/style.h coverage/gcov/summary.c \
     coverage/gcov/text.c
 
 # The assembler embeds these, unknown to the dependency tracker.
-site_assets = coverage/write/site.css coverage/write/site.js
-coverage/write/site.$(OBJEXT): $(site_assets)
+site_assets = \
+    coverage/site/icon.png coverage/site/list.css coverage/site/list.js coverage/site/site.css \
+    coverage/site/site.js coverage/site/source.css coverage/site/source.js
+coverage/site/assets.$(OBJEXT): $(site_assets)
 
 bin_PROGRAMS = bin/edgewise bin/edgewise-gcov
 bin_edgewise_gcov_SOURCES = \

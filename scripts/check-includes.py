@@ -39,6 +39,7 @@ ALLOWED: dict[str, list[str]] = {
     "coverage/tests": [*COMMON, "profdata/"],
     "coverage/impact": [*COMMON, "profdata/", *(f"coverage/{d}" for d in "sources read report tests".split())],
     "coverage/write": [*COMMON, "profdata/", "coverage", "coverage/read", "coverage/report", "coverage/tests"],
+    "coverage/site": [*COMMON, "coverage", "coverage/report", "coverage/tests", "coverage/write"],
     "coverage/gcov": [*COMMON, "profdata/gcov", "coverage/read"],
     "opt/match": [*COMMON, "profdata/"],
     "opt/layout": COMMON,

@@ -107,6 +107,20 @@ int ew_file_view(struct ew_arena *arena, const char *path, struct ew_bytes *out,
     return 0;
 }
 
+struct ew_bytes ew_file_glance(struct ew_arena *arena, const char *path, struct ew_bytes *mapping)
+{
+    enum { LEAST_MAPPED_BYTES = 512 << 10 }; /* a smaller one is copied sooner than mapped */
+    struct stat status;
+    struct ew_error ignored;
+    struct ew_bytes content;
+    *mapping = (struct ew_bytes){0};
+    if (stat(path, &status) != 0 || !S_ISREG(status.st_mode))
+        return *mapping;
+    if (status.st_size >= LEAST_MAPPED_BYTES && ew_file_map(path, &content, &ignored) == 0)
+        return *mapping = content;
+    return ew_file_read(arena, path, &content, &ignored) == 0 ? content : *mapping;
+}
+
 static int fail_writing(struct ew_output *output, struct ew_error *error)
 {
     ew_error_set(error, "%s: cannot write: %s", output->path, strerror(errno));
