@@ -1,6 +1,7 @@
 """What it costs to record tests under their names, and to ask about 10,000 of them."""
 
 import shutil
+from collections.abc import Sequence
 from dataclasses import replace
 from functools import partial
 from pathlib import Path
@@ -24,8 +25,13 @@ def time_suite(setup: Setup, made: suites.Checkout) -> float:
 def time_lcov(made: suites.Checkout, names: list[str]) -> float:
     """Reset, run and capture for a few tests, scaled to all."""
     sample = names[:: len(names) // LCOV_SAMPLE][:LCOV_SAMPLE]
-    lcov = ["lcov", "-q", "-d", "."]
-    steps = [step for name in sample for step in ([*lcov, "-z"], made.command([name]), [*lcov, "-c", "-o", "one.info"])]
+    steps: list[Sequence[str | Path]] = []
+    for name in sample:
+        steps += (
+            ["lcov", "-q", "-z", "-d", "."],
+            made.command([name]),
+            ["lcov", "-q", "-c", "-d", ".", "-o", "one.info"],
+        )
     return sum(measure.run(step, made.build).wall_s for step in steps) * len(names) / len(sample)
 
 
@@ -63,7 +69,14 @@ def record_many(setup: Setup, build: Path) -> Path:
     """Returns the directory, which has the profiles in `raw` and in `merged.ewprof`."""
     directory = setup.fresh("tests", "cpython")
     source = debian.source(setup.sources, "python3.11")
-    link = ["--coverage", WORKLOADS / "run_python_tests.c", build / "libpython3.11.a", "-lm", "-o", "python"]
+    link: list[str | Path] = [
+        "--coverage",
+        WORKLOADS / "run_python_tests.c",
+        build / "libpython3.11.a",
+        "-lm",
+        "-o",
+        "python",
+    ]
     measure.run([setup.compiler("edgewise", False), *link], directory)
     env = {"PYTHONHOME": str(source), "PYTHONPATH": str(source / "Lib"), "PYTHONDONTWRITEBYTECODE": "1"}
     env |= {"TESTS": str(MANY), "EDGEWISE_PROFILE_DIR": "raw", **cpython.QUIET}
@@ -83,7 +96,7 @@ def print_queries(setup: Setup, directory: Path) -> None:
     clone = directory / "source"
     complex_numbers = clone / "Objects" / "complexobject.c"
     original = complex_numbers.read_text()
-    queries = {
+    queries: dict[str, list[str]] = {
         "list": [],
         "a line that few ran": [f"Objects/complexobject.c:{line_of(complex_numbers, 'vabs = hypot(a.real')}"],
         "a line of the interpreter's loop": [
@@ -99,7 +112,7 @@ def print_queries(setup: Setup, directory: Path) -> None:
     for name, words in queries.items():
         is_diff = words == ["--diff=HEAD"]
         complex_numbers.write_text(original.replace("vabs = hypot(", "vabs = 2 * hypot(") if is_diff else original)
-        commands = {
+        commands: dict[str, list[str | Path]] = {
             path: [setup.bin / "edgewise", "tests", *words, directory / path] for path in ("raw", "merged.ewprof")
         }
         trials = {path: partial(lambda c: measure.run(c, clone).wall_s, command) for path, command in commands.items()}

@@ -64,9 +64,10 @@ static size_t fit_of(struct ew_arena *arena, const json_t *test, ew_strings comm
     json_t *value;
     json_object_foreach(json_object_get(test, "env"), key, value)
     {
-        if (!getenv(key) || !strstr(getenv(key), text_of(value)))
+        const char *present = getenv(key);
+        if (!present || !strstr(present, text_of(value)))
             return 0;
-        fit += 1 + (strcmp(getenv(key), text_of(value)) == 0);
+        fit += 1 + (strcmp(present, text_of(value)) == 0);
     }
     return !*place || strcmp(ew_path_real(arena, place), ew_path_real(arena, ".")) == 0 ? fit : 0;
 }
