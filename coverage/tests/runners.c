@@ -4,8 +4,9 @@
 #include "base/text/lines.h"
 #include "base/text/text.h"
 
-/* Linux takes no longer argument. CTest's expressions compile to at most 32 KiB. */
-enum { MOST_ARGUMENT_BYTES = 128 * 1024 - 64, MOST_CTEST_BYTES = 32000 };
+/* Linux takes 128 KiB in one argument, and xargs in all. CTest's expressions compile to at most 32
+ * KiB. */
+enum { MOST_ARGUMENT_BYTES = 124 << 10, MOST_CTEST_BYTES = 32000 };
 
 static const char ESCAPED[] = "\n\r\\\"", ESCAPES[] = "nr\\\"";
 
@@ -88,7 +89,7 @@ static void write_ctest(struct ew_writer *out, const struct ew_test_choice *choi
     EW_EACH (name, choice->skipped) {
         size_t size_bytes = BRANCH_BYTES + strlen(*name);
         for (const char *at = *name; (at = strpbrk(at, "^$.[]()|?+*\\")); at++)
-            size_bytes += 2 * BRANCH_BYTES;
+            size_bytes += (size_t)2 * BRANCH_BYTES;
         if (strchr(*name, '\n') || compiled_bytes + size_bytes > MOST_CTEST_BYTES) {
             extra++;
             continue;
@@ -114,7 +115,7 @@ static void write_gtest(struct ew_writer *out, const struct ew_test_choice *choi
     const char *separator = "-";
     ew_text(&filter, "--gtest_filter=*");
     EW_EACH (name, choice->skipped) {
-        if (strpbrk(*name, "\n:*?") || filter.count + strlen(*name) > MOST_ARGUMENT_BYTES - 4096) {
+        if (strpbrk(*name, "\n:*?") || filter.count + strlen(*name) > MOST_ARGUMENT_BYTES) {
             extra++;
             continue;
         }
@@ -138,8 +139,7 @@ static void write_meson(struct ew_writer *out, const struct ew_test_choice *choi
     }
     if (choice->chosen.count == 0) {
         ew_text(out, "--suite=edgewise-chose-no-test");
-    } else if (!can_name_all || size_bytes > MOST_ARGUMENT_BYTES - 4096 ||
-               choice->skipped.count == 0) {
+    } else if (!can_name_all || size_bytes > MOST_ARGUMENT_BYTES || choice->skipped.count == 0) {
         warn_of_extra(choice->skipped.count, "Meson");
     } else {
         EW_EACH (name, choice->chosen) {

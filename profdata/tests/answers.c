@@ -282,6 +282,7 @@ struct ew_bits *ew_tests_answer(struct ew_arena *arena, const struct ew_test_not
                         .answers = EW_NEW(arena, struct ew_bits, answer_count)};
     for (size_t a = 0; a < answer_count; a++)
         plan.answers[a] = ew_bits_new(arena, notes->store->entries.count);
+    EW_RESERVE(&own, plan.subjects, 1);
     find_subjects(&plan, notes->profile, questions);
     place_holders(&plan, notes);
     size_t tasks = questions.count > 0 ? ew_words_for(notes->store->entries.count) : 0;

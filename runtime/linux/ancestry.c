@@ -88,7 +88,7 @@ struct ew_launch ew_sys_launch(const char *name_and_sign, const char *value)
 
 uint64_t ew_sys_program_number(void)
 {
-    struct ew_text path;
+    struct ew_text path = {0};
     long size = EW_SYS(SYS_readlinkat, AT_FDCWD, "/proc/self/exe", path.data, sizeof path.data);
     return size > 0 ? ew_hash(path.data, (size_t)size, 0) : 0;
 }

@@ -82,7 +82,7 @@ int main(int argc, char **argv)
                 actions[a].run();
         if (word[0] == '=')
             edgewise_test(word[1] ? word + 1 : NULL);
-        else if (word[0] == '!' && system(word + 1) != 0)
+        else if (word[0] == '!' && system(word + 1) != 0) // NOLINT(bugprone-command-processor)
             return 1;
         else if (word[0] == '@')
             ((void (*)(void))dlsym(dlopen(word + 1, RTLD_NOW), "in_library"))();
