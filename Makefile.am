@@ -18,8 +18,8 @@ libedgewise_a_SOURCES = \
     base/text/json.h base/text/lines.c base/text/lines.h base/text/suggest.c base/text/suggest.h \
     base/text/text.c base/text/text.h \
     cfg/balance.c cfg/balance.h cfg/block_map.c cfg/block_map.h cfg/counters.c cfg/counters.h \
-    cfg/cycles.c cfg/cycles.h cfg/dominators.c cfg/dominators.h cfg/flow.c cfg/flow.h \
-    cfg/frequency.c cfg/frequency.h cfg/graph.c cfg/graph.h cfg/infer.c cfg/infer.h \
+    cfg/cycles.c cfg/cycles.h cfg/dominators.c cfg/dominators.h cfg/fit.c cfg/fit.h cfg/flow.c \
+    cfg/flow.h cfg/frequency.c cfg/frequency.h cfg/graph.c cfg/graph.h cfg/infer.c cfg/infer.h \
     cfg/probability.c cfg/probability.h cfg/sets.h cfg/spanning.c cfg/spanning.h cfg/visits.c \
     cfg/visits.h \
     pipeline/activity.c pipeline/activity.h pipeline/heaps.c pipeline/heaps.h pipeline/passes.c \
@@ -62,9 +62,10 @@ libedgewise_a_SOURCES = \
     profdata/io/lookup.h profdata/io/process_pools.c profdata/io/process_pools.h profdata/io/raw.c \
     profdata/io/raw.h profdata/io/save.c profdata/io/save.h profdata/io/sum.c profdata/io/sum.h \
     profdata/perf/address_map.c profdata/perf/address_map.h profdata/perf/binary.c \
-    profdata/perf/binary.h profdata/perf/estimate.c profdata/perf/estimate.h \
-    profdata/perf/import.c profdata/perf/import.h profdata/perf/perf.c profdata/perf/perf.h \
-    profdata/perf/table.c profdata/perf/table.h \
+    profdata/perf/binary.h profdata/perf/complete.c profdata/perf/complete.h \
+    profdata/perf/estimate.c profdata/perf/estimate.h profdata/perf/import.c \
+    profdata/perf/import.h profdata/perf/observe.c profdata/perf/observe.h profdata/perf/perf.c \
+    profdata/perf/perf.h profdata/perf/table.c profdata/perf/table.h \
     profdata/merge/gcda.c profdata/merge/kinds.h profdata/merge/llvm.c profdata/merge/merge.c \
     profdata/merge/merge.h profdata/merge/own.c \
     profdata/tools/archive.c profdata/tools/archive.h profdata/tools/builds.c \
@@ -74,7 +75,8 @@ libedgewise_a_SOURCES = \
     profdata/tools/overlap.c profdata/tools/overlap.h profdata/tools/reset.c \
     profdata/tools/reset.h profdata/tools/top_functions.c profdata/tools/top_functions.h \
     opt/match/align.c opt/match/align.h opt/match/match.c opt/match/match.h opt/match/ordinals.c \
-    opt/match/ordinals.h opt/match/transfer.c opt/match/transfer.h \
+    opt/match/ordinals.h opt/match/transfer.c opt/match/transfer.h opt/match/words.c \
+    opt/match/words.h \
     opt/layout/arrange.c opt/layout/arrange.h opt/layout/bottoms.c opt/layout/bottoms.h \
     opt/layout/exttsp.c opt/layout/exttsp.h opt/layout/machine.c opt/layout/machine.h \
     opt/layout/tail_duplication.c opt/layout/tail_duplication.h \
@@ -233,7 +235,10 @@ lib_edgewise_plugin_so_SOURCES = \
     instrument/counters/lower.h instrument/counters/selects.c instrument/counters/selects.h \
     opt/journal.c opt/journal.h opt/summary.c opt/summary.h \
     opt/annotate/annotate.c opt/annotate/annotate.h opt/annotate/binding.c opt/annotate/binding.h \
-    opt/annotate/contexts.c opt/annotate/contexts.h opt/annotate/instances.h \
+    opt/annotate/contexts.c opt/annotate/contexts.h opt/annotate/entries.c opt/annotate/entries.h \
+    opt/annotate/expectations.c opt/annotate/expectations.h opt/annotate/guesses.c \
+    opt/annotate/guesses.h opt/annotate/instances.h opt/annotate/likely_targets.c \
+    opt/annotate/likely_targets.h opt/annotate/renaming.c opt/annotate/renaming.h \
     opt/annotate/renumbering.c opt/annotate/renumbering.h opt/annotate/values.c \
     opt/annotate/values.h opt/annotate/weights.c opt/annotate/weights.h \
     opt/transform/branchless.c opt/transform/branchless.h opt/transform/byte_class.c \

@@ -1,9 +1,11 @@
 #include "opt/annotate/annotate.h"
 
-#include "ir/estimate.h"
 #include "ir/identity.h"
 #include "opt/annotate/binding.h"
 #include "opt/annotate/contexts.h"
+#include "opt/annotate/entries.h"
+#include "opt/annotate/likely_targets.h"
+#include "opt/annotate/renaming.h"
 #include "opt/annotate/renumbering.h"
 #include "opt/annotate/values.h"
 #include "opt/annotate/weights.h"
@@ -17,13 +19,9 @@ struct annotator {
     struct ew_lookup lookup;
     struct ew_thresholds thresholds;
     struct ew_targets targets;
+    struct ew_guesser guesser;
     ew_profiled_functions functions;
 };
-
-static double *guess_probabilities(struct ew_arena *arena, const void *graph)
-{
-    return ew_ir_estimate(arena, graph).probability;
-}
 
 static bool has_function(void *module, const char *name)
 {
@@ -40,12 +38,10 @@ static void match_functions(struct annotator *a)
         struct ew_profiled_function *profiled = EW_NEW(arena, struct ew_profiled_function, 1);
         profiled->graph = ew_ir_graph_read(arena, function);
         profiled->fingerprint = ew_fingerprint_read(arena, &profiled->graph);
-        profiled->match =
-            (struct ew_match){.function = &profiled->fingerprint.function,
-                              .cycles = &profiled->graph.cycles,
-                              .is_sole_definition = LLVMGetLinkage(function) == LLVMExternalLinkage,
-                              .guess = guess_probabilities,
-                              .code = &profiled->graph};
+        profiled->match = (struct ew_match){.function = &profiled->fingerprint.function,
+                                            .cycles = &profiled->graph.cycles,
+                                            .is_sole_definition =
+                                                LLVMGetLinkage(function) == LLVMExternalLinkage};
         EW_PUSH(arena, a->functions, profiled);
         EW_PUSH(arena, matches, &profiled->match);
     }
@@ -56,9 +52,13 @@ static void match_functions(struct annotator *a)
     if (scope.recovers)
         ew_undo_renumbering(arena, &a->lookup, scope.source_file, a->functions);
     ew_match_functions(arena, &a->lookup, &scope, matches);
+    if (scope.recovers && ew_undo_renaming(arena, &a->lookup, a->job->module, a->functions))
+        ew_match_functions(arena, &a->lookup, &scope, matches);
     struct ew_writer journal = {.arena = arena};
     EW_EACH (each, a->functions) {
         struct ew_profiled_function *profiled = *each;
+        if (profiled->match.result == EW_RECOVERED)
+            ew_guess(&a->guesser, profiled);
         ew_transfer(arena, &profiled->match);
         EW_EACH (version, profiled->match.versions)
             if (ew_record_weight(&version->record) > 0)
@@ -91,7 +91,7 @@ static void annotate_instance(struct annotator *a, const struct ew_instance *ins
 static bool is_known(const struct annotator *a, const struct ew_instance *instance)
 {
     if (instance->profiled->match.result == EW_UNMATCHED)
-        return false;
+        return instance->profiled->is_guessed;
     uint64_t any = 0;
     for (uint32_t b = 0; b < instance->profiled->graph.cfg.block_count; b++)
         any |= instance->counts.block[b];
@@ -104,7 +104,11 @@ static void annotate_module(struct annotator *a)
     ew_module_set_summary(job, &a->lookup.summary);
     a->thresholds = (struct ew_thresholds){ew_module_threshold(job, EW_HOT_CUTOFF),
                                            ew_module_threshold(job, EW_COLD_CUTOFF)};
+    a->guesser = (struct ew_guesser){.job = job, .lookup = &a->lookup};
     match_functions(a);
+    ew_settle_entries(&a->guesser, a->functions, a->thresholds.hot);
+    if (!job->settings.disabled[EW_STEP_VALUES])
+        ew_guess_targets(job, a->functions);
     a->targets = ew_targets_find(job, &a->lookup, a->functions);
     ew_instances instances = {0};
     EW_EACH (each, a->functions) {

@@ -247,8 +247,5 @@ void ew_undo_renumbering(struct ew_arena *arena, struct ew_lookup *lookup, const
         *ew_map_slot(arena, &former_id, ew_callee_id(name)) =
             ew_callee_id((*each)->match.former_name);
     }
-    EW_EACH (each, functions)
-        EW_EACH (callee, (*each)->fingerprint.function.callees)
-            if (ew_map_has(&former_id, *callee))
-                *callee = ew_map_get(&former_id, *callee);
+    ew_replace_callees(functions, &former_id);
 }

@@ -1,5 +1,6 @@
 #include "opt/annotate/weights.h"
 
+#include "opt/annotate/expectations.h"
 #include "opt/journal.h"
 #include "opt/summary.h"
 
@@ -7,26 +8,6 @@
 
 /* A miss costs about 16 cycles, and running both arms about 2. */
 static const double LEAST_MISS_RATE = 0.12;
-
-/* The llvm.expect call that feeds a condition through clang's casts and comparisons, or NULL. */
-static LLVMValueRef find_expectation(LLVMValueRef condition)
-{
-    while (LLVMIsACastInst(condition) || LLVMIsAICmpInst(condition) ||
-           LLVMGetInstructionOpcode(condition) == LLVMXor)
-        condition = LLVMGetOperand(condition, 0);
-    return ew_calls_named(condition, "llvm.expect") ? condition : NULL;
-}
-
-/* Removes a __builtin_expect, whose lowering would overwrite the measured weights. */
-static void drop_expectation(LLVMValueRef terminator)
-{
-    if (!LLVMIsABranchInst(terminator) && !LLVMIsASwitchInst(terminator))
-        return;
-    for (LLVMValueRef call; (call = find_expectation(LLVMGetOperand(terminator, 0)));) {
-        LLVMReplaceAllUsesWith(call, LLVMGetOperand(call, 0));
-        LLVMInstructionEraseFromParent(call);
-    }
-}
 
 /* Clang lists a label once for each time that its address is taken. LLVM 19 would remove the
  * repeats and leave their weights, which makes the IR invalid. Returns the edges of the successors
@@ -71,7 +52,7 @@ static void weigh_branch(struct ew_job *job, struct ew_arena *arena,
     }
     ew_set_metadata(job, graph->terminator[b], "prof",
                     ew_tagged_numbers(job, "branch_weights", 32, weights, count));
-    drop_expectation(graph->terminator[b]);
+    ew_drop_expectation(graph->terminator[b]);
 }
 
 /* LLVM cannot work out how an irreducible loop's runs divide among its entries. */

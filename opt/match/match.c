@@ -16,11 +16,6 @@ struct matcher {
     struct ew_map tried;  /* pairs of a callee id and a lookup key */
 };
 
-static const char *sought_name(const struct ew_match *match)
-{
-    return match->former_name ? match->former_name : match->function->key.name;
-}
-
 static const char *file_of(const struct ew_function *function)
 {
     return function->start.number ? function->files.at[function->start.file].name
@@ -92,7 +87,7 @@ static unsigned rank(const struct matcher *m, const struct ew_record *record, bo
 static void match_by_name(struct matcher *m, struct ew_match *match)
 {
     const struct ew_function_key *key = &match->function->key;
-    ew_records records = ew_lookup_name(m->arena, m->lookup, sought_name(match)), closest = {0};
+    ew_records records = ew_lookup_name(m->arena, m->lookup, ew_sought_name(match)), closest = {0};
     unsigned highest = 1;
     EW_EACH (record, records) {
         unsigned its = rank(m, record, *key->unit);
@@ -156,7 +151,7 @@ static bool has_gone(struct matcher *m, const struct ew_record *record, bool nee
 static void match_renamed(struct matcher *m, struct ew_match *match)
 {
     const struct ew_function_key *key = &match->function->key;
-    uint32_t id = ew_callee_id(sought_name(match));
+    uint32_t id = ew_callee_id(ew_sought_name(match));
     const uint32_t lookup_keys[] = {ew_map_get(&m->former, id), key->body_hash, key->callees_hash};
     for (size_t i = 0; i < EW_LENGTH(lookup_keys) && match->versions.count == 0; i++) {
         if (lookup_keys[i] == 0 || lookup_keys[i] == EW_NONE ||
@@ -177,7 +172,7 @@ static void match_renamed(struct matcher *m, struct ew_match *match)
 static void match_moved(struct matcher *m, struct ew_match *match)
 {
     const struct ew_function_key *key = &match->function->key;
-    ew_records records = ew_lookup_name(m->arena, m->lookup, sought_name(match));
+    ew_records records = ew_lookup_name(m->arena, m->lookup, ew_sought_name(match));
     if (key->body_hash != 0 && records.count == 1 && ew_record_weight(&records.at[0]) > 0 &&
         records.at[0].key.body_hash == key->body_hash)
         choose(m, match, records, EW_LEAST_LIKENESS);
@@ -204,6 +199,7 @@ void ew_match_functions(struct ew_arena *arena, struct ew_lookup *lookup,
     EW_PUSH(m.arena, m.files, scope->source_file);
     EW_EACH (match, matches) {
         (*match)->result = EW_UNMATCHED;
+        (*match)->versions.count = 0;
         if (!*(*match)->function->key.unit) {
             match_by_name(&m, *match);
             note_former_file(&m, *match);

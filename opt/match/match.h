@@ -25,6 +25,12 @@ struct ew_version {
     double kept;                   /* the share of its counts in blocks that were recognized */
 };
 
+/* What can be said of a function's code without its own counts. */
+struct ew_guess {
+    double *probability; /* by edge */
+    uint64_t *most_runs; /* by block: as often as its callees ran; UINT64_MAX if not known */
+};
+
 /* A function of the module, and what the profile has for it. */
 struct ew_match {
     /* Set by the caller. */
@@ -32,9 +38,7 @@ struct ew_match {
     const struct ew_cycles *cycles;
     const char *former_name; /* to look for in place of its own, or NULL */
     bool is_sole_definition; /* no other file can define it */
-    /* Guesses each edge's probability from the code. Only an edited function needs it. */
-    double *(*guess)(struct ew_arena *arena, const void *code);
-    const void *code;
+    struct ew_guess guess;   /* only an edited or a new function needs it */
 
     enum ew_match_result result;
     EW_VECTOR(struct ew_version) versions;
@@ -58,6 +62,20 @@ struct ew_match_scope {
 /* Sets each match's result and versions. */
 void ew_match_functions(struct ew_arena *arena, struct ew_lookup *lookup,
                         const struct ew_match_scope *scope, ew_matches matches);
+
+static inline const char *ew_sought_name(const struct ew_match *match)
+{
+    return match->former_name ? match->former_name : match->function->key.name;
+}
+
+/* Whether all of its counts come from samples of the program counter. */
+static inline bool ew_is_sampled(const struct ew_match *match)
+{
+    EW_EACH (version, match->versions)
+        if (version->record.key.purpose != EW_SAMPLING)
+            return false;
+    return match->versions.count > 0;
+}
 
 /* The function's key in the profile, which differs from its own if it was renamed or moved. */
 static inline const struct ew_function_key *ew_old_key(const struct ew_match *match)

@@ -1,5 +1,6 @@
 #include "opt/match/transfer.h"
 
+#include "cfg/frequency.h"
 #include "profdata/abi/samples.h"
 #include "profdata/model/counts.h"
 
@@ -9,6 +10,14 @@ enum { LEAST_WINDOWS = 4 };
 /* The costs, in inference, of changing a recorded count. An edit seldom changes how often a
  * function is called. */
 enum { SAME_BLOCK_PRICE = 24, CHANGED_BLOCK_PRICE = 8, EDGE_PRICE = 4, ENTRY_PRICE = 1000 };
+
+/* The costs of what is only likely for new blocks: that they call a function no more often than it
+ * used to run, and that a rewritten loop runs as often as before. */
+enum { CALLEE_PRICE = 1, LOOP_PRICE = 2 };
+
+/* A function that keeps less of its work was rewritten. Its new code is then no special case, and
+ * blocks without calls are paired mostly by chance. */
+static const double LEAST_KEPT = 0.4;
 
 static struct ew_graph_counts no_counts(struct ew_arena *arena, const struct ew_cfg *cfg)
 {
@@ -60,7 +69,8 @@ static double *guess_probabilities(struct ew_arena *arena, const struct ew_match
 {
     static const double NEW_CODE_WEIGHT = 0.05;
     const struct ew_cfg *cfg = &match->function->cfg;
-    double *probability = match->guess(arena, match->code);
+    double *probability =
+        (double *)ew_copy(arena, match->guess.probability, cfg->edge_count * sizeof *probability);
     for (uint32_t b = 0; b < cfg->block_count; b++) {
         double total = 0;
         bool may_exit = false;
@@ -77,14 +87,57 @@ static double *guess_probabilities(struct ew_arena *arena, const struct ew_match
     return probability;
 }
 
+/* Infers the counts, and again if a block without evidence would outrun its callees. */
+static struct ew_graph_counts infer(struct ew_arena *arena, const struct ew_match *match,
+                                    const double *probability, struct ew_evidence evidence)
+{
+    const struct ew_cfg *cfg = &match->function->cfg;
+    struct ew_graph_counts counts =
+        ew_infer_counts(arena, cfg, match->cycles, probability, evidence);
+    bool outruns = false;
+    for (uint32_t b = 0; b < cfg->block_count; b++) {
+        uint64_t most = match->guess.most_runs[b];
+        if (evidence.block[b].more == 0 && counts.block[b] > most) {
+            evidence.block[b] = (struct ew_flow_target){most, CALLEE_PRICE, 0};
+            outruns = true;
+        }
+    }
+    return outruns ? ew_infer_counts(arena, cfg, match->cycles, probability, evidence) : counts;
+}
+
+/* If the hottest loop was rewritten, the new code's hottest loop is taken to do its work. */
+static void add_loop_evidence(struct ew_arena *arena, const struct ew_match *match,
+                              const struct ew_version *version, struct ew_counts counts,
+                              const double *probability, struct ew_evidence evidence)
+{
+    const struct ew_function *old = &version->function;
+    uint64_t hottest[2] = {0}; /* of the old blocks that are lost, and of those that are kept */
+    for (uint32_t b = 0; b < old->cfg.block_count; b++) {
+        uint64_t *its = &hottest[new_block(version, b) != EW_NONE];
+        *its = EW_MAX(*its, ew_block_count(old, counts, b));
+    }
+    if (hottest[0] / 2 <= hottest[1])
+        return;
+    const struct ew_cfg *cfg = &match->function->cfg;
+    const double *frequency = ew_frequency_find(arena, cfg, match->cycles, probability);
+    uint32_t best = 0;
+    for (uint32_t b = 1; b < cfg->block_count; b++)
+        if (version->alignment.old_of[b] == EW_NONE && match->cycles->innermost[b] != EW_NONE &&
+            (best == 0 || frequency[b] > frequency[best]))
+            best = b;
+    if (best != 0)
+        evidence.block[best] = (struct ew_flow_target){hottest[0], LOOP_PRICE, LOOP_PRICE};
+}
+
 static struct ew_graph_counts recover(struct ew_arena *arena, const struct ew_match *match,
-                                      const struct ew_version *version, struct ew_counts counts)
+                                      const struct ew_version *version, struct ew_counts counts,
+                                      bool is_rewritten)
 {
     const struct ew_function *old = &version->function, *new = match->function;
     struct ew_evidence evidence = ew_no_evidence(arena, &new->cfg);
     for (uint32_t b = 1; b < new->cfg.block_count; b++) {
         uint32_t partner = version->alignment.old_of[b];
-        if (partner == EW_NONE)
+        if (partner == EW_NONE || (is_rewritten && new->anchors[b].callee_count == 0))
             continue;
         uint32_t price =
             new->anchors[b].body != 0 && old->anchors[partner].body == new->anchors[b].body
@@ -95,9 +148,20 @@ static struct ew_graph_counts recover(struct ew_arena *arena, const struct ew_ma
     }
     evidence.block[0] =
         (struct ew_flow_target){ew_block_count(old, counts, 0), ENTRY_PRICE, ENTRY_PRICE};
-    add_edge_evidence(arena, version, new, counts, evidence.edge);
-    return ew_infer_counts(arena, &new->cfg, match->cycles,
-                           guess_probabilities(arena, match, version), evidence);
+    if (!is_rewritten)
+        add_edge_evidence(arena, version, new, counts, evidence.edge);
+    const double *probability =
+        is_rewritten ? match->guess.probability : guess_probabilities(arena, match, version);
+    add_loop_evidence(arena, match, version, counts, probability, evidence);
+    return infer(arena, match, probability, evidence);
+}
+
+struct ew_graph_counts ew_guess_counts(struct ew_arena *arena, const struct ew_match *match,
+                                       uint64_t entries)
+{
+    struct ew_evidence evidence = ew_no_evidence(arena, &match->function->cfg);
+    evidence.block[0] = (struct ew_flow_target){entries, ENTRY_PRICE, ENTRY_PRICE};
+    return infer(arena, match, match->guess.probability, evidence);
 }
 
 /* Adds a version's counts to `into`. Returns the share of them that lies in aligned blocks. */
@@ -116,7 +180,7 @@ static double add_counts(const struct ew_match *match, const struct ew_version *
         kept += new_block(version, b) == EW_NONE ? 0 : work;
     }
     if (version->alignment.old_of)
-        new = recover(&scratch, match, version, counts);
+        new = recover(&scratch, match, version, counts, kept < LEAST_KEPT * all);
     ew_add_counts(into.block, new.block, match->function->cfg.block_count);
     ew_add_counts(into.edge, new.edge, match->function->cfg.edge_count);
     ew_arena_free(&scratch);

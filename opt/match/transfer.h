@@ -10,6 +10,10 @@
 /* Fills in the match's counts, samples and miss rates from its versions, and their `kept`. */
 void ew_transfer(struct ew_arena *arena, struct ew_match *match);
 
+/* The counts of a function that has no versions, from its `guess` alone. */
+struct ew_graph_counts ew_guess_counts(struct ew_arena *arena, const struct ew_match *match,
+                                       uint64_t entries);
+
 /* The counts of the copies whose inline stacks start with `prefix`. */
 struct ew_graph_counts ew_transfer_context(struct ew_arena *arena, const struct ew_match *match,
                                            const struct ew_inline_stack *prefix);

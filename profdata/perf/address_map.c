@@ -9,8 +9,20 @@ static uint64_t offset_of(const struct ew_segment *segment, uint64_t mapped_offs
                : segment->offset;
 }
 
-struct ew_range *ew_binary_find(const struct ew_sampled_binary *binary, uint64_t mapped_offset,
-                                uint64_t distance)
+static void add_hit(struct ew_arena *arena, struct ew_sampled_binary *binary, struct ew_hit hit)
+{
+    uint32_t *index = ew_map_slot(arena, &binary->hit_at, hit.address);
+    if (*index < binary->hits.count) {
+        binary->hits.at[*index].time = ew_add_saturating(binary->hits.at[*index].time, hit.time);
+    } else {
+        *index = (uint32_t)binary->hits.count;
+        EW_PUSH(arena, binary->hits, hit);
+    }
+    binary->sample_count++;
+}
+
+bool ew_binary_add_sample(struct ew_arena *arena, struct ew_sampled_binary *binary,
+                          uint64_t mapped_offset, uint64_t distance, uint64_t period)
 {
     EW_EACH (segment, binary->segments) {
         uint64_t within = mapped_offset + distance - offset_of(segment, mapped_offset);
@@ -19,8 +31,10 @@ struct ew_range *ew_binary_find(const struct ew_sampled_binary *binary, uint64_t
         uint64_t address = segment->address + within;
         size_t after;
         EW_FIRST_WHERE(after, binary->ranges.count, binary->ranges.at[after].start > address);
-        if (after > 0 && address < binary->ranges.at[after - 1].end)
-            return &binary->ranges.at[after - 1];
+        if (after > 0 && address < binary->ranges.at[after - 1].end) {
+            add_hit(arena, binary, (struct ew_hit){address, period, after - 1});
+            return true;
+        }
     }
-    return NULL;
+    return false;
 }

@@ -2,14 +2,21 @@
 #ifndef EW_PROFDATA_PERF_ADDRESS_MAP_H
 #define EW_PROFDATA_PERF_ADDRESS_MAP_H
 
+#include "base/map.h"
 #include "profdata/format/sample_graph.h"
 
 /* The code from one sample probe up to the next. */
 struct ew_range {
     uint64_t start, end;
     uint64_t owner, index; /* see profdata/format/sample_graph.h */
-    uint64_t time;         /* the sum of its samples' periods */
     size_t serial;
+};
+
+/* An instruction that was sampled. */
+struct ew_hit {
+    uint64_t address;
+    uint64_t time; /* the sum of its samples' periods */
+    size_t range;
 };
 
 struct ew_segment {
@@ -30,10 +37,14 @@ struct ew_sampled_binary {
     EW_VECTOR(struct ew_segment) segments;
     EW_VECTOR(struct ew_marked_module) modules;
     EW_VECTOR(struct ew_range) ranges; /* ascending */
+    EW_VECTOR(struct ew_hit) hits;
+    struct ew_map hit_at;
+    uint64_t sample_count;
 };
 
-/* The range that lies `distance` bytes into a mapping of the file from `mapped_offset`, or NULL. */
-struct ew_range *ew_binary_find(const struct ew_sampled_binary *binary, uint64_t mapped_offset,
-                                uint64_t distance);
+/* Adds a sample that lies `distance` bytes into a mapping of the file from `mapped_offset`. Returns
+ * false if no range holds it. */
+bool ew_binary_add_sample(struct ew_arena *arena, struct ew_sampled_binary *binary,
+                          uint64_t mapped_offset, uint64_t distance, uint64_t period);
 
 #endif

@@ -1,9 +1,8 @@
 /* Estimates a profile from the time spent in a binary's blocks.
  *
- * A block's time divided by its size estimates its count, and larger blocks give more reliable
- * estimates. Counts are inferred (cfg/infer.h) twice. On the optimized graph, callers and their
- * inlined callees constrain each other. On each source graph, the blocks that the optimizer removed
- * are filled in.
+ * Counts are fitted (cfg/fit.h) twice. On the optimized graph, to the samples
+ * (profdata/perf/observe.h): there callers and their inlined callees constrain each other. On each
+ * source graph, to fill in the blocks that the optimizer removed (profdata/perf/complete.h).
  *
  * Code without samples may still have run, so a function without any is left out of the profile,
  * and no block gets a count of 0. */

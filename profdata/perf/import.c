@@ -169,14 +169,6 @@ static int read_recording(struct importer *in, const char *recording)
                    recording);
 }
 
-static bool has_samples(const struct ew_sampled_binary *binary)
-{
-    EW_EACH (range, binary->ranges)
-        if (range->time > 0)
-            return true;
-    return false;
-}
-
 int ew_import_samples(struct ew_arena *arena, ew_strings recordings, ew_strings binaries,
                       struct ew_profile *profile, struct ew_error *error)
 {
@@ -189,7 +181,7 @@ int ew_import_samples(struct ew_arena *arena, ew_strings recordings, ew_strings 
             return -1;
     profile->runs = recordings.count;
     EW_EACH (binary, in.binaries) {
-        if (in.named.count > 0 && !has_samples(*binary))
+        if (in.named.count > 0 && (*binary)->sample_count == 0)
             return ew_fail(
                 error,
                 "%s: no sample has its build id, %s; name the very build that ran, or leave it out",

@@ -107,13 +107,9 @@ static void take_sample(struct reader *r, uint32_t process, char *text)
     uint32_t file = ew_map_get(&r->file_of, ew_string_key(text + 2));
     const struct mapping *mapping =
         file == EW_NONE ? NULL : find_mapping(r, process, file, address);
-    struct ew_range *range = mapping ? ew_binary_find(r->files.at[file].binary, mapping->offset,
-                                                      address - mapping->start)
-                                     : NULL;
-    if (range) {
-        range->time = ew_add_saturating(range->time, period);
+    if (mapping && ew_binary_add_sample(r->arena, r->files.at[file].binary, mapping->offset,
+                                        address - mapping->start, period))
         r->counts->used++;
-    }
 }
 
 static void take_event(void *context, char *line)

@@ -22,7 +22,7 @@ struct ew_sample_counts {
     uint64_t all, used;
 };
 
-/* Adds each sample's period to the range that it hit. */
+/* Adds each sample to the binary that it hit. */
 int ew_perf_read_samples(struct ew_arena *arena, ew_line_source *run, const char *recording,
                          ew_recorded_files files, struct ew_sample_counts *counts,
                          struct ew_error *error);

@@ -1,5 +1,5 @@
 /* A sampling build's table of marks and its graphs, and the inference on them. */
-#include "cfg/infer.h"
+#include "cfg/fit.h"
 #include "profdata/perf/table.h"
 #include "tests/fuzz/fuzz.h"
 
@@ -14,8 +14,10 @@ static void read_table(struct ew_arena *arena, struct ew_bytes table)
     EW_PUSH(arena, symbols, ew_symbol_for("main", "", 4096, 4096));
     EW_PUSH(arena, symbols, ew_symbol_for("main", "a.c", 8192, 4096));
     ew_table_read(arena, table, symbols, &binary);
-    const struct ew_range *range = ew_binary_find(&binary, 0, 9000);
-    assert(!range || (range->start <= 9000 && range->end > 9000));
+    if (ew_binary_add_sample(arena, &binary, 0, 9000, 1)) {
+        const struct ew_range *range = &binary.ranges.at[binary.hits.at[0].range];
+        assert(range->start <= 9000 && range->end > 9000);
+    }
 }
 
 static void infer(struct ew_arena *arena, struct ew_reader in)
@@ -25,11 +27,13 @@ static void infer(struct ew_arena *arena, struct ew_reader in)
         return;
     struct ew_dfs dfs = ew_dfs_run(arena, &graph.cfg);
     struct ew_cycles cycles = ew_cycles_find(arena, &graph.cfg, &dfs);
-    struct ew_evidence evidence = ew_no_evidence(arena, &graph.cfg);
+    struct ew_fit fit = {.cfg = &graph.cfg,
+                         .cycles = &cycles,
+                         .probability = graph.probability,
+                         .seen = EW_NEW(arena, struct ew_observation, graph.cfg.block_count)};
     for (uint32_t b = 0; b < graph.cfg.block_count; b++)
-        evidence.block[b] = (struct ew_flow_target){ew_get_number(&in), graph.has_counter[b],
-                                                    2 * graph.has_counter[b]};
-    ew_infer_counts(arena, &graph.cfg, &cycles, graph.probability, evidence);
+        fit.seen[b] = (struct ew_observation){(double)ew_get_number(&in), graph.has_counter[b], 2};
+    ew_fit_counts(arena, &fit);
 }
 
 int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size_bytes)

@@ -121,11 +121,14 @@ static void test_any_alignment_is_one_to_one_and_a_function_aligns_with_itself(v
     }
 }
 
-static double *guess(struct ew_arena *arena, const void *code)
+/* Nothing is known of the callees. */
+static struct ew_guess guess(struct ew_arena *arena, const struct ew_match *match)
 {
-    const struct ew_match *match = code;
-    return ew_probability_find(arena, &match->function->cfg, match->cycles,
-                               (struct ew_branch_facts){0});
+    const struct ew_cfg *cfg = &match->function->cfg;
+    uint64_t *most_runs = EW_NEW(arena, uint64_t, cfg->block_count);
+    return (struct ew_guess){
+        ew_probability_find(arena, cfg, match->cycles, (struct ew_branch_facts){0}),
+        memset(most_runs, 0xff, cfg->block_count * sizeof *most_runs)};
 }
 
 static bool has_no_function(void *module, const char *name)
@@ -146,12 +149,12 @@ static const char *transfer(struct ew_arena *arena, const char *profile, const c
     assert_int_equal(ew_lookup_open(&lookup, path, &error), 0);
     unlink(path);
 
-    struct ew_match match = {.function = parse(arena, new), .guess = guess, .code = &match},
-                    *only = &match;
+    struct ew_match match = {.function = parse(arena, new)}, *only = &match;
     const struct ew_cfg *cfg = &match.function->cfg;
     struct ew_dfs dfs = ew_dfs_run(arena, cfg);
     struct ew_cycles cycles = ew_cycles_find(arena, cfg, &dfs);
     match.cycles = &cycles;
+    match.guess = guess(arena, &match);
     ew_match_functions(arena, &lookup,
                        &(struct ew_match_scope){"src/a.c", recovers, has_no_function, NULL},
                        (ew_matches){.at = &only, .count = 1});
