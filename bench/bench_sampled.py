@@ -5,10 +5,12 @@ import json
 
 import builds
 import debian
+import halves
 import measure
 import programs
 import training
 from builds import Build, Setup
+from programs import Program
 from training import COMMON, PLAIN
 
 RECORDED_SECONDS = 5
@@ -26,9 +28,7 @@ def record(setup: Setup, marked: Build) -> None:
     measure.run([setup.bin / "edgewise", "import", "-o", "sampled"], marked.directory)
 
 
-def run(setup: Setup) -> None:
-    debian.install("linux-perf")
-    chosen = [get(setup.sources) for get in programs.REAL]
+def compare(setup: Setup, title: str, chosen: list[Program]) -> None:
     made, overlaps = [], []
     for program in chosen:
         trained = training.train(setup, program)
@@ -54,4 +54,14 @@ def run(setup: Setup) -> None:
     rows = measure.with_geomeans(ratios)
     rows["share of the gain"] = measure.shares_of_gain(ratios["PGO from samples"], ratios["edgewise PGO"])
     rows["overlap of the two profiles"] = [*(f"{overlap:.0%}" for overlap in overlaps), ""]
-    measure.print_table(f"run time over {PLAIN}", [*(program.name for program in chosen), "geomean"], rows)
+    measure.print_table(f"{title}: run time over {PLAIN}", [*(p.name for p in chosen), "geomean"], rows)
+
+
+def run(setup: Setup) -> None:
+    debian.install("linux-perf")
+    for title, getters in (
+        ("five programs", programs.REAL),
+        ("tuned half", halves.TUNED),
+        ("untuned half", halves.UNTUNED),
+    ):
+        compare(setup, title, [get(setup.sources) for get in getters])

@@ -9,7 +9,7 @@
 
 /* What a branch's static probabilities are worth. From comparing sampled profiles with counted
  * ones: more makes too much code hot, and less makes branches too certain. */
-static const double PRIOR_EVENTS = 0.15;
+static const double PRIOR_EVENTS = 0.05;
 
 /* The search starts with at least this share of each block's flow following the static guess. */
 static const double LEAST_GUESSED_SHARE = 1e-4;

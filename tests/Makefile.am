@@ -1,6 +1,6 @@
 # Included by the top Makefile.am.
 unit_tests = tests/unit/test_base tests/unit/test_counters tests/unit/test_damage \
-    tests/unit/test_frequency tests/unit/test_infer \
+    tests/unit/test_fit tests/unit/test_frequency tests/unit/test_infer \
     tests/unit/test_layout tests/unit/test_match tests/unit/test_race tests/unit/test_structure
 check_PROGRAMS = $(unit_tests) bench/enlarge
 check_LIBRARIES = tests/unit/libgraphs.a
@@ -10,6 +10,7 @@ tests_unit_test_base_LDADD = $(unit_libraries)
 tests_unit_test_counters_LDADD = $(unit_libraries)
 tests_unit_test_damage_CPPFLAGS = $(AM_CPPFLAGS) -DEW_GOLDEN='"$(srcdir)/tests/golden"'
 tests_unit_test_damage_LDADD = $(unit_libraries)
+tests_unit_test_fit_LDADD = $(unit_libraries)
 tests_unit_test_frequency_LDADD = $(unit_libraries)
 tests_unit_test_infer_LDADD = $(unit_libraries)
 tests_unit_test_layout_LDADD = $(unit_libraries)

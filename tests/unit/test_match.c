@@ -3,6 +3,7 @@
 #include "base/text/text.h"
 #include "cfg/probability.h"
 #include "opt/match/transfer.h"
+#include "opt/match/words.h"
 #include "profdata/text/text_profile.h"
 #include "tests/unit/graphs.h"
 
@@ -189,6 +190,38 @@ static void test_a_static_function_takes_no_counts_from_another_files(void **sta
                         "unmatched");
 }
 
+static void test_a_rewritten_loop_runs_as_often_as_before(void **state)
+{
+    const char *old = "function f\n block body 1\n edge 1 count 10\n"
+                      "block body 2\n edge 1 count 4990\n edge 2\n block body 3";
+    const char *new = "function f\n block body 1\n edge 1\n block body 7\n edge 2\n edge 3\n"
+                      "block body 8\n edge 1\n block body 9\n edge 4\n block body 3";
+    assert_string_equal(transfer(*state, old, new, true), "10 5000 4990 10 10");
+}
+
+/* What becomes of `related` if `name` becomes `other`. */
+static const char *follow(struct ew_arena *arena, const char *name, const char *other,
+                          const char *related)
+{
+    ew_replacements list = ew_find_replacements(arena, name, other);
+    EW_EACH (replacement, list)
+        related = ew_replace_in_name(arena, related, *replacement);
+    return related;
+}
+
+static void test_a_rename_carries_over_to_related_names(void **state)
+{
+    assert_string_equal(follow(*state, "new_get", "old_get", "new_renew"), "old_renew");
+    assert_string_equal(follow(*state, "open_73", "open_72", "close_730_73"), "close_730_72");
+    assert_string_equal(follow(*state, "_ZN3v101fEv", "_ZN2v91fEv", "_Z1gN3v101TE"), "_Z1gN2v91TE");
+    assert_string_equal(
+        follow(*state, "_ZN2v25tableIivE3getEv", "_ZN2v15tableIiE3getEv", "_ZNK2v25tableIivE1nEv"),
+        "_ZNK2v15tableIiE1nEv");
+    assert_string_equal(follow(*state, "a_b_c_d", "e_f_g_h", "a_b"), "a_b");
+    assert_string_equal(follow(*state, "f", "f_2", "f"), "f");
+    assert_string_equal(follow(*state, "_Z99999999999999999999f", "_Z", "_Z9"), "_Z9");
+}
+
 int main(void)
 {
     const struct CMUnitTest tests[] = {
@@ -200,6 +233,8 @@ int main(void)
         EW_TEST(test_any_alignment_is_one_to_one_and_a_function_aligns_with_itself),
         EW_TEST(test_counts_follow_their_blocks),
         EW_TEST(test_a_new_guard_is_taken_to_be_rare),
+        EW_TEST(test_a_rewritten_loop_runs_as_often_as_before),
+        EW_TEST(test_a_rename_carries_over_to_related_names),
         EW_TEST(test_a_static_function_takes_no_counts_from_another_files)};
     return cmocka_run_group_tests(tests, NULL, NULL);
 }
