@@ -23,6 +23,30 @@ static uint32_t probe_of_block(const struct ew_function *function, uint32_t b)
     return function->stretches.at[function->blocks[b].first_stretch].probe;
 }
 
+/* A test that has lost its probe is dead in this copy, or was merged into the test before it, as b
+ * in `a && b`. It is guessed to run little more than it must: the optimizer may find that `a` alone
+ * decides, and an even guess for that would end a loop after two trips. */
+static const double *avoid_lost_tests(struct ew_arena *arena, const struct source *source,
+                                      const uint64_t *copies)
+{
+    static const double LOST_TEST_WEIGHT = 0.05;
+    const struct ew_function *function = &source->function;
+    const struct ew_cfg *cfg = &function->cfg;
+    double *probability = EW_NEW(arena, double, cfg->edge_count);
+    for (uint32_t b = 0; b < cfg->block_count; b++) {
+        double total = 0;
+        EW_EACH_OUT (e, cfg, b) {
+            uint32_t dst = cfg->edge[e].dst;
+            bool is_lost = copies[probe_of_block(function, dst)] == 0 &&
+                           ew_in_degree(cfg, dst) == 1 && ew_out_degree(cfg, dst) > 1;
+            total += probability[e] = source->probability[e] * (is_lost ? LOST_TEST_WEIGHT : 1);
+        }
+        EW_EACH_OUT (e, cfg, b)
+            probability[e] /= total;
+    }
+    return probability;
+}
+
 static void complete_counts(struct ew_arena *arena, const struct source *source,
                             const uint64_t *copies, uint64_t *counts)
 {
@@ -30,7 +54,7 @@ static void complete_counts(struct ew_arena *arena, const struct source *source,
     const struct ew_cfg *cfg = &function->cfg;
     struct ew_fit fit = {.cfg = cfg,
                          .cycles = &source->cycles,
-                         .probability = source->probability,
+                         .probability = avoid_lost_tests(arena, source, copies),
                          .seen = EW_NEW(arena, struct ew_observation, cfg->block_count)};
     for (uint32_t b = 0; b < cfg->block_count; b++) {
         uint32_t probe = probe_of_block(function, b);

@@ -124,30 +124,50 @@ static void test_only_a_copied_tail_tells_of_the_block_before_it(void **state)
     }
 }
 
-/* The function's own body has all of its probes. An inlined copy has lost that of block 1. */
-static void test_each_copy_is_completed_by_itself(void **state)
+/* Completes the one function of a text profile. A count of 0 stands for a lost probe. */
+static const struct ew_record *complete(struct ew_arena *arena, struct ew_profile *profile,
+                                        const char *blocks)
 {
-    static const char text[] = "edgewise-profile 3\nfunction f sampling\n"
-                               "block count 200000\nedge 1 count 0\nedge 2 count 0\n"
-                               "block count 10000\nedge 3 count 0\n"
-                               "block count 110000\nedge 3 count 0\n"
-                               "block count 200000\n"
-                               "context 1 counts 100000 0 0 0 0 20000 0 100000\nend\n";
-    struct ew_profile profile = {0};
+    const char *text = ew_format(arena, "edgewise-profile 3\nfunction f sampling\n%send\n", blocks);
     struct ew_error error;
-    assert_int_equal(ew_text_profile_add(&profile, ew_bytes_of(text), 1, "text", &error), 0);
-    const struct ew_record *record = &profile.records.at[0];
-    const uint64_t *inlined = record->details->contexts.at[0].counts;
+    assert_int_equal(ew_text_profile_add(profile, ew_bytes_of(text), 1, "text", &error), 0);
+    const struct ew_record *record = &profile->records.at[0];
     struct ew_map copies = {0};
     for (uint32_t p = 0; p < record->key.probe_count; p++) {
         if (record->counts[p] > 0)
-            *ew_map_slot(*state, &copies, ew_key_of(&record->counts[p])) = inlined[p] > 0;
-        if (inlined[p] > 0)
-            *ew_map_slot(*state, &copies, ew_key_of(&inlined[p])) = 0;
+            ew_map_mark(arena, &copies, ew_key_of(&record->counts[p]));
+        EW_EACH (context, record->details->contexts)
+            if (context->counts[p] > 0 &&
+                ew_map_mark(arena, &copies, ew_key_of(&context->counts[p])))
+                ++*ew_map_slot(arena, &copies, ew_key_of(&record->counts[p]));
     }
-    assert_true(ew_complete_record(*state, record, &copies, 100));
-    assert_in_range(inlined[3], 78000, 82000);
+    assert_true(ew_complete_record(arena, record, &copies, 100));
+    return record;
+}
+
+static void test_each_copy_is_completed_by_itself(void **state)
+{
+    struct ew_profile profile = {0};
+    const struct ew_record *record = complete(*state, &profile,
+                                              "block count 200000\nedge 1 count 0\nedge 2 count 0\n"
+                                              "block count 10000\nedge 3 count 0\n"
+                                              "block count 110000\nedge 3 count 0\n"
+                                              "block count 200000\n"
+                                              "context 1 counts 100000 0 0 0 0 20000 0 100000\n");
+    assert_in_range(record->details->contexts.at[0].counts[3], 78000, 82000);
     assert_in_range(record->counts[3], 88000, 92000);
+    ew_profile_free(&profile);
+}
+
+static void test_a_lost_test_runs_little_more_than_it_must(void **state)
+{
+    struct ew_profile profile = {0};
+    const struct ew_record *record = complete(*state, &profile,
+                                              "block count 100000\nedge 1 count 0\nedge 3 count 0\n"
+                                              "block count 0\nedge 2 count 0\nedge 3 count 0\n"
+                                              "block count 1000\nedge 3 count 0\n"
+                                              "block count 100000\n");
+    assert_in_range(record->counts[3], 1000, 10000);
     ew_profile_free(&profile);
 }
 
@@ -160,6 +180,7 @@ int main(void)
         EW_TEST(test_any_events_give_conserved_counts),
         EW_TEST(test_a_stall_counts_for_less_than_spread_samples),
         EW_TEST(test_only_a_copied_tail_tells_of_the_block_before_it),
-        EW_TEST(test_each_copy_is_completed_by_itself)};
+        EW_TEST(test_each_copy_is_completed_by_itself),
+        EW_TEST(test_a_lost_test_runs_little_more_than_it_must)};
     return cmocka_run_group_tests(tests, NULL, NULL);
 }
