@@ -105,7 +105,7 @@ static struct ew_observation observe_block(const struct ew_observer *o, uint64_t
         return (struct ew_observation){0};
     bytes /= copies;
     double cost = bytes + OVERHEAD_BYTES;
-    if (due > 0) {
+    if (fit->counts.block && due > 0) {
         double commonness = due / (RARE_SHARE * (double)o->binary->sample_count);
         cost *= 1 + RARE_COST / (1 + commonness * commonness);
         cost += SURPRISE_BYTES * surprise_of(fit, b);
