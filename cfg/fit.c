@@ -103,17 +103,26 @@ struct cost {
     double slope, curvature;
 };
 
+static double prior_events(const struct ew_fit *fit, uint32_t b)
+{
+    if (ew_out_degree(fit->cfg, b) != 2)
+        return ew_out_degree(fit->cfg, b) > 2 ? PRIOR_EVENTS : 0;
+    bool may_exit = false;
+    EW_EACH_OUT (e, fit->cfg, b)
+        may_exit |= ew_leaves_cycle(fit->cycles, fit->cfg->edge[e]);
+    return PRIOR_EVENTS * (1 + (may_exit && ew_is_header(fit->cycles, b) ? fit->loop_trust : 0));
+}
+
 static struct cost cost_of(const struct ew_fit *fit, uint32_t arc)
 {
     const struct ew_cfg *cfg = fit->cfg;
     double flow = EW_MAX(fit->counts.block[arc], LEAST_FLOW);
     if (arc >= cfg->block_count) {
         uint32_t e = arc - cfg->block_count;
-        double prior =
-            ew_out_degree(cfg, cfg->edge[e].src) > 1 ? PRIOR_EVENTS * fit->probability[e] : 0;
+        double prior = prior_events(fit, cfg->edge[e].src) * fit->probability[e];
         return (struct cost){-prior / flow, prior / (flow * flow)};
     }
-    struct cost cost = {ew_out_degree(cfg, arc) > 1 ? PRIOR_EVENTS / flow : 0, 0};
+    struct cost cost = {prior_events(fit, arc) / flow, 0};
     struct ew_observation seen = fit->seen[arc];
     if (seen.exposure > 0) {
         double due = seen.exposure * flow, trust = seen.shape / (flow * (seen.shape + due));

@@ -32,6 +32,7 @@ struct ew_fit {
     const struct ew_cycles *cycles;
     const double *probability;   /* by edge: the static guess */
     struct ew_observation *seen; /* by block */
+    double loop_trust;           /* the extra weight of the guess for a loop's first test */
     struct ew_fitted_counts counts;
 };
 

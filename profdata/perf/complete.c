@@ -7,6 +7,10 @@
  * consistent where no probe was lost, so they get more trust than samples do. */
 static const double EVENTS_FOR_A_PERIOD = 2, SHAPE = 30;
 
+/* Unrolling loses the probes in front of a loop. Its body then says more about how often it was
+ * entered than the guess for the branch that leads to it. */
+static const double LOOP_TRUST = 9;
+
 /* Smaller counts come from static probabilities alone. */
 static const double LEAST_PERIODS = 0.05;
 
@@ -54,6 +58,7 @@ static void complete_counts(struct ew_arena *arena, const struct source *source,
     const struct ew_cfg *cfg = &function->cfg;
     struct ew_fit fit = {.cfg = cfg,
                          .cycles = &source->cycles,
+                         .loop_trust = LOOP_TRUST,
                          .probability = avoid_lost_tests(arena, source, copies),
                          .seen = EW_NEW(arena, struct ew_observation, cfg->block_count)};
     for (uint32_t b = 0; b < cfg->block_count; b++) {
