@@ -24,7 +24,7 @@ def check(work, case, flags, script="{run}; {report}", runs=1):
                 expected += 1
                 paths = [p for p in report if p.endswith(f"/{source.relative_to(case)}")]
                 assert len(paths) == (
-                    1 if str(source) in paths else runs
+                    1 if str(source.resolve()) in paths else runs
                 ), "a run that copies a source has its own file"
                 share = runs // len(paths)
                 for count in (report[path]["lines"].get(number, -1) for path in paths):

@@ -3,6 +3,7 @@
 #include "base/text/text.h"
 #include "cfg/probability.h"
 #include "opt/match/transfer.h"
+#include "opt/match/words.h"
 #include "profdata/text/text_profile.h"
 #include "tests/unit/graphs.h"
 
@@ -121,11 +122,14 @@ static void test_any_alignment_is_one_to_one_and_a_function_aligns_with_itself(v
     }
 }
 
-static double *guess(struct ew_arena *arena, const void *code)
+/* Nothing is known of the callees. */
+static struct ew_guess guess(struct ew_arena *arena, const struct ew_match *match)
 {
-    const struct ew_match *match = code;
-    return ew_probability_find(arena, &match->function->cfg, match->cycles,
-                               (struct ew_branch_facts){0});
+    const struct ew_cfg *cfg = &match->function->cfg;
+    uint64_t *most_runs = EW_NEW(arena, uint64_t, cfg->block_count);
+    return (struct ew_guess){
+        ew_probability_find(arena, cfg, match->cycles, (struct ew_branch_facts){0}),
+        memset(most_runs, 0xff, cfg->block_count * sizeof *most_runs)};
 }
 
 static bool has_no_function(void *module, const char *name)
@@ -146,12 +150,12 @@ static const char *transfer(struct ew_arena *arena, const char *profile, const c
     assert_int_equal(ew_lookup_open(&lookup, path, &error), 0);
     unlink(path);
 
-    struct ew_match match = {.function = parse(arena, new), .guess = guess, .code = &match},
-                    *only = &match;
+    struct ew_match match = {.function = parse(arena, new)}, *only = &match;
     const struct ew_cfg *cfg = &match.function->cfg;
     struct ew_dfs dfs = ew_dfs_run(arena, cfg);
     struct ew_cycles cycles = ew_cycles_find(arena, cfg, &dfs);
     match.cycles = &cycles;
+    match.guess = guess(arena, &match);
     ew_match_functions(arena, &lookup,
                        &(struct ew_match_scope){"src/a.c", recovers, has_no_function, NULL},
                        (ew_matches){.at = &only, .count = 1});
@@ -186,6 +190,38 @@ static void test_a_static_function_takes_no_counts_from_another_files(void **sta
                         "unmatched");
 }
 
+static void test_a_rewritten_loop_runs_as_often_as_before(void **state)
+{
+    const char *old = "function f\n block body 1\n edge 1 count 10\n"
+                      "block body 2\n edge 1 count 4990\n edge 2\n block body 3";
+    const char *new = "function f\n block body 1\n edge 1\n block body 7\n edge 2\n edge 3\n"
+                      "block body 8\n edge 1\n block body 9\n edge 4\n block body 3";
+    assert_string_equal(transfer(*state, old, new, true), "10 5000 4990 10 10");
+}
+
+/* What becomes of `related` if `name` becomes `other`. */
+static const char *follow(struct ew_arena *arena, const char *name, const char *other,
+                          const char *related)
+{
+    ew_replacements list = ew_find_replacements(arena, name, other);
+    EW_EACH (replacement, list)
+        related = ew_replace_in_name(arena, related, *replacement);
+    return related;
+}
+
+static void test_a_rename_carries_over_to_related_names(void **state)
+{
+    assert_string_equal(follow(*state, "new_get", "old_get", "new_renew"), "old_renew");
+    assert_string_equal(follow(*state, "open_73", "open_72", "close_730_73"), "close_730_72");
+    assert_string_equal(follow(*state, "_ZN3v101fEv", "_ZN2v91fEv", "_Z1gN3v101TE"), "_Z1gN2v91TE");
+    assert_string_equal(
+        follow(*state, "_ZN2v25tableIivE3getEv", "_ZN2v15tableIiE3getEv", "_ZNK2v25tableIivE1nEv"),
+        "_ZNK2v15tableIiE1nEv");
+    assert_string_equal(follow(*state, "a_b_c_d", "e_f_g_h", "a_b"), "a_b");
+    assert_string_equal(follow(*state, "f", "f_2", "f"), "f");
+    assert_string_equal(follow(*state, "_Z99999999999999999999f", "_Z", "_Z9"), "_Z9");
+}
+
 int main(void)
 {
     const struct CMUnitTest tests[] = {
@@ -197,6 +233,8 @@ int main(void)
         EW_TEST(test_any_alignment_is_one_to_one_and_a_function_aligns_with_itself),
         EW_TEST(test_counts_follow_their_blocks),
         EW_TEST(test_a_new_guard_is_taken_to_be_rare),
+        EW_TEST(test_a_rewritten_loop_runs_as_often_as_before),
+        EW_TEST(test_a_rename_carries_over_to_related_names),
         EW_TEST(test_a_static_function_takes_no_counts_from_another_files)};
     return cmocka_run_group_tests(tests, NULL, NULL);
 }
