@@ -23,9 +23,8 @@ def check(work, case, flags, script="{run}; {report}", runs=1):
             if mark := MARK.search(text):
                 expected += 1
                 paths = [p for p in report if p.endswith(f"/{source.relative_to(case)}")]
-                assert len(paths) == (
-                    1 if str(source.resolve()) in paths else runs
-                ), "a run that copies a source has its own file"
+                is_copied = not any(p.startswith(str(TESTS.resolve())) for p in paths)
+                assert len(paths) == (runs if is_copied else 1)
                 share = runs // len(paths)
                 for count in (report[path]["lines"].get(number, -1) for path in paths):
                     if not share * int(mark[1]) <= count <= share * int(mark[2] or mark[1]):
