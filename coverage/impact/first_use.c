@@ -186,6 +186,10 @@ void ew_take_later_users(struct ew_verdict *v, const struct ew_bits *entries)
         suspect_caller(&q, *caller, &callers.names);
     const struct ew_bits *answers =
         ew_tests_answer(v->arena, &v->index->notes, v->questions, q.answer_count, true);
-    EW_EACH (suspect, q.suspects)
-        take_users(v, hits, answers[suspect->place], answers[suspect->function], suspect->rule);
+    /* A test that uses one changed static may be the one that builds the next from it. */
+    for (size_t before = SIZE_MAX; before != ew_bits_count(hits); ew_bits_join(hits, v->tests)) {
+        before = ew_bits_count(hits);
+        EW_EACH (suspect, q.suspects)
+            take_users(v, hits, answers[suspect->place], answers[suspect->function], suspect->rule);
+    }
 }

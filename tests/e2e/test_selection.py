@@ -108,7 +108,7 @@ EDITS = {
     "operator": ("shapes.hpp", "a.side == b", "a.side != b", "equal"),
     "object with a constructor": ("main.cpp", "registrar(3)", "registrar(4)", ALL),
     "code before the first test": ("main.cpp", "registered += n", "registered -= n", None),
-    "static set up on first use": ("main.cpp", "return 11", "return 12", "lookup1 lookup2"),
+    "static set up on first use": ("main.cpp", "return 11", "return 12", "lookup1 lookup2 derived1 derived2"),
     "operator within a static": ("main.cpp", "a.bits | b.bits", "a.bits & b.bits", "joined mask1 mask2"),
     "global set up on first use": ("main.cpp", "cache = 13", "cache = 14", "cached1 cached2"),
     "lambda": ("main.cpp", "m + 100", "m + 101", "zero lambda thrown"),

@@ -23,6 +23,12 @@ int lookup()
     return table;
 }
 
+int derived()
+{
+    static const int more = lookup() + 1;
+    return more;
+}
+
 struct Mask {
     int bits;
 };
@@ -87,6 +93,8 @@ int main()
     TEST(registered, registered);
     TEST(lookup1, lookup());
     TEST(lookup2, lookup());
+    TEST(derived1, derived());
+    TEST(derived2, derived());
     TEST(joined, joined());
     TEST(mask1, mask());
     TEST(mask2, mask());
