@@ -49,9 +49,19 @@ void ew_test_notes_credit(struct ew_test_notes *notes, struct ew_bits entries)
 
 /* ---- The plan: what to evaluate, and where the results go */
 
+/* A term that is asked about. Many answers may draw on it. */
+struct question {
+    uint32_t term, number;
+    uint32_t probe; /* that has the term's count, or EW_NONE */
+};
+
+struct contribution {
+    uint32_t question, answer;
+};
+
 struct subject {
     struct ew_function function;
-    ew_test_questions questions;
+    EW_VECTOR(struct question) questions;
     size_t first_probe; /* among those of all subjects */
     bool needs_flow;    /* a term that is asked about is no sum of probes */
 };
@@ -75,6 +85,8 @@ struct plan {
     struct ew_map subject_of_record;
     holders *by_binary;
     size_t probe_count, most_values;
+    uint32_t question_count;
+    EW_VECTOR(struct contribution) contributions;
     struct ew_bits *answers;
 };
 
@@ -104,7 +116,16 @@ static bool needs_flow(struct ew_arena *arena, const struct subject *subject)
 static void find_subjects(struct plan *plan, const struct ew_profile *profile,
                           ew_test_questions questions)
 {
+    struct ew_map numbers = {0};
     EW_EACH (question, questions) {
+        uint32_t *number =
+            ew_map_slot(plan->arena, &numbers, (uint64_t)question->record << 32 | question->term);
+        bool is_new = *number == EW_NONE;
+        if (is_new)
+            *number = plan->question_count++;
+        EW_PUSH(plan->arena, plan->contributions, (struct contribution){*number, question->answer});
+        if (!is_new)
+            continue;
         uint32_t *index = ew_map_slot(plan->arena, &plan->subject_of_record, question->record);
         if (*index >= plan->subjects.count) {
             const struct ew_record *record = &profile->records.at[question->record];
@@ -114,7 +135,12 @@ static void find_subjects(struct plan *plan, const struct ew_profile *profile,
             *index = (uint32_t)plan->subjects.count;
             EW_PUSH(plan->arena, plan->subjects, subject);
         }
-        EW_PUSH(plan->arena, plan->subjects.at[*index].questions, *question);
+        struct subject *subject = &plan->subjects.at[*index];
+        const struct ew_function *function = &subject->function;
+        uint32_t probe = question->term == EW_NONE
+                             ? EW_NONE
+                             : probe_of(function, function->mapping.counts.at[question->term]);
+        EW_PUSH(plan->arena, subject->questions, (struct question){question->term, *number, probe});
     }
     EW_EACH (subject, plan->subjects)
         subject->needs_flow = needs_flow(plan->arena, subject);
@@ -183,7 +209,8 @@ struct reading {
     const struct plan *plan;
     struct ew_arena scratch;
     uint64_t *values, *probes;
-    bool *has_run; /* by subject */
+    uint64_t *words; /* by question: a bit for each of this task's entries */
+    bool *has_run;   /* by subject */
     uint32_t *run, run_count;
 };
 
@@ -234,20 +261,16 @@ static void answer_for(struct reading *r, const struct subject *subject, size_t 
     const struct ew_function *function = &subject->function;
     uint64_t *probes = r->probes + subject->first_probe;
     const uint64_t *terms = NULL;
+    bool was_interrupted = r->plan->store->entries.at[entry].entry->is_left_over;
+    uint64_t bit = (uint64_t)1 << entry % ENTRIES_PER_TASK;
     EW_EACH (question, subject->questions) {
-        struct ew_bits answer = r->plan->answers[question->answer];
-        uint32_t probe = question->term == EW_NONE
-                             ? EW_NONE
-                             : probe_of(function, function->mapping.counts.at[question->term]);
-        bool was_interrupted = r->plan->store->entries.at[entry].entry->is_left_over;
-        bool has_run = question->term == EW_NONE || ew_bits_have(answer, entry) ||
-                       (probe != EW_NONE && probes[probe] > 0);
-        if (!has_run && (probe == EW_NONE || was_interrupted)) {
+        bool has_run = question->term == EW_NONE ||
+                       (question->probe != EW_NONE && probes[question->probe] > 0);
+        if (!has_run && (question->probe == EW_NONE || was_interrupted)) {
             terms = terms ? terms : count_terms(r, subject, was_interrupted);
             has_run = terms[question->term] > 0;
         }
-        if (has_run)
-            ew_bits_add(answer, entry);
+        r->words[question->number] |= has_run ? bit : 0;
     }
     memset(probes, 0, function->key.probe_count * sizeof *probes);
     ew_arena_clear(&r->scratch);
@@ -259,6 +282,7 @@ static int answer_some(void *context, struct ew_task task)
     struct reading r = {.plan = plan,
                         .values = EW_NEW(task.scratch, uint64_t, plan->most_values + 1),
                         .probes = EW_NEW(task.scratch, uint64_t, plan->probe_count),
+                        .words = EW_NEW(task.scratch, uint64_t, plan->question_count),
                         .has_run = EW_NEW(task.scratch, bool, plan->subjects.count),
                         .run = EW_NEW(task.scratch, uint32_t, plan->subjects.count)};
     size_t first = task.index * ENTRIES_PER_TASK;
@@ -269,6 +293,9 @@ static int answer_some(void *context, struct ew_task task)
             answer_for(&r, &plan->subjects.at[r.run[r.run_count]], e);
         }
     }
+    EW_EACH (each, plan->contributions)
+        if (r.words[each->question] != 0)
+            plan->answers[each->answer].words[task.index] |= r.words[each->question];
     ew_arena_free(&r.scratch);
     return 0;
 }
