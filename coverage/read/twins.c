@@ -154,6 +154,31 @@ int ew_list_object(struct ew_profile *profile, const char *object, ew_ids *recor
                                    records, object, error);
 }
 
+/* Equal programs count in one pool if they share a profile directory, and its notes name only the
+ * first link. `linked` has the link directories of all inputs, and `shared` those of the inputs
+ * that lie elsewhere. */
+static void warn_of_equal_programs(struct separator *s, ew_strings objects,
+                                   const struct ew_map *linked, const struct ew_map *shared)
+{
+    struct ew_map counted = {0}; /* from the hash of its notes to a program */
+    for (int is_second_pass = 0; is_second_pass <= 1 && shared->count > 0; is_second_pass++) {
+        for (uint32_t i = 0; i < objects.count; i++) {
+            uint64_t directory = ew_string_key(ew_path_directory(s->arena, objects.at[i]));
+            if (ew_ends_with(objects.at[i], ".o") ||
+                (is_second_pass ? ew_map_has(linked, directory) : !ew_map_has(shared, directory)))
+                continue;
+            struct ew_bytes notes = ew_object_section(s->arena, objects.at[i], EW_NOTES_SECTION);
+            uint32_t *first = ew_map_slot(s->arena, &counted, ew_hash(notes.data, notes.size, 0));
+            if (!is_second_pass)
+                *first = i;
+            else if (*first != EW_NONE)
+                ew_warn("%s: %s is built from files with the same names and text, and has the "
+                        "counts of both if they ran with one profile directory; give each its own",
+                        objects.at[i], objects.at[*first]);
+        }
+    }
+}
+
 int ew_separate_twins(struct ew_locator *locator, const struct ew_inputs *inputs,
                       ew_strings objects, struct ew_profile *profile, struct ew_error *error)
 {
@@ -173,12 +198,21 @@ int ew_separate_twins(struct ew_locator *locator, const struct ew_inputs *inputs
     /* The old arena stays, since the locator's hints lie in it. Each input is loaded alone, because
      * a loader takes equal binaries for one. */
     *profile = (struct ew_profile){.origins = &s->origins};
+    struct ew_map linked = {0}, shared = {0};
     for (size_t i = 0; status == 0 && i < inputs->list.count; i++) {
         struct ew_loader loader = {.profile = profile};
         s->origins.module = 0;
+        s->origins.link_directory = NULL;
         status = ew_loader_add(&loader, &inputs->list.at[i], error);
         ew_loader_finish(&loader);
+        const char *link = s->origins.link_directory;
+        if (!link)
+            continue;
+        ew_map_mark(s->arena, &linked, ew_string_key(link));
+        if (!ew_path_within(link, ew_path_real(s->arena, inputs->list.at[i].path)))
+            ew_map_mark(s->arena, &shared, ew_string_key(link));
     }
+    warn_of_equal_programs(s, objects, &linked, &shared);
     for (size_t i = 0; status == 0 && i < objects.count; i++)
         status = ew_list_object(profile, objects.at[i], &(ew_ids){0}, error);
     return status;

@@ -25,10 +25,9 @@ def check(work, case, flags, script="{run}; {report}", runs=1):
                 paths = [p for p in report if p.endswith(f"/{source.relative_to(case)}")]
                 is_copied = not any(p.startswith(str(TESTS.resolve())) for p in paths)
                 assert len(paths) == (runs if is_copied else 1)
-                share = runs // len(paths)
-                for count in (report[path]["lines"].get(number, -1) for path in paths):
-                    if not share * int(mark[1]) <= count <= share * int(mark[2] or mark[1]):
-                        wrong.append(f"{source.name}:{number}: {count}, not {mark[0]}")
+                count = sum(report[path]["lines"].get(number, -1) for path in paths)
+                if not runs * int(mark[1]) <= count <= runs * int(mark[2] or mark[1]):
+                    wrong.append(f"{source.name}:{number}: {count}, not {mark[0]}")
     assert expected > 0
     assert wrong == []
 

@@ -184,6 +184,15 @@ def test_two_files_with_one_text_stay_two(work, compile):
     assert [work.lcov()[f"{name}/a.c"]["lines"][4] for name in "xy"] == [0, 1]
 
 
+def test_equal_programs_that_share_a_profile_directory_get_a_warning(work):
+    for name in "one", "two":
+        work.write(f"{name}/main.c", "int main(void) { return 0; }\n")
+        work.run(f"cd {name}; edgewise-cc --coverage -c main.c; edgewise-cc --coverage main.o")
+    assert work.run("one/a.out; edgewise report").stderr == ""
+    work.run("rm -r one/edgewise-profiles; export EDGEWISE_PROFILE_DIR=$PWD/both; one/a.out; two/a.out")
+    assert re.search("two/a.out: .*one/a.out .* has the counts of both", work.run("edgewise report").stderr)
+
+
 def test_twin_programs_keep_their_own_counts(work):
     for name in "xy":
         work.write(f"{name}/main.c", "int main(void)\n{\n    return 0;\n}\n")

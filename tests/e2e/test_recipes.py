@@ -259,7 +259,7 @@ def test_shards_and_a_gate_on_changed_lines(project):
 
 def test_every_command_has_an_example_a_manual_page_and_completion(project, prefix):
     commands = re.findall(r"(?m)^  ([a-z]+) ", project.out("edgewise --help"))
-    assert len(commands) == 10
+    assert len(commands) == 11
     for command in commands:
         assert re.search(f"Example: .*edgewise {command}", project.out(f"edgewise {command} --help").replace("\n", " "))
         assert f"edgewise {command}" in project.out(f"man -l {prefix}/share/man/man1/edgewise-{command}.1")

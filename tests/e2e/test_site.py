@@ -82,6 +82,9 @@ def is_in_view(selector):
 
 
 def drawn(browser, selector, part):
+    """A long page draws its gutter a moment after a line comes near."""
+    lines = f"[...document.querySelectorAll('{selector}')]"
+    browser.expect(f"{lines}.every((e) => getComputedStyle(e, '::{part}').content != 'none')")
     return browser.each(
         selector,
         f"getComputedStyle(e, '::{part}').content.replace(/attr\\(data-(\\w+)\\)/, (_, name) => e.dataset[name]).replace(/[\" ]/g, '')",

@@ -26,11 +26,21 @@ def test_text_holds_all_of_a_profile(work, flags):
     )
 
 
-@pytest.mark.parametrize("golden", sorted((TESTS / "golden").glob("*/*.ewprof")), ids=lambda path: path.parent.name)
+@pytest.mark.parametrize(
+    "golden",
+    [path for path in sorted(TESTS.glob("golden/*/*.ewprof")) if path.stem != "tests"],
+    ids=lambda path: path.parent.name,
+)
 def test_a_stored_profile_goes_through_text_unchanged(work, golden):
     work.run(
         f"edgewise merge {golden} -o direct; edgewise merge --text {golden} -o - | edgewise merge - -o back; cmp direct back"
     )
+
+
+def test_text_says_that_it_leaves_out_the_records_of_tests(work):
+    done = work.run(f"edgewise merge --text {TESTS}/golden/3/tests.ewprof -o text")
+    assert "no place for the records of tests" in done.stderr
+    assert work.out("edgewise show text") == work.out(f"edgewise show {TESTS}/golden/3/tests.ewprof")
 
 
 @needs_llvm
