@@ -260,17 +260,22 @@ static void add_line(struct walker *w, uint32_t number, uint32_t count)
         EW_PUSH(w->m->arena, mapping->spans, (struct ew_span){line.file, line.number, 1, count});
 }
 
-/* An arm of `?:` that has a line of its own gives that line its count. */
+/* An arm of `?:`, or an operand of `&&` or `||`, that has a line of its own gives that line its
+ * count. */
 static uint32_t first_token(struct ew_bytes code)
 {
     uint32_t at = 0;
     while (at < code.size && isspace(code.data[at]))
         at++;
-    uint32_t after = at + 1;
+    if (at + 1 >= code.size)
+        return at;
+    bool is_doubled = code.data[at + 1] == code.data[at];
+    uint32_t after = at + 1 + is_doubled;
     while (after < code.size && isspace(code.data[after]))
         after++;
-    bool leads_arm = after < code.size && strchr("?:", code.data[at]) && code.data[at + 1] != ':';
-    return leads_arm ? after : at;
+    bool leads = is_doubled ? strchr("&|", code.data[at]) != NULL
+                            : strchr("?:", code.data[at]) && code.data[at + 1] != ':';
+    return leads && after < code.size ? after : at;
 }
 
 /* The body of a switch starts with a gap that never runs, but its brace belongs to the switch. */

@@ -13,7 +13,8 @@ from typing import Any
 MEASURES = ("lines", "regions", "outcomes", "functions", "conditions")
 SIZES = "sizes"  # of each condition's decision; not compared
 CODE, EXPANSION = 0, 1
-FLAGS = ["-fprofile-instr-generate", "-fcoverage-mapping", "-fprofile-continuous"]  # or it misses static destructors
+# The last two allow continuous mode, without which it misses static destructors.
+FLAGS = ["-fprofile-instr-generate", "-fcoverage-mapping", "-mllvm", "-runtime-counter-relocation"]
 
 # A measure, a file, a line, and what tells it from the rest there. All of a macro has the place of its use.
 Key = tuple[str, str, int, tuple[Any, ...]]
