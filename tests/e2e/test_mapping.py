@@ -53,6 +53,8 @@ def test_lines_have_what_their_comments_say_in_every_build(work, source):
 
 @pytest.mark.parametrize("name", ["machine.c", "conditions.c"])
 def test_the_report_is_llvm_covs(work, name):
+    if int(work.out("edgewise-cc -dumpversion").split(".")[0]) < 22:
+        pytest.skip("the reader knows only how llvm-cov 22 exports MC/DC")
     (source,) = TESTS.glob(f"*/{name}")
     work.write(name, source.read_text())
     work.run(f"{compiler(name)} --coverage -fcoverage-mcdc {name}; ./a.out")
