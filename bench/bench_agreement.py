@@ -47,7 +47,7 @@ def compare_lines(setup: Setup) -> None:
     chosen = [get(setup.sources) for get in programs.REAL]
     tallies = []
     for program in chosen:
-        flags = ["-O0", "--coverage", "-Dluai_makeseed(L)=0", "-Dl_randomizePivot()=0", "-DNDEBUG"]
+        flags = ["-O0", "-g", "--coverage", "-Dluai_makeseed(L)=0", "-Dl_randomizePivot()=0", "-DNDEBUG"]
         made = builds.build_all(setup, program, {f"{f} lines": (f, flags) for f in ("gcc", "edgewise")})
         theirs, ours = (line_counts(setup, build) for build in made.values())
         sources = {path: Path(path).read_text("latin-1").split("\n") for path in {p for p, _ in {*theirs, *ours}}}
