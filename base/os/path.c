@@ -95,6 +95,18 @@ unsigned ew_path_shared_tail(const char *a, const char *b)
     return shared;
 }
 
+bool ew_path_has_tail(const char *path, const char *tail)
+{
+    return ew_path_shared_tail(path, tail) == ew_path_shared_tail(tail, tail);
+}
+
+const char *ew_path_after_parents(const char *path)
+{
+    while (ew_starts_with(path, "../"))
+        path += strlen("../");
+    return path;
+}
+
 int ew_path_compare_by_base(const void *left, const void *right)
 {
     const char *a = *(const char *const *)left, *b = *(const char *const *)right;

@@ -28,6 +28,12 @@ const char *ew_path_within(const char *directory, const char *path);
 /* How many trailing components two paths share. */
 unsigned ew_path_shared_tail(const char *a, const char *b);
 
+/* Whether `path` ends in all the components of `tail`. */
+bool ew_path_has_tail(const char *path, const char *tail);
+
+/* The rest of a path after the "../" that it starts with. */
+const char *ew_path_after_parents(const char *path);
+
 /* Orders two elements of an `ew_strings` by their base names, and then as wholes. */
 int ew_path_compare_by_base(const void *left, const void *right);
 

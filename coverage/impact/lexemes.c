@@ -167,3 +167,11 @@ uint32_t ew_lexeme_after(const struct ew_lexeme *all, uint32_t index)
         return ew_directive_around(all, index).end;
     return (all[index].partner != EW_NONE ? EW_MAX(all[index].partner, index) : index) + 1;
 }
+
+bool ew_has_directive(const struct ew_lexeme *all, struct ew_extent extent)
+{
+    for (uint32_t i = extent.first; i < extent.end; i++)
+        if (all[i].is_in_directive)
+            return true;
+    return false;
+}

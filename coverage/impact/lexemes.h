@@ -50,4 +50,7 @@ static inline bool ew_is_directive(const struct ew_lexeme *at, const char *names
 /* The index after a lexeme, or after the directive or the pair of brackets that it starts. */
 uint32_t ew_lexeme_after(const struct ew_lexeme *all, uint32_t index);
 
+/* Whether any of these lexemes is part of a directive. */
+bool ew_has_directive(const struct ew_lexeme *all, struct ew_extent extent);
+
 #endif

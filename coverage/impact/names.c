@@ -111,14 +111,6 @@ static bool has_lasting_directive(const struct ew_text_version *text, const stru
     return false;
 }
 
-static bool has_directive(const struct ew_text_version *text, struct ew_extent extent)
-{
-    for (uint32_t i = extent.first; i < extent.end; i++)
-        if (text->lexemes.at[i].is_in_directive)
-            return true;
-    return false;
-}
-
 static void trace_callers(struct ew_tracer *t, struct ew_text_version *text,
                           const struct ew_item *item, bool must_be_used)
 {
@@ -156,7 +148,7 @@ static void trace_extent(struct ew_tracer *t, struct ew_text_version *text,
 void ew_trace_body(struct ew_tracer *t, struct ew_text_version *text, const struct ew_item *item,
                    struct ew_body_change ours, struct ew_body_change theirs)
 {
-    if (has_directive(text, ours.changed) && has_lasting_directive(text, item))
+    if (ew_has_directive(text->lexemes.at, ours.changed) && has_lasting_directive(text, item))
         ew_take_text(t->verdict, text, ours.changed.first,
                      "a directive changed, which line counts cannot follow");
     else

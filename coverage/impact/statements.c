@@ -118,20 +118,12 @@ static bool has_goto_label(const struct ew_lexeme *all, struct ew_extent extent)
     return false;
 }
 
-static bool has_directive(const struct ew_lexeme *all, struct ew_extent extent)
-{
-    for (uint32_t i = extent.first; i < extent.end; i++)
-        if (all[i].is_in_directive)
-            return true;
-    return false;
-}
-
 /* Whether what the statements do can matter to a test that does not run them. */
 static bool reaches_whole_body(struct ew_project *project, struct ew_body_change side,
                                struct ew_extent statements)
 {
     const struct ew_lexeme *all = side.text->lexemes.at;
-    return has_directive(all, side.changed) || has_goto_label(all, statements) ||
+    return ew_has_directive(all, side.changed) || has_goto_label(all, statements) ||
            ew_any_may_expand_to(project, side.text, statements, LASTING_WORDS);
 }
 

@@ -1,6 +1,7 @@
 #include "coverage/read/twins.h"
 
 #include "base/hash.h"
+#include "base/os/file.h"
 #include "base/os/path.h"
 #include "profdata/abi/layout.h"
 #include "profdata/format/notes.h"
@@ -29,9 +30,7 @@ static uint64_t key_of(struct ew_source_file file)
 
 static bool has_twin(struct ew_locator *locator, struct ew_source_file file)
 {
-    const char *tail = file.name;
-    while (ew_starts_with(tail, "../"))
-        tail += strlen("../");
+    const char *tail = ew_path_after_parents(file.name);
     return ew_source_index_find(&locator->source_index, tail, 0).has_rivals &&
            ew_source_index_find(&locator->source_index, tail, file.content_hash).has_rivals;
 }
@@ -70,10 +69,15 @@ static void find_twins(struct separator *s, const struct ew_profile *profile)
     ew_arena_free(&scratch);
 }
 
+static bool is_program(const char *path)
+{
+    return !ew_ends_with(path, ".o");
+}
+
 static void add_place(struct separator *s, uint64_t key)
 {
     const char *directory = ew_path_directory(s->arena, s->listing);
-    bool is_object = ew_ends_with(s->listing, ".o");
+    bool is_object = !is_program(s->listing);
     if (!ew_map_mark(s->arena, &s->listed, ew_hash(directory, strlen(directory), key + is_object)))
         return;
     uint32_t *index = ew_map_slot(s->arena, &s->places_of, key);
@@ -154,6 +158,16 @@ int ew_list_object(struct ew_profile *profile, const char *object, ew_ids *recor
                                    records, object, error);
 }
 
+static uint64_t directory_key(struct separator *s, const char *path)
+{
+    return ew_string_key(ew_path_directory(s->arena, path));
+}
+
+static uint64_t notes_key(struct separator *s, const char *program)
+{
+    return ew_content_hash(ew_object_section(s->arena, program, EW_NOTES_SECTION));
+}
+
 /* Equal programs count in one pool if they share a profile directory, and its notes name only the
  * first link. `linked` has the link directories of all inputs, and `shared` those of the inputs
  * that lie elsewhere. */
@@ -161,21 +175,17 @@ static void warn_of_equal_programs(struct separator *s, ew_strings objects,
                                    const struct ew_map *linked, const struct ew_map *shared)
 {
     struct ew_map counted = {0}; /* from the hash of its notes to a program */
-    for (int is_second_pass = 0; is_second_pass <= 1 && shared->count > 0; is_second_pass++) {
-        for (uint32_t i = 0; i < objects.count; i++) {
-            uint64_t directory = ew_string_key(ew_path_directory(s->arena, objects.at[i]));
-            if (ew_ends_with(objects.at[i], ".o") ||
-                (is_second_pass ? ew_map_has(linked, directory) : !ew_map_has(shared, directory)))
-                continue;
-            struct ew_bytes notes = ew_object_section(s->arena, objects.at[i], EW_NOTES_SECTION);
-            uint32_t *first = ew_map_slot(s->arena, &counted, ew_hash(notes.data, notes.size, 0));
-            if (!is_second_pass)
-                *first = i;
-            else if (*first != EW_NONE)
-                ew_warn("%s: %s is built from files with the same names and text, and has the "
-                        "counts of both if they ran with one profile directory; give each its own",
-                        objects.at[i], objects.at[*first]);
-        }
+    for (uint32_t i = 0; i < objects.count; i++)
+        if (is_program(objects.at[i]) && ew_map_has(shared, directory_key(s, objects.at[i])))
+            *ew_map_slot(s->arena, &counted, notes_key(s, objects.at[i])) = i;
+    for (size_t i = 0; counted.count > 0 && i < objects.count; i++) {
+        if (!is_program(objects.at[i]) || ew_map_has(linked, directory_key(s, objects.at[i])))
+            continue;
+        uint32_t equal = ew_map_get(&counted, notes_key(s, objects.at[i]));
+        if (equal != EW_NONE)
+            ew_warn("%s: %s is built from files with the same names and text, and has the "
+                    "counts of both if they ran with one profile directory; give each its own",
+                    objects.at[i], objects.at[equal]);
     }
 }
 

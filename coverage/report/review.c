@@ -100,8 +100,7 @@ static const struct ew_covered_file *find_earlier(const struct ew_coverage *base
         const struct ew_covered_file *other = baseline->files.at[i];
         if (strcmp(other->path, file->path) == 0)
             return other;
-        if (ew_path_shared_tail(other->path, file->name) ==
-                ew_path_shared_tail(file->name, file->name) &&
+        if (ew_path_has_tail(other->path, file->name) &&
             (!best || strlen(other->path) < strlen(best->path)))
             best = other;
     }

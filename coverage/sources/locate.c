@@ -173,11 +173,9 @@ static void try_tails(struct search *s, const char *recorded)
 /* A generator's #line names its input as seen from where the generator ran. */
 static void try_as_input_of_generator(struct search *s)
 {
-    const char *tail = ew_path_join(s->scratch, "", s->name);
-    while (ew_starts_with(tail, "../"))
-        tail += strlen("../");
+    const char *tail = ew_path_after_parents(ew_path_join(s->scratch, "", s->name));
     if (s->name[0] != '/' && s->content_hash == 0 && ew_source_kind_of(tail) == EW_OTHER_TEXT &&
-        try_trees(s, tail) && ew_path_shared_tail(s->found, tail) < ew_path_shared_tail(tail, tail))
+        try_trees(s, tail) && !ew_path_has_tail(s->found, tail))
         s->found = NULL;
 }
 

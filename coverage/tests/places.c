@@ -9,11 +9,6 @@
 
 typedef EW_VECTOR(uint64_t) hashes;
 
-static bool is_tail(const char *tail, const char *path)
-{
-    return ew_path_shared_tail(tail, path) == ew_path_shared_tail(tail, tail);
-}
-
 /* The versions of the sources whose names agree with `path`, as far as the shorter goes. */
 static hashes versions_named(struct ew_arena *arena, const struct ew_test_index *index,
                              const char *path)
@@ -21,11 +16,9 @@ static hashes versions_named(struct ew_arena *arena, const struct ew_test_index 
     hashes found = {0};
     struct ew_map seen = {0};
     EW_EACH (source, index->sources) {
-        const char *name = ew_path_join(arena, "", source->file.name);
-        while (ew_starts_with(name, "../"))
-            name += strlen("../");
-        if ((is_tail(path, name) || is_tail(name, path)) && source->file.content_hash != 0 &&
-            ew_map_mark(arena, &seen, source->file.content_hash))
+        const char *name = ew_path_after_parents(ew_path_join(arena, "", source->file.name));
+        if ((ew_path_has_tail(name, path) || ew_path_has_tail(path, name)) &&
+            source->file.content_hash != 0 && ew_map_mark(arena, &seen, source->file.content_hash))
             EW_PUSH(arena, found, source->file.content_hash);
     }
     return found;
